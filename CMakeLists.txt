@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(kernlint VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(KERNLINT_TESTS "Build the tests" ON)
+
+# libstdc++ 12 warns about its own stable_sort.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-declarations
+                    -ffunction-sections -fdata-sections)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Helpers.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(rules)
+add_subdirectory(tools)
+if(KERNLINT_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,30 @@
+# kernlint_library(Name SOURCES... USES layers... PRIVATE libraries...)
+# A layer links only the layers that docs/architecture.md allows it.
+function(kernlint_library name)
+  cmake_parse_arguments(ARG "" "" "USES;PRIVATE" ${ARGN})
+  list(TRANSFORM ARG_USES PREPEND kernlint)
+  add_library(kernlint${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  target_include_directories(kernlint${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
+                                             PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(kernlint${name} PUBLIC ${ARG_USES} fmt::fmt-header-only
+                                        PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# kernlint_embed(Output.inc FILE): FILE's text as a C++ string literal.
+function(kernlint_embed output file)
+  kernlint_literal(literal ${file})
+  kernlint_generate(${output} "${literal}\n")
+endfunction()
+
+function(kernlint_literal result file)
+  file(READ ${file} text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  set(${result} "R\"embedded(${text})embedded\"" PARENT_SCOPE)
+endfunction()
+
+# Leaves the file's date alone when its text is unchanged, so that nothing is rebuilt.
+function(kernlint_generate output text)
+  set(path ${CMAKE_CURRENT_BINARY_DIR}/${output})
+  file(WRITE ${path}.new "${text}")
+  file(COPY_FILE ${path}.new ${path} ONLY_IF_DIFFERENT)
+endfunction()

@@ -1,0 +1,51 @@
+// A kernel's signature and attributes, as its author wrote them.
+#pragma once
+
+#include "kernlint/Core/Launch.h"
+#include "kernlint/Core/Source.h"
+#include "kernlint/Core/Workload.h"
+
+namespace kernlint {
+
+struct StructLayout {
+  std::string Name;
+  SourceRange Declaration;
+  int64_t Bytes = 0;
+  int64_t Alignment = 0;
+  /// Unused bytes between and after the fields.
+  int64_t Padding = 0;
+  /// Its size with the fields ordered by falling alignment.
+  int64_t ReorderedBytes = 0;
+};
+
+struct Parameter {
+  enum class Role : uint8_t { Signed, Unsigned, Float, Pointer, Image, Other };
+  std::string Name;
+  SourceRange Range;
+  Role Is = Role::Other;
+  /// The rest describes what a pointer points to.
+  Space Memory = Space::Private;
+  unsigned ElementBytes = 1;
+  bool Restrict = false;
+  std::optional<StructLayout> Struct;
+};
+
+/// An Intel FPGA attribute with one number.
+struct FpgaAttribute {
+  int64_t Value = 0;
+  SourceRange Range;
+};
+
+struct KernelDeclaration {
+  std::string Name;
+  SourceRange Range;
+  std::vector<Parameter> Parameters;
+  std::optional<Extent> RequiredLocal;
+  std::optional<Extent> HintedLocal;
+  std::optional<FpgaAttribute> SimdWorkItems;
+  std::optional<FpgaAttribute> ComputeUnits;
+  std::optional<FpgaAttribute> MaxGlobalWorkDim;
+  bool Autorun = false;
+};
+
+} // namespace kernlint

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+namespace kernlint {
+
+/// A job that cannot be done because of its input. The message is one line, for the user.
+class Error : public std::runtime_error {
+public:
+  template <typename... Values>
+  explicit Error(fmt::format_string<Values...> Format, Values &&...Arguments)
+      : std::runtime_error(fmt::format(Format, std::forward<Values>(Arguments)...)) {}
+};
+
+} // namespace kernlint

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kernlint {
+
+/// A position in the index space, x first.
+using Index = std::array<int64_t, 3>;
+
+/// A global or local size. Dimensions past `Dimensions` are 1.
+struct Extent {
+  Index Size = {1, 1, 1};
+  unsigned Dimensions = 1;
+
+  int64_t operator[](unsigned Dimension) const { return Size[Dimension]; }
+  int64_t count() const { return Size[0] * Size[1] * Size[2]; }
+  /// The position of element `Linear`, counting with x fastest.
+  Index at(int64_t Linear) const;
+  bool operator==(const Extent &) const = default;
+};
+
+/// What the user said about a launch. Anything may be missing.
+struct LaunchOptions {
+  std::optional<Extent> Global;
+  std::optional<Extent> Local;
+  /// Scalar arguments by name, as typed; a vector's components are separated by commas.
+  std::map<std::string, std::string> Arguments;
+  /// Elements behind pointer arguments, by name.
+  std::map<std::string, int64_t> Buffers;
+};
+
+enum class LocalSizeOrigin : uint8_t {
+  Given,
+  Required, ///< By reqd_work_group_size.
+  Driver,   ///< The global size was given alone, so this is the target driver's choice.
+  Inferred,
+};
+
+/// The launch that the analysis used.
+struct Launch {
+  Extent Global;
+  Extent Local;
+  bool GlobalGiven = false;
+  LocalSizeOrigin LocalOrigin = LocalSizeOrigin::Inferred;
+
+  /// Counts a smaller last group, as non-uniform launches have.
+  Extent groups() const;
+  bool localIsFixed() const {
+    return LocalOrigin == LocalSizeOrigin::Given || LocalOrigin == LocalSizeOrigin::Required;
+  }
+  bool assumed() const { return !GlobalGiven || LocalOrigin == LocalSizeOrigin::Inferred; }
+};
+
+inline constexpr int64_t MaxLaunchItems = int64_t{1} << 48;
+inline constexpr int64_t MaxGroupItems = 16384;
+
+/// Reads "X[,Y[,Z]]". Throws `Error` if it is malformed or holds more than `MaxItems` items.
+Extent parseExtent(std::string_view Text, int64_t MaxItems);
+
+/// "32x8"
+std::string toString(const Extent &Size);
+
+/// "5", or "(5, 2)" with two dimensions.
+std::string toString(const Index &Position, unsigned Dimensions);
+
+} // namespace kernlint

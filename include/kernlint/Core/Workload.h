@@ -1,0 +1,110 @@
+// What a whole launch asks of a device, as numbers alone. It is the input of the time model,
+// and cheap to copy: a rule prices its cure by amending a copy and estimating again.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace kernlint {
+
+enum class Space : uint8_t { Global, Local, Constant, Image, Private };
+enum class AccessKind : uint8_t { Load, Store, Atomic };
+
+const char *toString(Space Memory);
+const char *toString(AccessKind Kind);
+
+/// Scalar operations by kind: a float4 addition is four.
+struct Operations {
+  double Integer = 0;
+  double Float = 0;
+  double Double = 0;
+  double Special = 0;          ///< Reciprocals, roots and transcendentals.
+  double DoubleConversion = 0; ///< To or from double.
+  double Control = 0;
+
+  double total() const { return Integer + Float + Double + Special + DoubleConversion + Control; }
+  void add(const Operations &Other, double Times = 1);
+};
+
+/// How often a piece of code runs in the launch, counted three ways.
+struct Executions {
+  double Groups = 0;
+  double Warps = 0;
+  double Items = 0;
+  /// The most runs in any one group, which no number of compute units can shorten.
+  double Longest = 0;
+
+  /// Makes each group's path through the code `Times` shorter, for the same work.
+  void shorten(double Times) {
+    Groups /= Times;
+    Longest /= Times;
+  }
+  void add(const Executions &Other, double Times);
+  bool operator==(const Executions &) const = default;
+};
+
+/// Straight-line code.
+struct BlockWork {
+  Executions Runs;
+  /// Per execution, after the unrolling, hoisting and folding that any compiler does.
+  Operations Cost;
+  /// Global loads that must wait for one another, per execution.
+  double LoadRounds = 0;
+  double Barriers = 0;
+  /// Copies of this block in an FPGA pipeline, from unrolling the loops around it.
+  double Copies = 1;
+};
+
+/// What warps ask of memory. A request is one warp executing one access. A transaction is one
+/// granule of global memory, or one pass through the banks of local memory.
+struct Traffic {
+  double Requests = 0;
+  double Transactions = 0;
+  /// The transactions that the same bytes would take if they lay side by side.
+  double Ideal = 0;
+  double Lines = 0;
+  /// Distinct bytes, summed over requests.
+  double Bytes = 0;
+
+  void add(const Traffic &Other, double Times);
+  Traffic scaled(double Times) const;
+  double waste() const { return Ideal > 0 ? Transactions / Ideal : 1; }
+  bool operator==(const Traffic &) const = default;
+};
+
+struct AccessWork {
+  Space Memory = Space::Global;
+  AccessKind Kind = AccessKind::Load;
+  unsigned Block = 0;
+  unsigned Buffer = 0;
+  /// As the target issues it, which may be in several pieces.
+  Traffic Issued;
+  /// Granules, and memory bursts, that no earlier access of the same group has touched.
+  double FreshGranules = 0;
+  double FreshBursts = 0;
+  double FreshLines = 0;
+  /// Atomic operations that queue up at the busiest address.
+  double Queued = 0;
+};
+
+/// The distance from the lowest to the highest byte touched, which bounds the traffic that
+/// caches let through.
+struct BufferSpan {
+  double Loaded = 0;
+  double Stored = 0;
+};
+
+struct Workload {
+  double Groups = 1;
+  double GroupSize = 1;
+  double LocalBytes = 0;
+  /// Work-items that enter an FPGA pipeline per clock.
+  double ItemsPerClock = 1;
+  std::vector<BlockWork> Blocks;
+  std::vector<AccessWork> Accesses;
+  std::vector<BufferSpan> Buffers;
+
+  double items() const { return Groups * GroupSize; }
+};
+
+} // namespace kernlint

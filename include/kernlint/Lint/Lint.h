@@ -1,0 +1,42 @@
+// From paths to results.
+#pragma once
+
+#include "kernlint/Core/Result.h"
+#include "kernlint/Frontend/Program.h"
+#include "kernlint/Lint/Selection.h"
+
+namespace kernlint {
+
+struct LintOptions {
+  BuildOptions Build;
+  LaunchOptions Launch;
+  std::vector<Profile> Targets;
+  /// Empty for every kernel.
+  std::vector<std::string> Kernels;
+  Selection Rules;
+  /// Work out each kernel's estimates as well as its findings.
+  bool Summarize = false;
+};
+
+/// What one file may use before it is given up.
+struct WorkerLimits {
+  unsigned Seconds = 60;
+  unsigned Megabytes = 1000;
+};
+
+struct RunOptions {
+  /// Files and folders; "-" is standard input.
+  std::vector<std::string> Paths;
+  std::string StdinName = "<stdin>";
+  unsigned Jobs = 1;
+  WorkerLimits Limits;
+};
+
+/// Lints one file in this process. Throws `Error` on a bad option.
+FileResult lintFile(const SourceFile &File, const LintOptions &Options);
+
+/// Lints each file in a process of its own, so that a bad one costs only its own result.
+/// Throws `Error` if the options name a kernel or an argument that no file has.
+RunResult lint(const RunOptions &Run, const LintOptions &Options);
+
+} // namespace kernlint

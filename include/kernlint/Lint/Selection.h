@@ -1,0 +1,26 @@
+#pragma once
+
+#include "kernlint/Rules/Rule.h"
+#include "kernlint/Target/Profile.h"
+
+#include <set>
+
+namespace kernlint {
+
+/// Which rules run. A rule's id outranks its group, and on a tie ignoring wins.
+class Selection {
+public:
+  Selection() = default;
+  /// Takes rule ids and group names. Throws `Error` on any other.
+  Selection(const std::vector<std::string> &Select, const std::vector<std::string> &Ignore);
+
+  bool runs(const Rule &Subject, const Profile &Target) const;
+  /// Whether any rule was selected by its id.
+  bool namesRules() const;
+
+private:
+  std::set<std::string, std::less<>> Selected;
+  std::set<std::string, std::less<>> Ignored;
+};
+
+} // namespace kernlint

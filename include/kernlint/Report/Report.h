@@ -1,0 +1,26 @@
+// One printer for each output format.
+#pragma once
+
+#include "kernlint/Core/Result.h"
+
+#include <span>
+
+namespace kernlint {
+
+struct PrintOptions {
+  bool Colour = false;
+  /// Formats for people otherwise only count the notes.
+  bool Notes = false;
+  /// Each kernel's estimates as well as the findings.
+  bool Estimates = false;
+};
+
+struct Format {
+  const char *Name;
+  std::string (*Print)(const RunResult &, const PrintOptions &);
+};
+
+/// The default comes first.
+std::span<const Format> allFormats();
+
+} // namespace kernlint

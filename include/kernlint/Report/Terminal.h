@@ -1,0 +1,31 @@
+// Text for terminals: inert, coloured and aligned.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernlint {
+
+/// Replaces control characters, so that a file's name or text cannot drive the terminal.
+std::string inert(std::string_view Text);
+
+/// In code points.
+size_t widthOf(std::string_view Text);
+
+/// Columns, each as wide as its widest cell.
+class Table {
+public:
+  /// One letter for each column: 'r' aligns it to the right. Any further ones are left-aligned.
+  explicit Table(std::string Alignment = "") : Alignment(std::move(Alignment)) {}
+
+  void add(std::vector<std::string> Cells);
+  size_t rows() const { return Rows.size(); }
+  std::string render(std::string_view Indent) const;
+
+private:
+  std::string Alignment;
+  std::vector<std::vector<std::string>> Rows;
+};
+
+} // namespace kernlint

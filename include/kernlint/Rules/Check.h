@@ -1,0 +1,83 @@
+// What a rule may ask about one kernel, and how it reports. Severity is decided here, so that it
+// means the same for every rule.
+#pragma once
+
+#include "kernlint/Core/Finding.h"
+#include "kernlint/Core/Words.h"
+#include "kernlint/Rules/Rule.h"
+#include "kernlint/Target/Estimate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace kernlint {
+
+/// A cure that is estimated to gain this much makes a warning.
+inline constexpr double ClearGain = 1.4;
+
+/// What a cure is worth, and what that figure rests on.
+struct Price {
+  double Gain = 1;
+  Basis RestsOn = Basis::Exact;
+  Assumptions Assumed;
+  /// The gain hangs on a guess that may well be wrong, so the finding stays a note.
+  bool Doubtful = false;
+};
+
+class Check {
+public:
+  using Relaunch = std::function<Workload(const Extent &Local)>;
+
+  Check(const KernelFacts &Kernel, const Profile &Target, Relaunch WorkloadWith)
+      : Kernel(Kernel), Target(Target), Now(estimate(Kernel.Work, Target)),
+        WorkloadWith(std::move(WorkloadWith)) {}
+
+  const KernelFacts &Kernel;
+  const Profile &Target;
+  const Estimate Now;
+  /// The same launch in groups of another shape.
+  const Relaunch WorkloadWith;
+
+  double gain(const Workload &Before, const Workload &After) const;
+  double gain(const Workload &Cured) const { return gain(Kernel.Work, Cured); }
+  /// For a cure that concerns the whole kernel, and so rests on all that was assumed.
+  Price price(double Gain) const;
+
+  /// An error, or a warning if its witness rests on an assumption.
+  Finding &defect(const Site &Where, const Assumptions &Assumed, std::string Message);
+  /// A warning if the cure gains clearly, and otherwise a note.
+  Finding &cost(const Site &Where, const Price &Worth, std::string Message);
+  /// A note whose cure cannot be priced.
+  Finding &remark(const Site &Where, std::string Message);
+
+  /// The kernel's name.
+  Site whole() const { return {Kernel.Declared.Range, Kernel.Declared.Name}; }
+
+  std::vector<Finding> run(const Rule &Judge);
+
+private:
+  Finding &add(const Site &Where, Severity Level, std::string Message);
+  std::string describe(const Assumptions &Assumed) const;
+
+  std::vector<Finding> Found;
+  /// For each finding, the notes that follow the rule's own.
+  std::vector<std::vector<Note>> Closing;
+};
+
+/// "work-item (3, 1)", with its group unless that is the first.
+std::string nameItem(const Witness &Proof);
+std::string nameOther(const Witness &Proof);
+
+/// "tile[3][1]"
+std::string nameElement(const Buffer &Array, int64_t Offset);
+
+/// Adds a note at `Where` unless the finding already points at that line.
+void alsoAt(Finding &Found, const Site &Where, std::string Message);
+
+/// Says who does what in a hazard.
+void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Race);
+
+} // namespace kernlint

@@ -1,0 +1,32 @@
+// From one warp's addresses to the traffic that a hardware counter would show.
+#pragma once
+
+#include "kernlint/Core/Facts.h"
+#include "kernlint/Target/Profile.h"
+
+#include <span>
+
+namespace kernlint {
+
+/// The part of a work-item's access that one request carries.
+struct Piece {
+  unsigned Offset = 0;
+  unsigned Bytes = 0;
+
+  bool operator==(const Piece &) const = default;
+};
+
+std::vector<Piece> splitAccess(const AccessShape &Shape, AccessKind Kind, const Profile &Target);
+
+/// One warp executing one access. Buffers start at multiples of 256.
+struct WarpAccess {
+  std::span<const int64_t> Addresses;
+  uint64_t ActiveLanes = 0;
+  Space Memory = Space::Global;
+  AccessKind Kind = AccessKind::Load;
+};
+
+/// One request for each piece.
+Traffic countTraffic(const WarpAccess &Warp, std::span<const Piece> Pieces, const Profile &Target);
+
+} // namespace kernlint

@@ -1,0 +1,164 @@
+// A hazard must not be an artefact of a guess. So where the local size or an argument was guessed,
+// the search is made again with other guesses, and only what shows every time is kept.
+#include "Facts/Finders.h"
+
+#include "Facts/AccessTable.h"
+#include "Guess/Guess.h"
+#include "Lanes/Lower.h"
+
+#include <set>
+
+namespace kernlint {
+namespace {
+
+using namespace llvm;
+using Cause = Hazard::Cause;
+
+/// The first group; its neighbour if groups may store to one place; and the last if a local index
+/// may grow with the group.
+SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
+                                 const Census &Counted) {
+  bool Neighbour = false;
+  bool Last = false;
+  for (const auto [Site, Notes] : zip(Model.Sites.Accesses, Counted.Seen.Accesses)) {
+    Neighbour |= Site.Memory == Space::Global && Site.Kind == AccessKind::Store &&
+                 !(Notes.Address & (taint::Group | taint::Unreliable));
+    Last |= Site.Memory == Space::Local && (Notes.Address | Notes.Control) & taint::Group;
+  }
+  SmallVector<Index> Groups = {Index{}};
+  if (const int64_t Count = Run.groups().count(); Count > 1) {
+    if (Neighbour || Last)
+      Groups.push_back(Run.groups().at(1));
+    if (Last && Count > 2 && Run.GlobalGiven)
+      Groups.push_back(lastGroup(Run));
+  }
+  return Groups;
+}
+
+/// Smaller groups, and of one row or column where the kernel does not say that it wants more.
+Launch otherGuess(const KernelModel &Model, Launch Run) {
+  for (unsigned D = 0; D < 3 && !Run.localIsFixed(); ++D) {
+    if (Model.Sites.asks(Query::LocalId) && !Model.Sites.asks(Query::LocalId, D))
+      Run.Local.Size[D] = 1;
+    else if (Run.Local[D] >= 16 && Run.Local[D] % 2 == 0)
+      Run.Local.Size[D] /= 2;
+  }
+  return Run;
+}
+
+bool dependsOnLoadFrom(const Value *Stored, unsigned Object, const Inventory &Sites) {
+  SmallVector<const Value *> Pending = {Stored};
+  SmallPtrSet<const Value *, 16> Seen;
+  while (!Pending.empty()) {
+    const auto *Next = dyn_cast_or_null<Instruction>(Pending.pop_back_val());
+    if (!Next || !Seen.insert(Next).second)
+      continue;
+    if (const auto *Load = dyn_cast<LoadInst>(Next)) {
+      if (is_contained(Sites.objectsBehind(Load->getPointerOperand()), Object))
+        return true;
+    } else {
+      append_range(Pending, Next->operand_values());
+    }
+  }
+  return false;
+}
+
+class HazardSearch {
+public:
+  HazardSearch(KernelFacts &Facts, const KernelModel &Model, const LaunchOptions &Options,
+               const Census &Counted)
+      : Facts(Facts), Model(Model), Options(Options), Counted(Counted),
+        Setting(chooseArguments(Model, Options, Facts.Run, StandIns::Fitting)) {}
+
+  void run() {
+    AccessTable Found = watch(Model.Code, Setting, false);
+    for (const auto [Number, Each] : enumerate(Facts.Buffers))
+      Each.NeverShared = !Found.Shared[Number] && Facts.Run.localIsFixed();
+    for (const AccessSite &Site : Model.Sites.Accesses)
+      Facts.Buffers[Site.Object].NeverShared &=
+          Counted.Seen.Visited[Site.Block] && !(Counted.Seen.Controls[Site.Block] & taint::Group);
+    for (const auto &Entry : Found.Overruns)
+      Facts.Overruns.push_back(Entry.second);
+    if (Found.Unordered.empty() && Found.Collisions.empty())
+      return;
+
+    // A store that many make at once is judged as such, and not again with each read around it.
+    std::set<unsigned> Crowded;
+    for (const auto &[Key, Each] : Found.Collisions)
+      if (Key.first == Key.second && !Each.Described.Proof.OtherGroup)
+        Crowded.insert(Key.first);
+    std::erase_if(Found.Unordered, [&](const auto &Entry) {
+      return Entry.second.Why == Cause::NoBarrier &&
+             (Crowded.contains(Entry.first.first) || Crowded.contains(Entry.first.second));
+    });
+    keepWhatOtherGuessesShow(Found);
+    for (const auto &Entry : Found.Unordered)
+      Facts.Hazards.push_back(Entry.second);
+    if (!Found.Collisions.empty())
+      judgeCollisions(Found);
+  }
+
+private:
+  AccessTable watch(const Bytecode &Code, const Scenario &Under, bool Faithful) const {
+    Effort Limits = quickEffort();
+    Limits.Style.Faithful = Faithful;
+    // Short loops over a tile run whole, since one trip may be the only one that meets another.
+    Limits.RegularTrips = Limits.IrregularTrips = Facts.Work.LocalBytes > 0 ? 12 : 2;
+    Evaluator Lanes(Code, Model.Sites, Under, Model.Target.Lanes, Limits);
+    AccessTable Table(Model, Under, Facts.Buffers);
+    for (const Index &Group : groupsToWatch(Model, Under.Run, Counted))
+      Table.watch(Lanes, Group);
+    return Table;
+  }
+
+  void keepWhatOtherGuessesShow(AccessTable &Found) const {
+    if (Facts.Run.localIsFixed() && Facts.Assumed.Values.empty())
+      return;
+    const Scenario Other =
+        chooseArguments(Model, Options, otherGuess(Model, Facts.Run), StandIns::Unrelated);
+    const AccessTable Again = watch(Model.Code, Other, false);
+    std::erase_if(Found.Unordered,
+                  [&](auto &Entry) { return !Again.Unordered.contains(Entry.first); });
+    std::erase_if(Found.Collisions,
+                  [&](auto &Entry) { return !Again.Collisions.contains(Entry.first); });
+  }
+
+  /// Storing one value from many work-items is harmless, so the values have to be worked out.
+  void judgeCollisions(const AccessTable &Found) {
+    const AccessTable Valued =
+        watch(lower(Model.Flow, Model.Sites, Model.Changes, /*StoredValues=*/true), Setting, true);
+    for (const auto &[Key, Seen] : Found.Collisions) {
+      const AccessSite &Store = Model.Sites.Accesses[Key.second];
+      const auto WithValues = Valued.Collisions.find(Key);
+      const bool Differ = WithValues != Valued.Collisions.end() && WithValues->second.Differ;
+      Hazard Added = Differ ? WithValues->second.Described : Seen.Described;
+      if (Seen.BothRead && (Differ || dependsOnLoadFrom(Store.Stored, Store.Object, Model.Sites)))
+        Added.Why = Cause::LostUpdate;
+      else if (!Differ || Seen.OnData) // Data may pick just one work-item, as a search does.
+        continue;
+      else if (Key.first == Key.second || Added.Proof.OtherGroup)
+        Added.Why = Cause::DifferentValues;
+      Facts.Hazards.push_back(std::move(Added));
+    }
+  }
+
+  KernelFacts &Facts;
+  const KernelModel &Model;
+  const LaunchOptions &Options;
+  const Census &Counted;
+  const Scenario Setting;
+};
+
+} // namespace
+
+void findHazards(KernelFacts &Facts, const KernelModel &Model, const LaunchOptions &Options,
+                 const Census &Counted) {
+  const bool Relevant = any_of(Model.Sites.Accesses, [](const AccessSite &Site) {
+    return Site.Memory == Space::Local ||
+           (Site.Memory == Space::Global && Site.Kind == AccessKind::Store);
+  });
+  if (Relevant)
+    HazardSearch(Facts, Model, Options, Counted).run();
+}
+
+} // namespace kernlint

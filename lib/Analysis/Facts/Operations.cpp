@@ -1,0 +1,111 @@
+// The operations behind each instruction and built-in function, as a typical GPU expands them.
+#include "Facts/Costs.h"
+
+#include "Lanes/ValueLowering.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+namespace kernlint {
+namespace {
+
+using namespace llvm;
+
+/// Arithmetic operations, and special ones, for one float.
+struct Expansion {
+  double Plain = 1;
+  double Special = 0;
+};
+
+constexpr Expansion Division{4, 1};
+/// Without special units for doubles, they are iterated to full precision.
+constexpr double DoubleStepsPerSpecial = 10;
+
+Expansion expansionOf(StringRef Name) {
+  if (Name.starts_with("native_") || Name.starts_with("half_"))
+    return {1, 1};
+  return StringSwitch<Expansion>(Name)
+      .Cases("sqrt", "rsqrt", "length", "distance", "normalize", "hypot", Division)
+      .Cases("fast_length", "fast_distance", "fast_normalize", {1, 1})
+      .Cases("exp", "exp2", "exp10", "expm1", "fmod", "remainder", {8, 1})
+      .Cases("log", "log2", "log10", "log1p", "cbrt", "erf", "erfc", {16, 1})
+      .Cases("sin", "cos", "sincos", "sinpi", "cospi", "tan", "tanpi", {20, 1})
+      .Cases("asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", {20, 2})
+      .Cases("pow", "powr", "pown", "rootn", "lgamma", "tgamma", {40, 2})
+      .Cases("asinh", "acosh", "atanh", {30, 2})
+      .Cases("clamp", "mix", "cross", {2, 0})
+      .Default({});
+}
+
+Operations arithmetic(const Type &Number, Expansion Steps) {
+  Operations Cost;
+  const double Count = componentsOf(&Number);
+  if (Number.getScalarType()->isDoubleTy()) {
+    Cost.Double = Count * (Steps.Plain + Steps.Special * DoubleStepsPerSpecial);
+  } else {
+    (Number.isFPOrFPVectorTy() ? Cost.Float : Cost.Integer) = Count * Steps.Plain;
+    Cost.Special = Count * Steps.Special;
+  }
+  return Cost;
+}
+
+Operations conversion(const Type &From, const Type &To) {
+  Operations Cost;
+  if (From.getScalarType()->isDoubleTy() != To.getScalarType()->isDoubleTy())
+    Cost.DoubleConversion = componentsOf(&To);
+  else if (From.isFPOrFPVectorTy() || To.isFPOrFPVectorTy())
+    Cost.Float = componentsOf(&To);
+  return Cost;
+}
+
+/// A multiplication that feeds one addition is fused with it.
+bool fuses(const Instruction &Product) {
+  return Product.hasOneUse() &&
+         is_contained<unsigned>({Instruction::Add, Instruction::FAdd, Instruction::FSub},
+                                Product.user_back()->getOpcode());
+}
+
+Operations operationsOfCall(const CallBase &Call) {
+  const Builtin Called = classify(Call);
+  if (Called.Is == Builtin::Kind::Helper || Called.touchesMemory() || Call.arg_empty())
+    return {};
+  const Type &First = *Call.getArgOperand(0)->getType();
+  if (Called.Is != Builtin::Kind::Pure)
+    return {.Integer = 1};
+  if (Called.Name.starts_with("convert_"))
+    return conversion(First, *Call.getType());
+  return First.isPointerTy() ? Operations{} : arithmetic(First, expansionOf(Called.Name));
+}
+
+} // namespace
+
+Operations operationsOf(const Instruction &Subject) {
+  if (const auto *Call = dyn_cast<CallBase>(&Subject))
+    return operationsOfCall(*Call);
+  if (Subject.isTerminator())
+    return {.Control = Subject.getNumSuccessors() > 1 ? 1.0 : 0.0};
+  if (const auto *Cast = dyn_cast<CastInst>(&Subject))
+    return isa<BitCastInst>(Cast) ? Operations{}
+                                  : conversion(*Cast->getSrcTy(), *Cast->getDestTy());
+  if (const auto *Address = dyn_cast<GetElementPtrInst>(&Subject))
+    return {.Integer = Address->hasAllConstantIndices() ? 0.0 : 1.0};
+  if (isa<SelectInst>(Subject))
+    return {.Integer = static_cast<double>(componentsOf(Subject.getType()))};
+  if (!isa<BinaryOperator, CmpInst>(Subject))
+    return {};
+
+  const Type &Number = *Subject.getOperand(0)->getType();
+  const auto *Divisor = dyn_cast<Constant>(Subject.getOperand(1));
+  if (Subject.isIntDivRem()) {
+    const auto *Known = dyn_cast_or_null<ConstantInt>(Divisor);
+    return arithmetic(Number, !Divisor                                  ? Expansion{16, 1}
+                              : Known && Known->getValue().isPowerOf2() ? Expansion{1, 0}
+                                                                        : Expansion{4, 0});
+  }
+  if (Subject.getOpcode() == Instruction::FDiv)
+    return arithmetic(Number, Division);
+  const bool Multiplies =
+      is_contained<unsigned>({Instruction::Mul, Instruction::FMul}, Subject.getOpcode());
+  return Multiplies && fuses(Subject) ? Operations{} : arithmetic(Number, {});
+}
+
+} // namespace kernlint

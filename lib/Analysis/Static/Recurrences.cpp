@@ -1,0 +1,199 @@
+#include "Static/Recurrences.h"
+
+#include "kernlint/Frontend/Builtins.h"
+
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace kernlint {
+namespace {
+
+using namespace llvm;
+using Change = Recurrences::Change;
+
+constexpr unsigned LongestUnrolledLoop = 64;
+
+StringRef builtinName(const Instruction &Subject) {
+  const auto *Call = dyn_cast<CallBase>(&Subject);
+  return Call ? classify(*Call).Name : "";
+}
+
+bool keepsValue(const Instruction &Subject) {
+  return isa<SExtInst, ZExtInst, TruncInst, AddrSpaceCastInst, PtrToIntInst, IntToPtrInst>(Subject);
+}
+
+auto inputsOf(const Instruction &Subject) {
+  const auto *Call = dyn_cast<CallBase>(&Subject);
+  return Call ? Call->args() : Subject.operands();
+}
+
+} // namespace
+
+bool isPure(const Instruction &Subject) {
+  if (const auto *Call = dyn_cast<CallBase>(&Subject)) {
+    const Builtin::Kind Is = classify(*Call).Is;
+    return Is == Builtin::Kind::WorkItem || Is == Builtin::Kind::ImageQuery ||
+           (Is == Builtin::Kind::Pure && none_of(Call->args(), [](const Value *Each) {
+              return Each->getType()->isPointerTy();
+            }));
+  }
+  return !isa<PHINode, AllocaInst>(Subject) && !Subject.isTerminator() &&
+         !Subject.mayReadOrWriteMemory();
+}
+
+std::optional<unsigned> unrollRequest(const Loop &Loop) {
+  if (getBooleanLoopAttribute(&Loop, "llvm.loop.unroll.disable"))
+    return 1;
+  if (getBooleanLoopAttribute(&Loop, "llvm.loop.unroll.enable") ||
+      getBooleanLoopAttribute(&Loop, "llvm.loop.unroll.full"))
+    return 0;
+  return getOptionalIntLoopAttribute(&Loop, "llvm.loop.unroll.count");
+}
+
+Recurrences::Recurrences(const ControlFlow &Flow) : Flow(Flow), Trips(Flow.Loops.size()) {
+  countTrips();
+  foldUnrolledLoops();
+}
+
+Change Recurrences::of(const Value *Subject, const Loop &Loop) const {
+  const auto *Inside = dyn_cast<Instruction>(Subject);
+  if (!Inside || !Loop.contains(Inside))
+    return Change::None;
+  const auto [Entry, New] = Known.try_emplace({Subject, &Loop}, Change::Other);
+  if (!New)
+    return Entry->second;
+  const Change Found = classify(*Inside, Loop);
+  return Known[{Subject, &Loop}] = Found;
+}
+
+Change Recurrences::classify(const Instruction &Subject, const Loop &Loop) const {
+  if (const auto *Phi = dyn_cast<PHINode>(&Subject)) {
+    const bool Counts =
+        Phi->getParent() == Loop.getHeader() && Loop.getLoopLatch() &&
+        Phi->getType()->getScalarType()->isIntOrPtrTy() &&
+        addsInvariant(Phi->getIncomingValueForBlock(Loop.getLoopLatch()), *Phi, Loop);
+    return Counts ? Change::Linear : Change::Other;
+  }
+  // The evaluator gives one address of shared memory one value, so such a load is as a function.
+  const auto *Load = dyn_cast<LoadInst>(&Subject);
+  if (Load ? Load->getPointerAddressSpace() == PrivateSpace : !isPure(Subject))
+    return Change::Other;
+
+  SmallVector<Change, 3> Inputs;
+  for (const Value *Operand : inputsOf(Subject))
+    Inputs.push_back(of(Operand, Loop));
+  if (is_contained(Inputs, Change::Other))
+    return Change::Other;
+  if (!is_contained(Inputs, Change::Linear))
+    return Change::None;
+  const unsigned Opcode = Subject.getOpcode();
+  if (keepsValue(Subject) || Opcode == Instruction::Add || Opcode == Instruction::Sub ||
+      Opcode == Instruction::GetElementPtr)
+    return Change::Linear;
+  if (Opcode == Instruction::Mul || is_contained({"mul24", "mad24"}, builtinName(Subject)))
+    return Inputs[0] == Change::None || Inputs[1] == Change::None ? Change::Linear : Change::Other;
+  return Opcode == Instruction::Shl && Inputs[1] == Change::None ? Change::Linear : Change::Other;
+}
+
+bool Recurrences::addsInvariant(const Value *Next, const PHINode &Phi, const Loop &Loop) const {
+  while (Next != &Phi) {
+    const auto *Step = dyn_cast<Instruction>(Next);
+    if (!Step || !(keepsValue(*Step) || isa<GetElementPtrInst>(Step) ||
+                   is_contained({Instruction::Add, Instruction::Sub}, Step->getOpcode())))
+      return false;
+    const bool Swapped =
+        Step->getOpcode() == Instruction::Add && of(Step->getOperand(0), Loop) == Change::None;
+    Next = Step->getOperand(Swapped ? 1 : 0);
+    for (const Use &Other : Step->operands())
+      if (Other.getOperandNo() != (Swapped ? 1 : 0) && of(Other, Loop) != Change::None)
+        return false;
+  }
+  return true;
+}
+
+const ICmpInst *Recurrences::closedExit(const BasicBlock &Block, const Loop &Loop) const {
+  const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(Block));
+  if (!Test || Flow.LoopTree.getLoopFor(&Block) != &Loop || !Loop.isLoopExiting(&Block) ||
+      !Loop.getLoopLatch() || !Flow.Dominators.dominates(&Block, Loop.getLoopLatch()))
+    return nullptr;
+  const Change Left = of(Test->getOperand(0), Loop);
+  const Change Right = of(Test->getOperand(1), Loop);
+  return std::max(Left, Right) == Change::Linear ? Test : nullptr;
+}
+
+bool Recurrences::isCountable(const Loop &Loop) const {
+  return any_of(Loop.blocks(), [&](const BasicBlock *Block) { return closedExit(*Block, Loop); });
+}
+
+void Recurrences::countTrips() {
+  if (Flow.Loops.empty())
+    return;
+  static const TargetLibraryInfoImpl NoLibrary{Triple("spir64")};
+  TargetLibraryInfo Library(NoLibrary);
+  AssumptionCache Assumptions(Flow.Code);
+  // Scalar evolution only reads these two, though its interface does not say so.
+  ScalarEvolution Evolution(Flow.Code, Library, Assumptions,
+                            const_cast<DominatorTree &>(Flow.Dominators),
+                            const_cast<LoopInfo &>(Flow.LoopTree));
+  for (const auto [Index, Loop] : enumerate(Flow.Loops)) {
+    const BasicBlock *Tester = Loop->isRotatedForm() ? Loop->getLoopLatch() : Loop->getHeader();
+    const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(*Tester));
+    if (!Test || !Loop->isLoopExiting(Tester) || none_of(Test->operands(), IsaPred<Constant>))
+      continue;
+    if (const auto *Count = dyn_cast<SCEVConstant>(Evolution.getExitCount(Loop, Tester)))
+      Trips[Index] = Count->getAPInt().getLimitedValue(INT_MAX) + (Loop->isRotatedForm() ? 1 : 0);
+  }
+}
+
+bool Recurrences::isFolded(const Value *Subject) const {
+  return isa<Constant>(Subject) || Folded.contains(Subject);
+}
+
+bool Recurrences::mayFold(const Instruction &Subject) const {
+  if (isa<PHINode>(Subject)) {
+    if (!Flow.LoopTree.isLoopHeader(Subject.getParent()) || !isUnrolled(*Flow.loopOf(Subject)))
+      return false;
+  } else if (const auto *Load = dyn_cast<LoadInst>(&Subject)) {
+    if (Load->getPointerAddressSpace() != ConstantSpace)
+      return false;
+  } else if (!isPure(Subject) || builtinName(Subject).starts_with("get_")) {
+    return false;
+  }
+  return all_of(inputsOf(Subject), [&](const Value *Operand) { return isFolded(Operand); });
+}
+
+bool Recurrences::mayUnroll(const Loop &Loop) const {
+  const std::optional<unsigned> Asked = unrollRequest(Loop);
+  const unsigned Count = constantTrips(Loop).value_or(0);
+  if (Asked ? *Asked != 0 && *Asked < std::max(Count, 2U) : Count > LongestUnrolledLoop)
+    return false;
+  const BasicBlock *Tester = Loop.isRotatedForm() ? Loop.getLoopLatch() : Loop.getHeader();
+  return Loop.isLoopExiting(Tester) && conditionOf(*Tester) && isFolded(conditionOf(*Tester));
+}
+
+/// A counter is constant only if its loop unrolls, and the reverse, so this starts from "all are"
+/// and takes away what cannot be.
+void Recurrences::foldUnrolledLoops() {
+  std::vector<const Instruction *> Candidates;
+  for (const BasicBlock *Block : Flow.Blocks) {
+    for (const Instruction &Next : *Block) {
+      if (isa<PHINode>(Next) ? Flow.LoopTree.isLoopHeader(Block) : mayFold(Next)) {
+        Folded.insert(&Next);
+        Candidates.push_back(&Next);
+      }
+    }
+  }
+  for (bool Changed = true; Changed;) {
+    const size_t Before = Candidates.size() - Rolled.size();
+    llvm::erase_if(Candidates,
+                   [&](const Instruction *Next) { return !mayFold(*Next) && Folded.erase(Next); });
+    for (const Loop *Each : Flow.Loops)
+      if (isUnrolled(*Each) && !mayUnroll(*Each))
+        Rolled.insert(Each);
+    Changed = Candidates.size() - Rolled.size() != Before;
+  }
+}
+
+} // namespace kernlint

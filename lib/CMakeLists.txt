@@ -1,0 +1,7 @@
+add_subdirectory(Core)
+add_subdirectory(Target)
+add_subdirectory(Frontend)
+add_subdirectory(Analysis)
+add_subdirectory(Rules)
+add_subdirectory(Lint)
+add_subdirectory(Report)

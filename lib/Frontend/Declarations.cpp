@@ -1,0 +1,88 @@
+#include "Declarations.h"
+
+#include "FpgaDialect.h"
+#include "Locator.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+
+namespace kernlint {
+namespace {
+
+template <typename Attribute> std::optional<Extent> sizeFrom(const clang::FunctionDecl &Function) {
+  const auto *Found = Function.getAttr<Attribute>();
+  if (!Found)
+    return std::nullopt;
+  Extent Size{{Found->getXDim(), Found->getYDim(), Found->getZDim()}, 3};
+  while (Size.Dimensions > 1 && Size[Size.Dimensions - 1] == 1)
+    --Size.Dimensions;
+  return Size;
+}
+
+std::optional<StructLayout> layoutOf(clang::QualType Type, const clang::ASTContext &Context,
+                                     const Locator &Places) {
+  const clang::RecordDecl *Record = Type->getAsRecordDecl();
+  if (!Record || Record->isUnion())
+    return std::nullopt;
+  StructLayout Layout{clang::QualType(Type.getTypePtr(), 0).getAsString(),
+                      Places.range(Record->getLocation()),
+                      Context.getTypeSizeInChars(Type).getQuantity(),
+                      Context.getTypeAlignInChars(Type).getQuantity()};
+  int64_t Used = 0;
+  for (const clang::FieldDecl *Field : Record->fields())
+    if (!Field->getType()->isIncompleteType())
+      Used += Context.getTypeSizeInChars(Field->getType()).getQuantity();
+  Layout.Padding = Layout.Bytes - Used;
+  Layout.ReorderedBytes = static_cast<int64_t>(llvm::alignTo(Used, Layout.Alignment));
+  return Layout;
+}
+
+Parameter::Role roleOf(clang::QualType Type) {
+  if (const auto *Vector = Type->getAs<clang::VectorType>())
+    Type = Vector->getElementType();
+  if (Type->isPointerType())
+    return Parameter::Role::Pointer;
+  if (Type->isImageType())
+    return Parameter::Role::Image;
+  if (Type->isRealFloatingType())
+    return Parameter::Role::Float;
+  if (Type->isSignedIntegerOrEnumerationType())
+    return Parameter::Role::Signed;
+  return Type->isIntegralOrEnumerationType() ? Parameter::Role::Unsigned : Parameter::Role::Other;
+}
+
+Parameter describeParameter(const clang::ParmVarDecl &Declaration, const Locator &Places) {
+  const clang::QualType Type = Declaration.getType();
+  Parameter Result{Declaration.getNameAsString(), Places.range(Declaration.getLocation()),
+                   roleOf(Type)};
+  if (Result.Is == Parameter::Role::Image)
+    Result.Memory = Space::Image;
+  if (Result.Is != Parameter::Role::Pointer)
+    return Result;
+  const clang::QualType Element = Type->getPointeeType();
+  const clang::LangAS Where = Element.getAddressSpace();
+  Result.Memory = Where == clang::LangAS::opencl_local      ? Space::Local
+                  : Where == clang::LangAS::opencl_constant ? Space::Constant
+                                                            : Space::Global;
+  Result.Restrict = Type.isRestrictQualified();
+  if (!Element->isIncompleteType()) {
+    const clang::ASTContext &Context = Declaration.getASTContext();
+    Result.ElementBytes = std::max<int64_t>(1, Context.getTypeSizeInChars(Element).getQuantity());
+    Result.Struct = layoutOf(Element, Context, Places);
+  }
+  return Result;
+}
+
+} // namespace
+
+KernelDeclaration describeKernel(const clang::FunctionDecl &Function, const Locator &Places) {
+  KernelDeclaration Declared{Function.getNameAsString(), Places.range(Function.getLocation())};
+  for (const clang::ParmVarDecl *Declaration : Function.parameters())
+    Declared.Parameters.push_back(describeParameter(*Declaration, Places));
+  Declared.RequiredLocal = sizeFrom<clang::ReqdWorkGroupSizeAttr>(Function);
+  Declared.HintedLocal = sizeFrom<clang::WorkGroupSizeHintAttr>(Function);
+  readFpgaAttributes(Function, Places, Declared);
+  return Declared;
+}
+
+} // namespace kernlint

@@ -1,0 +1,102 @@
+#include "Emit.h"
+
+#include "Parse.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/AST/Expr.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/IR/Module.h"
+
+namespace kernlint {
+namespace {
+
+/// The functions and variables that the kernels name, directly or not.
+llvm::DenseSet<const clang::Decl *>
+reachedFrom(llvm::ArrayRef<const clang::FunctionDecl *> Kernels) {
+  llvm::DenseSet<const clang::Decl *> Reached;
+  std::vector<const clang::Stmt *> Pending;
+  const auto Reach = [&](const clang::ValueDecl *Named) {
+    if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Named)) {
+      if (Reached.insert(Function->getCanonicalDecl()).second)
+        Pending.push_back(Function->getBody());
+    } else if (const auto *Variable = llvm::dyn_cast<clang::VarDecl>(Named)) {
+      if (Variable->isFileVarDecl() && Reached.insert(Variable->getCanonicalDecl()).second)
+        Pending.push_back(Variable->getAnyInitializer());
+    }
+  };
+  for (const clang::FunctionDecl *Kernel : Kernels)
+    Reach(Kernel);
+  while (!Pending.empty()) {
+    const clang::Stmt *Next = Pending.back();
+    Pending.pop_back();
+    if (const auto *Reference = llvm::dyn_cast_or_null<clang::DeclRefExpr>(Next))
+      Reach(Reference->getDecl());
+    else if (Next)
+      llvm::append_range(Pending, Next->children());
+  }
+  return Reached;
+}
+
+/// Clang lists the declarations of globals in one table; each global gets its own instead.
+void attachDeclarations(llvm::Module &Module) {
+  llvm::NamedMDNode *Table = Module.getNamedMetadata("clang.global.decl.ptrs");
+  if (!Table)
+    return;
+  for (const llvm::MDNode *Row : Table->operands())
+    if (auto *Global = llvm::mdconst::dyn_extract_or_null<llvm::GlobalVariable>(Row->getOperand(0)))
+      Global->setMetadata(DeclarationMetadata,
+                          llvm::MDNode::get(Module.getContext(), Row->getOperand(1).get()));
+  Module.eraseNamedMetadata(Table);
+}
+
+} // namespace
+
+EmittedCode emitKernels(ParsedFile &Parsed, llvm::LLVMContext &Context) {
+  std::vector<const clang::FunctionDecl *> Kernels;
+  for (const clang::Decl *Declaration : Parsed.Declarations)
+    if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Declaration))
+      if (Function->hasAttr<clang::OpenCLKernelAttr>() && Function->doesThisDeclarationHaveABody())
+        Kernels.push_back(Function);
+  if (Kernels.empty())
+    return EmittedCode();
+
+  clang::CompilerInstance &Clang = *Parsed.Compiler;
+  clang::CodeGenOptions &Options = Clang.getCodeGenOpts();
+  Options.EmitDeclMetadata = true;
+  Options.DebugColumnInfo = true;
+  Context.setDiscardValueNames(true);
+  const std::unique_ptr<clang::CodeGenerator> Generator(clang::CreateLLVMCodeGen(
+      Clang.getDiagnostics(), "kernels", &Clang.getVirtualFileSystem(), Clang.getHeaderSearchOpts(),
+      Clang.getPreprocessorOpts(), Options, Context));
+  Generator->Initialize(Clang.getASTContext());
+  const auto Reached = reachedFrom(Kernels);
+  // C++ calls functions without naming them, but Clang emits only the ones it needs.
+  const bool EmitAll = Clang.getLangOpts().CPlusPlus;
+  for (clang::Decl *Declaration : Parsed.Declarations)
+    if (EmitAll || Reached.contains(Declaration->getCanonicalDecl()))
+      Generator->HandleTopLevelDecl(clang::DeclGroupRef(Declaration));
+  Generator->HandleTranslationUnit(Clang.getASTContext());
+  if (!Parsed.Errors.empty())
+    return EmittedCode();
+
+  EmittedCode Code;
+  llvm::DenseMap<const clang::Decl *, llvm::Function *> Bodies;
+  for (llvm::Function &Function : *Generator->GetModule()) {
+    const auto *Declaration = llvm::dyn_cast_or_null<clang::FunctionDecl>(
+        Function.isDeclaration() ? nullptr : Generator->GetDeclForMangledName(Function.getName()));
+    if (!Declaration)
+      continue;
+    Code.Functions[Function.getSubprogram()] = Declaration;
+    Bodies[Declaration->getCanonicalDecl()] = &Function;
+  }
+  for (const clang::FunctionDecl *Kernel : Kernels)
+    if (llvm::Function *Body = Bodies.lookup(Kernel->getCanonicalDecl()))
+      Code.Kernels.emplace_back(Kernel, Body);
+  Code.Module.reset(Generator->ReleaseModule());
+  attachDeclarations(*Code.Module);
+  return Code;
+}
+
+} // namespace kernlint

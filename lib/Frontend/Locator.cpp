@@ -1,0 +1,73 @@
+#include "Locator.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+
+namespace kernlint {
+namespace {
+
+std::string asUtf8(llvm::StringRef Bytes) {
+  Bytes.consume_front("\xEF\xBB\xBF");
+  return llvm::json::isUTF8(Bytes) ? Bytes.str() : llvm::json::fixUTF8(Bytes);
+}
+
+} // namespace
+
+clang::CharSourceRange Locator::inFile(clang::SourceRange Tokens) const {
+  if (Tokens.isInvalid())
+    return {};
+  // This keeps an expression that is written whole in a macro's argument.
+  const clang::CharSourceRange Exact = clang::Lexer::makeFileCharRange(
+      clang::CharSourceRange::getTokenRange(Tokens), Sources, Language);
+  return Exact.isValid()
+             ? Exact
+             : clang::Lexer::getAsCharRange(Sources.getExpansionRange(Tokens), Sources, Language);
+}
+
+unsigned Locator::column(clang::FileID File, unsigned Offset) const {
+  const unsigned Bytes = Sources.getColumnNumber(File, Offset) - 1;
+  const std::string Before = asUtf8(Sources.getBufferData(File).substr(Offset - Bytes, Bytes));
+  return 1 + llvm::count_if(Before, [](char Byte) { return (Byte & 0xC0) != 0x80; });
+}
+
+SourceRange Locator::range(clang::SourceRange Tokens) const {
+  const clang::CharSourceRange Chars = inFile(Tokens);
+  auto [File, Begin] = Sources.getDecomposedLoc(Chars.getBegin());
+  auto [EndFile, End] = Sources.getDecomposedLoc(Chars.getEnd());
+  if (File.isInvalid() || !Sources.getFileEntryRefForID(File)) {
+    File = Sources.getMainFileID();
+    Begin = End = 0;
+  }
+  if (EndFile != File || End < Begin)
+    End = Begin;
+  llvm::StringRef Name = Sources.getFileEntryRefForID(File)->getNameAsRequested();
+  if (File != Sources.getMainFileID())
+    Name = llvm::sys::path::remove_leading_dotslash(Name);
+  const std::string &Path = Named.emplace(asUtf8(Name), File).first->first;
+  return {Path, Sources.getLineNumber(File, Begin), column(File, Begin),
+          Sources.getLineNumber(File, End), column(File, End)};
+}
+
+Site Locator::site(clang::SourceRange Tokens) const {
+  const clang::CharSourceRange Chars = inFile(Tokens);
+  llvm::SmallVector<llvm::StringRef> Words;
+  if (Chars.isValid())
+    llvm::SplitString(clang::Lexer::getSourceText(Chars, Sources, Language), Words);
+  llvm::erase(Words, "\\");
+  return {range(Tokens), asUtf8(llvm::join(Words, " "))};
+}
+
+std::string Locator::lineAt(const SourceRange &Range) const {
+  const auto Found = Named.find(Range.File);
+  if (Found == Named.end())
+    return "";
+  const clang::SourceLocation Start = Sources.translateLineCol(Found->second, Range.Line, 1);
+  return asUtf8(Sources.getBufferData(Found->second)
+                    .substr(Sources.getFileOffset(Start))
+                    .take_until([](char Byte) { return Byte == '\n' || Byte == '\r'; }));
+}
+
+} // namespace kernlint

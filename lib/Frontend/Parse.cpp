@@ -1,0 +1,140 @@
+#include "Parse.h"
+
+#include "kernlint/Core/Error.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Parse/ParseAST.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace kernlint {
+namespace {
+
+constexpr std::string_view BaseHeader =
+#include "OpenClBaseHeader.inc"
+    ;
+constexpr const char *HeaderFolder = "/<kernlint>";
+
+class ErrorCollector : public clang::DiagnosticConsumer {
+public:
+  explicit ErrorCollector(ParsedFile &Parsed) : Parsed(Parsed) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    llvm::SmallString<128> Formatted;
+    Info.FormatDiagnostic(Formatted);
+    const std::string Message =
+        llvm::json::isUTF8(Formatted) ? Formatted.str().str() : llvm::json::fixUTF8(Formatted);
+    const SourceRange Range =
+        Parsed.Places ? Parsed.Places->range(Info.getLocation()) : SourceRange{};
+    if (Level == clang::DiagnosticsEngine::Note) {
+      if (Open && !Range.File.starts_with(HeaderFolder) && Info.getLocation().isValid() &&
+          Parsed.Errors.back().Notes.size() < MaxNotes)
+        Parsed.Errors.back().Notes.push_back({Message, Range});
+      return;
+    }
+    Open = Level >= clang::DiagnosticsEngine::Error &&
+           Info.getID() != clang::diag::fatal_too_many_errors;
+    if (Open)
+      Parsed.Errors.push_back({Range, Message});
+  }
+
+private:
+  static constexpr size_t MaxNotes = 3;
+  ParsedFile &Parsed;
+  /// Notes belong to the last error.
+  bool Open = false;
+};
+
+class DeclarationCollector : public clang::ASTConsumer {
+public:
+  explicit DeclarationCollector(std::vector<clang::Decl *> &Found) : Found(Found) {}
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
+    Found.insert(Found.end(), Group.begin(), Group.end());
+    return true;
+  }
+
+private:
+  std::vector<clang::Decl *> &Found;
+};
+
+/// The value of __OPENCL_VERSION__, which drivers define and Clang does not.
+std::string deviceVersion(llvm::StringRef Standard) {
+  if (Standard == "CL3.0" || Standard == "CLC++2021")
+    return "300";
+  return Standard == "CL2.0" || Standard.starts_with("CLC++") ? "200" : "120";
+}
+
+std::vector<std::string> clangArguments(const BuildOptions &Options) {
+  std::vector<std::string> Words = {
+      "-triple", "spir64-unknown-unknown", "-x", "cl", "-w", "-ferror-limit", "10",
+      "-fno-spell-checking", "-nostdsysteminc", "-nobuiltininc", "-isystem", HeaderFolder,
+      "-fdeclare-opencl-builtins", "-finclude-default-header",
+      // -O1 gives C99 inline helpers their bodies. No optimiser runs.
+      "-O1", "-U__OPTIMIZE__", "-disable-lifetime-markers", "-relaxed-aliasing",
+      "-fpreserve-vec3-type", "-debug-info-kind=line-tables-only",
+      "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard)};
+  if (!Options.Standard.empty())
+    Words.push_back("-cl-std=" + Options.Standard);
+  llvm::append_range(Words, Options.Flags);
+  llvm::append_range(Words, Options.Macros);
+  for (const std::string &Folder : Options.IncludeFolders)
+    Words.insert(Words.end(), {"-I", Folder});
+  for (const std::string &Prelude : Options.Preludes)
+    Words.insert(Words.end(), {"-include", Prelude});
+  return Words;
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithBaseHeader() {
+  const auto Embedded = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  Embedded->addFile(llvm::Twine(HeaderFolder) + "/opencl-c-base.h", 0,
+                    llvm::MemoryBuffer::getMemBuffer(BaseHeader));
+  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Embedded);
+  Files->pushOverlay(llvm::vfs::getRealFileSystem());
+  return Files;
+}
+
+} // namespace
+
+ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options)
+    : Compiler(std::make_unique<clang::CompilerInstance>()) {
+  clang::CompilerInstance &Clang = *Compiler;
+  Clang.createDiagnostics(new ErrorCollector(*this));
+  const std::vector<std::string> Words = clangArguments(Options);
+  const auto Arguments = llvm::map_to_vector(Words, [](auto &Word) { return Word.c_str(); });
+  clang::CompilerInvocation::CreateFromArgs(Clang.getInvocation(), Arguments,
+                                            Clang.getDiagnostics());
+  Clang.createDiagnostics(new ErrorCollector(*this)); // Now with the options just read.
+  if (!Errors.empty() || !Clang.createTarget())
+    throw Error("bad build options: {}", Errors.empty() ? "no target" : Errors.front().Message);
+
+  clang::FileManager &Files = *Clang.createFileManager(filesWithBaseHeader());
+  Clang.createSourceManager(Files);
+  clang::SourceManager &Sources = Clang.getSourceManager();
+  const clang::FileEntryRef Main =
+      Files.getVirtualFileRef(File.Path, static_cast<off_t>(File.Text.size()), 0);
+  Sources.overrideFileContents(Main, llvm::MemoryBuffer::getMemBufferCopy(File.Text, File.Path));
+  Sources.setMainFileID(Sources.createFileID(Main, {}, clang::SrcMgr::C_User));
+  Places.emplace(Sources, Clang.getLangOpts());
+
+  Clang.createPreprocessor(clang::TU_Complete);
+  clang::Preprocessor &Lexer = Clang.getPreprocessor();
+  Lexer.getBuiltinInfo().initializeBuiltins(Lexer.getIdentifierTable(), Clang.getLangOpts());
+  acceptFpgaDialect(Lexer, Pragmas);
+  Clang.createASTContext();
+  Clang.setASTConsumer(std::make_unique<DeclarationCollector>(Declarations));
+  Clang.createSema(clang::TU_Complete, nullptr);
+  clang::ParseAST(Clang.getSema());
+}
+
+ParsedFile::~ParsedFile() = default;
+
+} // namespace kernlint

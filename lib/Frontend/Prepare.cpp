@@ -1,0 +1,141 @@
+#include "Prepare.h"
+
+#include "Emit.h"
+
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+namespace kernlint {
+namespace {
+
+using namespace llvm;
+
+/// Clang evaluates a loop's `a && b` to a value and then branches on it. A branch for each operand
+/// lets the analysis work out a trip count for each.
+void branchOnEachOperand(BasicBlock &Block) {
+  auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+  auto *Phi = dyn_cast<PHINode>(&Block.front());
+  if (!Branch || !Branch->isConditional() || Branch->getCondition() != Phi ||
+      Phi->getNextNode() != Branch || !Phi->hasOneUse() ||
+      any_of(successors(&Block), [](BasicBlock *Next) { return isa<PHINode>(Next->front()); }))
+    return;
+  for (unsigned I = Phi->getNumIncomingValues(); I-- > 0 && Phi->getNumIncomingValues() > 1;) {
+    if (const auto *Known = dyn_cast<ConstantInt>(Phi->getIncomingValue(I))) {
+      Phi->getIncomingBlock(I)->getTerminator()->replaceSuccessorWith(
+          &Block, Branch->getSuccessor(Known->isOne() ? 0 : 1));
+      Phi->removeIncomingValue(I);
+    }
+  }
+  if (Phi->getNumIncomingValues() == 1)
+    FoldSingleEntryPHINodes(&Block);
+}
+
+/// Keeps what promotion to registers would lose: where each condition is written, and the names
+/// of values.
+void rememberSource(Function &Code) {
+  const unsigned Tag = Code.getContext().getMDKindID(DeclarationMetadata);
+  for (Instruction &Next : instructions(Code)) {
+    if (auto *Store = dyn_cast<StoreInst>(&Next)) {
+      const auto *Variable = dyn_cast<AllocaInst>(Store->getPointerOperand());
+      auto *Value = dyn_cast<Instruction>(Store->getValueOperand());
+      if (Variable && Value && !isa<AllocaInst>(Value) && !Value->hasMetadata(Tag))
+        Value->setMetadata(Tag, Variable->getMetadata(Tag));
+    } else if (isa<BranchInst, SwitchInst>(Next)) {
+      const auto *Test = dyn_cast<Instruction>(Next.getOperand(0));
+      if (Test && Test->getDebugLoc() && Test->getDebugLoc().getLine())
+        Next.setDebugLoc(Test->getDebugLoc());
+    }
+  }
+}
+
+void promoteVariables(Function &Code, DominatorTree &Dominators) {
+  std::vector<AllocaInst *> Variables;
+  for (Instruction &Next : Code.getEntryBlock())
+    if (auto *Variable = dyn_cast<AllocaInst>(&Next); Variable && isAllocaPromotable(Variable))
+      Variables.push_back(Variable);
+  PromoteMemToReg(Variables, Dominators);
+}
+
+void simplifyLoops(LoopInfo &Loops, DominatorTree &Dominators) {
+  for (Loop *Outermost : SmallVector<Loop *>(Loops.begin(), Loops.end()))
+    simplifyLoop(Outermost, &Dominators, &Loops, nullptr, nullptr, nullptr, false);
+}
+
+void toSsa(Function &Code) {
+  removeUnreachableBlocks(Code);
+  for (BasicBlock &Block : Code)
+    branchOnEachOperand(Block);
+  rememberSource(Code);
+  DominatorTree Dominators(Code);
+  // With no phis yet, a `continue` cannot be mistaken for an inner loop.
+  LoopInfo Loops(Dominators);
+  simplifyLoops(Loops, Dominators);
+  promoteVariables(Code, Dominators);
+}
+
+/// A struct copy becomes one load for each field, of which hardware makes only those it uses.
+void splitAggregates(Function &Code) {
+  if (none_of(Code.getEntryBlock(), IsaPred<AllocaInst>))
+    return;
+  SmallPtrSet<const DILocation *, 8> Copies;
+  for (const Instruction &Next : instructions(Code))
+    if (isa<MemTransferInst>(Next))
+      Copies.insert(Next.getDebugLoc().get());
+
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return AssumptionAnalysis(); });
+  Analyses.registerPass([] { return TargetIRAnalysis(); });
+  SROAPass(SROAOptions::PreserveCFG).run(Code, Analyses);
+
+  for (Instruction &Next : make_early_inc_range(instructions(Code))) {
+    const auto *Copy = dyn_cast<MemTransferInst>(&Next);
+    const bool NeverRead =
+        Copy ? isa<AllocaInst>(Copy->getRawDest()) && Copy->getRawDest()->hasOneUse()
+             : isa<LoadInst>(Next) && Next.use_empty();
+    if (NeverRead && Copies.contains(Next.getDebugLoc().get()))
+      Next.eraseFromParent();
+  }
+}
+
+void finishKernel(Function &Code) {
+  splitAggregates(Code);
+  narrowVectorComponents(Code);
+  removeUnreachableBlocks(Code);
+  for (BasicBlock &Block : make_early_inc_range(Code))
+    MergeBlockIntoPredecessor(&Block);
+  DominatorTree Dominators(Code);
+  LoopInfo Loops(Dominators);
+  simplifyLoops(Loops, Dominators);
+  for (Loop *Outermost : Loops)
+    formLCSSARecursively(*Outermost, Dominators, &Loops, nullptr);
+}
+
+} // namespace
+
+void prepareKernels(ArrayRef<Function *> Kernels) {
+  SmallPtrSet<Function *, 32> Converted;
+  const auto Ready = [&](Function &Code) {
+    if (Converted.insert(&Code).second)
+      toSsa(Code);
+  };
+  for (Function *Kernel : Kernels)
+    Ready(*Kernel);
+  inlineHelpers(Kernels, Ready);
+  for (Function *Kernel : Kernels)
+    finishKernel(*Kernel);
+}
+
+} // namespace kernlint

@@ -1,0 +1,58 @@
+#include "kernlint/Lint/Lint.h"
+
+#include "Summary.h"
+#include "kernlint/Analysis/KernelAnalysis.h"
+
+namespace kernlint {
+namespace {
+
+void lintKernel(FileResult &Result, const Program &Compiled, const Kernel &Subject,
+                const Profile &Target, const LintOptions &Options) {
+  const KernelAnalysis Analysis(Subject, Compiled.sources(), Target);
+  const KernelFacts Facts = Analysis.facts(Options.Launch);
+  Check Checker(Facts, Target,
+                [&](const Extent &Local) { return Analysis.workloadWith(Options.Launch, Local); });
+  for (const Rule &Each : allRules())
+    if (Options.Rules.runs(Each, Target))
+      std::ranges::move(Checker.run(Each), std::back_inserter(Result.Findings));
+  if (Options.Summarize)
+    Result.Kernels.push_back(summarize(Checker));
+}
+
+} // namespace
+
+FileResult lintFile(const SourceFile &File, const LintOptions &Options) {
+  FileResult Result{.Path = File.Path};
+  const Program Compiled(File, Options.Build);
+  for (const CompilerMessage &Each : Compiled.errors())
+    Result.Findings.push_back({.Rule = "compile-error",
+                               .Level = Severity::Error,
+                               .Message = Each.Message,
+                               .Range = Each.Range,
+                               .Notes = Each.Notes});
+  if (!Compiled.errors().empty()) {
+    Result.Status = FileStatus::Failed;
+    Result.Reason = "it does not compile";
+  } else if (Compiled.kernels().empty()) {
+    Result.Status = FileStatus::Skipped;
+    Result.Reason = "it holds no kernel";
+  }
+  for (const Kernel &Each : Compiled.kernels()) {
+    const KernelDeclaration &Declared = Each.Declared;
+    const bool Wanted =
+        Options.Kernels.empty() || std::ranges::count(Options.Kernels, Declared.Name);
+    Result.Declared.push_back({Declared.Name, Wanted});
+    for (const Parameter &Formal : Declared.Parameters)
+      (Formal.Is == Parameter::Role::Pointer ? Result.Declared.back().Pointers
+                                             : Result.Declared.back().Scalars)
+          .push_back(Formal.Name);
+    for (const Profile &Target : Options.Targets)
+      if (Wanted)
+        lintKernel(Result, Compiled, Each, Target, Options);
+  }
+  for (Finding &Each : Result.Findings)
+    Each.SourceLine = Compiled.lineAt(Each.Range);
+  return Result;
+}
+
+} // namespace kernlint

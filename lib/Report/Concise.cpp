@@ -1,0 +1,32 @@
+#include "Printers.h"
+
+#include "kernlint/Core/Words.h"
+#include "kernlint/Report/Terminal.h"
+
+#include <fmt/format.h>
+
+namespace kernlint {
+
+std::string printConcise(const RunResult &Run, const PrintOptions &Options) {
+  std::string Out;
+  for (const FileResult &File : Run.Files)
+    for (const KernelSummary &Each : File.Kernels)
+      if (Options.Estimates)
+        Out += inert(fmt::format("{}: '{}' takes {} on {}, bound by {}", placeOf(Each.Range),
+                                 Each.Name, duration(Each.Seconds), Each.Target, Each.Bound)) +
+               '\n';
+  for (const Finding &Each : Run.Findings) {
+    if (Each.Level == Severity::Note && !Options.Notes)
+      continue;
+    const std::string Gain =
+        Each.Gain && Each.Level != Severity::Note
+            ? fmt::format(" ({} to gain on {})", times(*Each.Gain), Each.Target)
+            : "";
+    Out += inert(fmt::format("{}: {}: {}{} [{}]", placeOf(Each.Range), toString(Each.Level),
+                             Each.Message, Gain, Each.Rule)) +
+           '\n';
+  }
+  return Out;
+}
+
+} // namespace kernlint

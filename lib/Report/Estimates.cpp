@@ -1,0 +1,184 @@
+#include "Printers.h"
+
+#include "kernlint/Core/Words.h"
+#include "kernlint/Report/Terminal.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+/// One kernel, on each target.
+using Columns = std::span<const KernelSummary>;
+
+/// A term below this share of the time is left out.
+constexpr double ShownShare = 0.1;
+
+std::string launchOf(const KernelSummary &Kernel) {
+  const Launch &Run = Kernel.Run;
+  const char *Origin = Run.LocalOrigin == LocalSizeOrigin::Driver ? " (driver's choice)"
+                       : Run.assumed()                            ? " (assumed)"
+                                                                  : "";
+  return fmt::format("{} in groups of {}{}", toString(Run.Global), toString(Run.Local), Origin);
+}
+
+std::string operationsOf(const KernelSummary &Kernel) {
+  const Operations &Each = Kernel.OperationsPerItem;
+  std::vector<std::string> Parts;
+  for (const auto &[Count, Kind] : std::initializer_list<std::pair<double, const char *>>{
+           {Each.Float, "float"},
+           {Each.Double + Each.DoubleConversion, "double"},
+           {Each.Special, "special"},
+           {Each.Integer, "integer"},
+           {Each.Control, "control"}})
+    if (Count >= 0.05)
+      Parts.push_back(fmt::format("{} {}", amount(Count), Kind));
+  return Parts.empty() ? "none" : fmt::to_string(fmt::join(Parts, ", "));
+}
+
+std::string overview(Columns Kernels) {
+  Table Rows;
+  const auto Row = [&](std::string Label, auto CellOf) {
+    std::vector<std::string> Cells = {std::move(Label)};
+    for (const KernelSummary &Each : Kernels)
+      Cells.push_back(CellOf(Each));
+    Rows.add(std::move(Cells));
+  };
+  Row("target", [](auto &K) { return K.Target; });
+  Row("launch", launchOf);
+  Row("time", [](auto &K) { return fmt::format("{}, bound by {}", duration(K.Seconds), K.Bound); });
+  for (size_t I = 0; I < Kernels.front().Terms.size(); ++I)
+    if (std::ranges::any_of(Kernels,
+                            [&](auto &K) { return K.Terms[I].Seconds >= ShownShare * K.Seconds; }))
+      Row("  " + Kernels.front().Terms[I].Name,
+          [&](auto &K) { return duration(K.Terms[I].Seconds); });
+  Row("operations per item", operationsOf);
+  Row("bytes per item", [](auto &K) { return amount(K.BytesPerItem); });
+  Row("vector width", [](auto &K) {
+    return fmt::format("{} in memory, {} in arithmetic", byteSize(K.MemoryWidth),
+                       amount(K.ArithmeticWidth));
+  });
+  Row("active lanes",
+      [](auto &K) { return fmt::format("{} of {}", amount(K.ActiveLanes), K.Lanes); });
+  Row("divergent", [](auto &K) {
+    return fmt::format("{}, {}", counted(K.DivergentBranches, "branch"),
+                       counted(K.DivergentLoops, "loop"));
+  });
+  Row("barriers per group", [](auto &K) { return amount(K.BarriersPerGroup); });
+  Row("memory", [](auto &K) {
+    return fmt::format("{} local, {} private", byteSize(static_cast<double>(K.LocalBytes)),
+                       byteSize(static_cast<double>(K.PrivateBytes)));
+  });
+  Row("groups per unit", [](auto &K) { return amount(K.GroupsPerUnit); });
+  Row("fills of the device",
+      [](auto &K) { return K.Fills < 10 ? fmt::format("{:.3g}", K.Fills) : amount(K.Fills); });
+  Row("best local size",
+      [](auto &K) { return K.BestLocal ? toString(*K.BestLocal) : "set by the kernel"; });
+  return Rows.render("  ");
+}
+
+std::string caveats(Columns Kernels) {
+  std::vector<std::string> Lines;
+  if (!Kernels.front().StandIns.empty())
+    Lines.push_back("assuming " + listed(Kernels.front().StandIns));
+  Lines.insert(Lines.end(), Kernels.front().Limits.begin(), Kernels.front().Limits.end());
+  for (const KernelSummary &Each : Kernels)
+    if (!Each.GuessedFigures.empty())
+      Lines.push_back(fmt::format("the time on {} rests on a guess at {}", Each.Target,
+                                  listed(Each.GuessedFigures)));
+  std::string Text;
+  for (const std::string &Line : Lines)
+    Text += "  note: " + inert(Line) + '\n';
+  return Text;
+}
+
+std::string lineOf(const SourceRange &Range, const KernelSummary &Kernel) {
+  return Range.File == Kernel.Range.File ? fmt::to_string(Range.Line)
+                                         : fmt::format("{}:{}", Range.File, Range.Line);
+}
+
+std::string perRequest(const std::optional<Traffic> &Counts) {
+  if (!Counts)
+    return "?";
+  return Counts->Requests <= 0
+             ? "never runs"
+             : fmt::format("{} ({})", amount(Counts->Transactions / Counts->Requests),
+                           amount(Counts->Ideal / Counts->Requests));
+}
+
+/// One heading, or the targets' names if there are several.
+std::vector<std::string> headings(std::vector<std::string> Before, const std::string &Counted,
+                                  Columns Kernels) {
+  for (const KernelSummary &Each : Kernels)
+    Before.push_back(Kernels.size() > 1 ? Counted + " on " + Each.Target : Counted);
+  Before.emplace_back("basis");
+  return Before;
+}
+
+std::string accesses(Columns Kernels) {
+  Table Rows("rllr");
+  Rows.add(
+      headings({"line", "access", "kind", "bytes", "stride"}, "transactions (ideal)", Kernels));
+  for (size_t I = 0; I < Kernels.front().Accesses.size(); ++I) {
+    const AccessSummary &Each = Kernels.front().Accesses[I];
+    std::vector<std::string> Cells = {
+        lineOf(Each.Range, Kernels.front()), shortened(Each.Text, 40),
+        fmt::format("{} {}", toString(Each.Memory), toString(Each.Kind)),
+        fmt::to_string(Each.Bytes), Each.Stride.value_or("?")};
+    for (const KernelSummary &OnTarget : Kernels)
+      Cells.push_back(perRequest(OnTarget.Accesses[I].Predicted));
+    Cells.emplace_back(toString(Each.RestsOn));
+    Rows.add(std::move(Cells));
+  }
+  return Rows.rows() > 1 ? '\n' + Rows.render("  ") : "";
+}
+
+/// Only those that can split.
+std::string branches(Columns Kernels) {
+  Table Rows("r");
+  Rows.add(headings({"line", "condition", "kind"}, "splits", Kernels));
+  for (size_t I = 0; I < Kernels.front().Branches.size(); ++I) {
+    const BranchSummary &Each = Kernels.front().Branches[I];
+    if (Each.UniformIn > Scope::Item)
+      continue;
+    std::vector<std::string> Cells = {lineOf(Each.Range, Kernels.front()), shortened(Each.Text, 40),
+                                      Each.LoopTest ? "loop" : "branch"};
+    for (const KernelSummary &OnTarget : Kernels) {
+      const BranchSummary &Counts = OnTarget.Branches[I];
+      Cells.push_back(Counts.OnData           ? "?"
+                      : Counts.Executions > 0 ? percent(Counts.Splits / Counts.Executions)
+                                              : "never runs");
+    }
+    Cells.emplace_back(toString(Each.RestsOn));
+    Rows.add(std::move(Cells));
+  }
+  return Rows.rows() > 1 ? '\n' + Rows.render("  ") : "";
+}
+
+std::string barriers(const KernelSummary &Kernel) {
+  Table Rows("r");
+  Rows.add({"line", "call", "reached by", "times per group"});
+  for (const BarrierSummary &Each : Kernel.Barriers)
+    Rows.add({lineOf(Each.Range, Kernel), Each.Function, toString(Each.ReachedBy),
+              amount(Each.PerGroup)});
+  return Rows.rows() > 1 ? '\n' + Rows.render("  ") : "";
+}
+
+} // namespace
+
+std::string printEstimates(const RunResult &Run) {
+  std::string Out;
+  for (const FileResult &File : Run.Files) {
+    for (size_t First = 0; First < File.Kernels.size(); First += Run.Targets.size()) {
+      const Columns Kernels = Columns(File.Kernels).subspan(First, Run.Targets.size());
+      Out += fmt::format("{}: kernel '{}'\n{}{}{}{}{}\n", placeOf(Kernels.front().Range),
+                         inert(Kernels.front().Name), overview(Kernels), caveats(Kernels),
+                         accesses(Kernels), branches(Kernels), barriers(Kernels.front()));
+    }
+  }
+  return Out;
+}
+
+} // namespace kernlint

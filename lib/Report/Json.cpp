@@ -1,0 +1,167 @@
+// Programs read this: fields may be added, but never renamed or removed.
+#include "Printers.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace kernlint {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int SchemaVersion = 1;
+
+Json count(double Value) { return Value < 1e18 ? Json(std::llround(Value)) : Json(Value); }
+double hundredths(double Value) { return std::round(Value * 100) / 100; }
+
+Json toJson(const SourceRange &Range) {
+  return {{"file", Range.File},
+          {"line", Range.Line},
+          {"column", Range.Column},
+          {"end_line", Range.EndLine},
+          {"end_column", Range.EndColumn}};
+}
+
+Json toJson(const Extent &Size) {
+  return std::vector(Size.Size.begin(), Size.Size.begin() + Size.Dimensions);
+}
+
+Json toJson(const Traffic &Counts) {
+  return {{"requests", count(Counts.Requests)},
+          {"transactions", count(Counts.Transactions)},
+          {"ideal", count(Counts.Ideal)}};
+}
+
+Json toJson(const Note &Each) {
+  Json Out = {{"message", Each.Message}};
+  if (Each.Range)
+    Out["location"] = toJson(*Each.Range);
+  return Out;
+}
+
+Json toJson(const AccessSummary &Each) {
+  Json Out = {{"location", toJson(Each.Range)},
+              {"text", Each.Text},
+              {"space", toString(Each.Memory)},
+              {"kind", toString(Each.Kind)},
+              {"bytes", Each.Bytes},
+              {"stride", Each.Stride ? Json(*Each.Stride) : Json()},
+              {"basis", toString(Each.RestsOn)}};
+  if (Each.Predicted)
+    Out["predicted"] = toJson(*Each.Predicted);
+  return Out;
+}
+
+Json toJson(const BranchSummary &Each) {
+  Json Out = {{"location", toJson(Each.Range)},
+              {"text", Each.Text},
+              {"kind", Each.LoopTest ? "loop" : "branch"},
+              {"uniform_in", toString(Each.UniformIn)},
+              {"basis", toString(Each.RestsOn)}};
+  if (!Each.OnData)
+    Out["predicted"] = {{"executions", count(Each.Executions)}, {"split", count(Each.Splits)}};
+  return Out;
+}
+
+Json toJson(const BarrierSummary &Each) {
+  return {{"location", toJson(Each.Range)},
+          {"function", Each.Function},
+          {"reached_by", toString(Each.ReachedBy)},
+          {"per_group", hundredths(Each.PerGroup)}};
+}
+
+template <typename Element> Json listOf(const std::vector<Element> &Elements) {
+  Json List = Json::array();
+  for (const Element &Each : Elements)
+    List.push_back(toJson(Each));
+  return List;
+}
+
+Json findingOf(const Finding &Each) {
+  Json Out = {{"rule", Each.Rule},
+              {"severity", toString(Each.Level)},
+              {"basis", toString(Each.RestsOn)},
+              {"kernel", Each.Kernel.empty() ? Json() : Json(Each.Kernel)},
+              {"message", Each.Message},
+              {"location", toJson(Each.Range)},
+              {"notes", listOf(Each.Notes)},
+              {"help", Each.Help},
+              {"fixes", Json::array()}};
+  if (!Each.Target.empty())
+    Out["target"] = Each.Target;
+  if (Each.Gain)
+    Out["gain"] = hundredths(*Each.Gain);
+  return Out;
+}
+
+Json kernelOf(const KernelSummary &Each) {
+  const Operations &Work = Each.OperationsPerItem;
+  Json Terms = Json::object();
+  for (const TimeTerm &Term : Each.Terms)
+    Terms[Term.Name] = Term.Seconds;
+  return {{"name", Each.Name},
+          {"target", Each.Target},
+          {"location", toJson(Each.Range)},
+          {"launch",
+           {{"global", toJson(Each.Run.Global)},
+            {"local", toJson(Each.Run.Local)},
+            {"assumed", Each.Run.assumed()}}},
+          {"assumed_values", Each.StandIns},
+          {"limits", Each.Limits},
+          {"work_per_item",
+           {{"operations", hundredths(Work.total())},
+            {"bytes", hundredths(Each.BytesPerItem)},
+            {"integer", hundredths(Work.Integer)},
+            {"float", hundredths(Work.Float)},
+            {"double", hundredths(Work.Double + Work.DoubleConversion)},
+            {"special", hundredths(Work.Special)},
+            {"control", hundredths(Work.Control)}}},
+          {"vector_width",
+           {{"memory_bytes", hundredths(Each.MemoryWidth)},
+            {"arithmetic", hundredths(Each.ArithmeticWidth)}}},
+          {"active_lanes", hundredths(Each.ActiveLanes)},
+          {"divergent_branches", Each.DivergentBranches},
+          {"divergent_loops", Each.DivergentLoops},
+          {"barriers_per_group", hundredths(Each.BarriersPerGroup)},
+          {"local_bytes", Each.LocalBytes},
+          {"private_bytes", Each.PrivateBytes},
+          {"groups_per_unit", count(Each.GroupsPerUnit)},
+          {"fills", Each.Fills},
+          {"best_local", Each.BestLocal ? toJson(*Each.BestLocal) : Json()},
+          {"bound", Each.Bound},
+          {"estimated_seconds", Each.Seconds},
+          {"terms", Terms},
+          {"guessed_figures", Each.GuessedFigures},
+          {"accesses", listOf(Each.Accesses)},
+          {"branches", listOf(Each.Branches)},
+          {"barriers", listOf(Each.Barriers)}};
+}
+
+} // namespace
+
+std::string printJson(const RunResult &Run, const PrintOptions &Options) {
+  Json Files = Json::array();
+  Json Findings = Json::array();
+  Json Kernels = Json::array();
+  for (const FileResult &File : Run.Files) {
+    Files.push_back({{"path", File.Path}, {"status", toString(File.Status)}});
+    if (!File.Reason.empty())
+      Files.back()["reason"] = File.Reason;
+    for (const KernelSummary &Each : File.Kernels)
+      Kernels.push_back(kernelOf(Each));
+  }
+  for (const Finding &Each : Run.Findings)
+    Findings.push_back(findingOf(Each));
+  Json Out = {{"schema_version", SchemaVersion},
+              {"tool", {{"name", "kernlint"}, {"version", KERNLINT_VERSION}}},
+              {"target", Run.Targets.front()},
+              {"targets", Run.Targets},
+              {"files", std::move(Files)},
+              {"findings", std::move(Findings)}};
+  if (Options.Estimates)
+    Out["kernels"] = std::move(Kernels);
+  return Out.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace kernlint

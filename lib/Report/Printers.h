@@ -1,0 +1,17 @@
+#pragma once
+
+#include "kernlint/Report/Report.h"
+
+namespace kernlint {
+
+std::string printText(const RunResult &Run, const PrintOptions &Options);
+std::string printConcise(const RunResult &Run, const PrintOptions &Options);
+std::string printJson(const RunResult &Run, const PrintOptions &Options);
+
+/// Each kernel's estimates as a table, with a column for each target.
+std::string printEstimates(const RunResult &Run);
+
+/// "blur.cl:9:15", made inert.
+std::string placeOf(const SourceRange &Range);
+
+} // namespace kernlint

@@ -1,0 +1,119 @@
+#include "Printers.h"
+
+#include "kernlint/Core/Words.h"
+#include "kernlint/Report/Terminal.h"
+
+#include <fmt/color.h>
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+using Colour = fmt::terminal_color;
+
+/// Of a generated file's endless line, only this much is shown on each side of the finding.
+constexpr size_t ExcerptReach = 120;
+
+class TextPrinter {
+public:
+  explicit TextPrinter(const PrintOptions &Options) : Options(Options) {}
+
+  void finding(const Finding &Found) {
+    const Colour Level = Found.Level == Severity::Error     ? Colour::red
+                         : Found.Level == Severity::Warning ? Colour::magenta
+                                                            : Colour::cyan;
+    Out += fmt::format("{} {} {} [{}]\n", paint(placeOf(Found.Range) + ":"),
+                       paint(fmt::format("{}:", toString(Found.Level)), fg(Level)),
+                       paint(inert(Found.Message)), Found.Rule);
+    excerpt(Found);
+    for (const Note &Each : Found.Notes) {
+      const std::string At = !Each.Range ? ""
+                             : Each.Range->File == Found.Range.File
+                                 ? fmt::format("line {}: ", Each.Range->Line)
+                                 : placeOf(*Each.Range) + ": ";
+      labelled("note:", Colour::cyan, At + Each.Message);
+    }
+    if (!Found.Help.empty())
+      labelled("help:", Colour::green, Found.Help);
+    Out += '\n';
+  }
+
+  void summary(const RunResult &Run) {
+    std::array<double, 3> ByLevel = {};
+    std::map<std::string, int> NotesByRule;
+    for (const Finding &Each : Run.Findings) {
+      ++ByLevel[static_cast<size_t>(Each.Level)];
+      if (Each.Level == Severity::Note)
+        ++NotesByRule[Each.Rule];
+    }
+    const auto [Notes, Warnings, Errors] = ByLevel;
+    if (Notes > 0 && !Options.Notes) {
+      std::vector<std::string> Parts;
+      Parts.reserve(NotesByRule.size());
+      for (const auto &[Rule, Count] : NotesByRule)
+        Parts.push_back(fmt::format("{} {}", Count, Rule));
+      Out += fmt::format("{} ({}); --notes shows {}\n", counted(Notes, "note"),
+                         fmt::join(Parts, ", "), Notes > 1 ? "them" : "it");
+    }
+    double Kernels = 0;
+    double Failed = 0;
+    for (const FileResult &File : Run.Files) {
+      Kernels += static_cast<double>(std::ranges::count_if(File.Declared, &Signature::Analyzed));
+      Failed += File.Status == FileStatus::Failed ? 1 : 0;
+    }
+    Out += fmt::format(
+        "{} in {}: {}, {}{}\n", Kernels > 0 ? counted(Kernels, "kernel") : "no kernel was analysed",
+        counted(static_cast<double>(Run.Files.size()), "file"), counted(Errors, "error"),
+        counted(Warnings, "warning"),
+        Failed > 0 ? fmt::format("; {} could not be analysed", counted(Failed, "file")) : "");
+  }
+
+  std::string Out;
+
+private:
+  std::string paint(const std::string &Text, fmt::text_style Style = {}) const {
+    return Options.Colour ? fmt::format(Style | fmt::emphasis::bold, "{}", Text) : Text;
+  }
+
+  void labelled(const std::string &Label, Colour Tint, const std::string &Text) {
+    Out += fmt::format("  {} {}\n", paint(Label, fg(Tint)), inert(Text));
+  }
+
+  void excerpt(const Finding &Found) {
+    const std::string Line = inert(Found.SourceLine);
+    std::vector<size_t> Starts;
+    for (size_t I = 0; I <= Line.size(); ++I)
+      if (I == Line.size() || (Line[I] & 0xC0) != 0x80)
+        Starts.push_back(I);
+    const size_t Length = Starts.size() - 1;
+    const size_t First = Found.Range.Column - 1;
+    if (Line.empty() || First > Length)
+      return;
+    const size_t From = First - std::min(First, ExcerptReach);
+    const size_t To = std::min(Length, First + ExcerptReach);
+    const size_t End = std::min<size_t>(
+        To, Found.Range.EndLine == Found.Range.Line ? Found.Range.EndColumn - 1 : To);
+    Out += fmt::format(
+        "{:>5} | {}\n{:>5} | {}{}\n", Found.Range.Line,
+        Line.substr(Starts[From], Starts[To] - Starts[From]), "", std::string(First - From, ' '),
+        paint("^" + std::string(std::max(End, First + 1) - First - 1, '~'), fg(Colour::green)));
+  }
+
+  const PrintOptions &Options;
+};
+
+} // namespace
+
+std::string printText(const RunResult &Run, const PrintOptions &Options) {
+  TextPrinter Printer(Options);
+  if (Options.Estimates)
+    Printer.Out = printEstimates(Run);
+  for (const Finding &Each : Run.Findings)
+    if (Each.Level != Severity::Note || Options.Notes)
+      Printer.finding(Each);
+  Printer.summary(Run);
+  return std::move(Printer.Out);
+}
+
+} // namespace kernlint

@@ -1,0 +1,1 @@
+kernlint_library(Judgement Check.cpp Cures.cpp Witnesses.cpp USES Core Target)

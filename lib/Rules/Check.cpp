@@ -1,0 +1,93 @@
+#include "kernlint/Rules/Check.h"
+
+#include <utility>
+
+namespace kernlint {
+
+double Check::gain(const Workload &Before, const Workload &After) const {
+  // An assumed launch is as large as it takes for the cost of launching not to matter.
+  const bool Open = !Kernel.Run.GlobalGiven && Kernel.Work.Groups > 1;
+  const double Fixed = Open ? Now[Limit::Launch] : 0;
+  return (estimate(Before, Target).Seconds - Fixed) / (estimate(After, Target).Seconds - Fixed);
+}
+
+Price Check::price(double Gain) const {
+  return {Gain, Kernel.Assumed.any() ? Basis::Assumed : Basis::Estimated, Kernel.Assumed};
+}
+
+Finding &Check::add(const Site &Where, Severity Level, std::string Message) {
+  std::vector<Note> &Last = Closing.emplace_back();
+  for (const SourceRange &Call : Where.Calls)
+    Last.push_back({"called from here", Call});
+  return Found.emplace_back(Finding{.Level = Level,
+                                    .Kernel = Kernel.Declared.Name,
+                                    .Target = Target.Name,
+                                    .Message = std::move(Message),
+                                    .Range = Where.Range});
+}
+
+std::string Check::describe(const Assumptions &Assumed) const {
+  constexpr size_t MostValues = 6;
+  std::vector<std::string> Guesses;
+  std::vector<std::string> Flags;
+  if (Assumed.GlobalSize) {
+    Guesses.push_back("a global size of " + toString(Kernel.Run.Global));
+    Flags.emplace_back("--global");
+  }
+  if (Assumed.LocalSize) {
+    Guesses.push_back("groups of " + toString(Kernel.Run.Local));
+    Flags.emplace_back("--local");
+  }
+  for (size_t I = 0; I < std::min(Assumed.Values.size(), MostValues); ++I)
+    Guesses.push_back(Assumed.Values[I]);
+  if (Assumed.Values.size() > MostValues)
+    Guesses.push_back(
+        counted(static_cast<double>(Assumed.Values.size() - MostValues), "more value"));
+  if (!Assumed.Values.empty())
+    Flags.emplace_back("--arg");
+  if (Assumed.Contents)
+    Guesses.emplace_back("data that leads here");
+  return "assuming " + listed(Guesses) +
+         (Flags.empty() ? "" : "; set " + listed(Flags) + " to be exact");
+}
+
+Finding &Check::defect(const Site &Where, const Assumptions &Assumed, std::string Message) {
+  Finding &Added =
+      add(Where, Assumed.any() ? Severity::Warning : Severity::Error, std::move(Message));
+  if (Assumed.any()) {
+    Added.RestsOn = Basis::Assumed;
+    Closing.back().push_back({describe(Assumed)});
+  }
+  return Added;
+}
+
+Finding &Check::cost(const Site &Where, const Price &Worth, std::string Message) {
+  const bool Clear = Worth.Gain >= ClearGain && !Worth.Doubtful;
+  Finding &Added = add(Where, Clear ? Severity::Warning : Severity::Note, std::move(Message));
+  Added.RestsOn = Worth.RestsOn;
+  Added.Gain = std::max(1.0, Worth.Gain);
+  Closing.back().push_back(
+      {Worth.Gain < 1.05
+           ? fmt::format("curing this is estimated to gain nothing on {}", Target.Name)
+           : fmt::format("curing this is estimated to make '{}' {} as fast on {}",
+                         Kernel.Declared.Name, times(Worth.Gain), Target.Name)});
+  if (Worth.Assumed.any())
+    Closing.back().push_back({describe(Worth.Assumed)});
+  return Added;
+}
+
+Finding &Check::remark(const Site &Where, std::string Message) {
+  return add(Where, Severity::Note, std::move(Message));
+}
+
+std::vector<Finding> Check::run(const Rule &Judge) {
+  Judge.Does.Judge(*this);
+  for (size_t I = 0; I < Found.size(); ++I) {
+    Found[I].Rule = Judge.Id;
+    Found[I].Notes.insert(Found[I].Notes.end(), Closing[I].begin(), Closing[I].end());
+  }
+  Closing.clear();
+  return std::exchange(Found, {});
+}
+
+} // namespace kernlint

@@ -1,0 +1,58 @@
+// Witnesses in the author's terms.
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+std::string nameIn(const Index &Item, const Index &Group, const Witness &Proof) {
+  const unsigned Dimensions = Proof.Local.Dimensions;
+  const bool Plain = Group == Index{} && !Proof.OtherGroup;
+  return "work-item " + toString(Item, Dimensions) +
+         (Plain ? "" : " of group " + toString(Group, Dimensions));
+}
+
+const char *verbFor(AccessKind Kind) {
+  return Kind == AccessKind::Load ? "reads" : Kind == AccessKind::Store ? "writes" : "updates";
+}
+
+} // namespace
+
+std::string nameItem(const Witness &Proof) { return nameIn(Proof.Item, Proof.Group, Proof); }
+
+std::string nameOther(const Witness &Proof) {
+  return nameIn(Proof.Other, Proof.OtherGroup.value_or(Proof.Group), Proof);
+}
+
+std::string nameElement(const Buffer &Array, int64_t Offset) {
+  if (Array.Extents.empty() && Array.Bytes)
+    return Array.Name;
+  const auto Bytes = static_cast<int64_t>(Array.ElementBytes);
+  int64_t Element = (Offset < 0 ? Offset - Bytes + 1 : Offset) / Bytes;
+  std::string Indices;
+  for (size_t D = Array.Extents.size(); D > 1 && Array.Extents[D - 1] > 0; --D) {
+    Indices.insert(0, fmt::format("[{}]", Element % Array.Extents[D - 1]));
+    Element /= Array.Extents[D - 1];
+  }
+  return fmt::format("{}[{}]{}", Array.Name, Element, Indices);
+}
+
+void alsoAt(Finding &Found, const Site &Where, std::string Message) {
+  const auto SameLine = [&](const SourceRange &Range) {
+    return Range.Line == Where.Range.Line && Range.File == Where.Range.File;
+  };
+  if (!SameLine(Found.Range) && std::ranges::none_of(Found.Notes, [&](const Note &Each) {
+        return Each.Range && SameLine(*Each.Range);
+      }))
+    Found.note(std::move(Message), Where.Range);
+}
+
+void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Race) {
+  Found.note(fmt::format("{} {} {} here{}, and {} {} it", nameOther(Race.Proof),
+                         verbFor(Kernel.Work.Accesses[Race.First].Kind),
+                         nameElement(Kernel.bufferOf(Race.Second), Race.Offset),
+                         Race.AcrossTrips ? " on the trip before" : "", nameItem(Race.Proof),
+                         verbFor(Kernel.Work.Accesses[Race.Second].Kind)),
+             Kernel.Accesses[Race.First].Where.Range);
+}
+
+} // namespace kernlint

@@ -1,0 +1,264 @@
+// Each term is the time that the launch would take if one resource were its only limit. The
+// resources work at once, so the slowest decides; a norm joins them, because two limits that are
+// close overlap imperfectly. docs/estimates.md describes the terms.
+#include "kernlint/Target/Estimate.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kernlint {
+namespace {
+
+constexpr double OverlapNorm = 4;
+/// From one instruction of a warp to the next, with the overlap that ordinary code has.
+constexpr double DependentIssueClocks = 3;
+/// A load from local memory or the nearest cache, or a barrier.
+constexpr double NearLatencyClocks = 30;
+/// A store keeps its bytes in the cache until others complete the granule. Below this share of
+/// bytes written, memory has to read the rest.
+constexpr double FullCoverage = 0.75;
+
+bool inDeviceMemory(const AccessWork &Access) {
+  return Access.Memory != Space::Local && Access.Memory != Space::Private;
+}
+
+Occupancy occupancy(const Workload &Work, const Profile &Target) {
+  Occupancy Result;
+  Result.WarpsPerGroup = std::ceil(Work.GroupSize / Target.Lanes);
+  const double BySlots = std::min<double>(Target.GroupsPerUnit,
+                                          std::floor(Target.WarpsPerUnit / Result.WarpsPerGroup));
+  const double ByMemory =
+      Work.LocalBytes > 0 ? std::floor(Target.LocalBytesPerUnit / Work.LocalBytes) : BySlots;
+  Result.LimitedByLocalMemory = ByMemory < BySlots;
+  Result.GroupsPerUnit = std::max(1.0, std::min(BySlots, ByMemory));
+  Result.Fills = Work.Groups / (Result.GroupsPerUnit * Target.ComputeUnits);
+  Result.SlotsUsed =
+      std::min(1.0, Result.Fills) *
+      std::min(1.0, Result.GroupsPerUnit * Result.WarpsPerGroup / Target.WarpsPerUnit);
+  return Result;
+}
+
+/// What one buffer asks of device memory once caches have served every repeat.
+struct BufferTraffic {
+  double Fetched = 0;
+  double Written = 0;
+  double DirtyGranules = 0;
+  double UsefulWrites = 0;
+  /// The share of fetches that no other group has made before.
+  double ColdShare = 1;
+};
+
+std::vector<BufferTraffic> addMemoryTerm(const Workload &Work, const Profile &Target,
+                                         Estimate &Result) {
+  std::vector<BufferTraffic> Sums(Work.Buffers.size());
+  for (const AccessWork &Access : Work.Accesses) {
+    if (!inDeviceMemory(Access))
+      continue;
+    BufferTraffic &Sum = Sums[Access.Buffer];
+    if (Access.Kind == AccessKind::Load) {
+      Sum.Fetched += Access.FreshBursts * Target.BurstBytes;
+    } else {
+      Sum.Written += Access.FreshBursts * Target.BurstBytes;
+      Sum.DirtyGranules += Access.FreshGranules * Target.GranuleBytes;
+      Sum.UsefulWrites += Access.Issued.Bytes;
+    }
+  }
+  for (size_t I = 0; I < Sums.size(); ++I) {
+    BufferTraffic &Sum = Sums[I];
+    const double Read = std::min(Sum.Fetched, Work.Buffers[I].Loaded);
+    const double Written = std::min(Sum.Written, Work.Buffers[I].Stored);
+    const double Dirty = std::min(Sum.DirtyGranules, Written);
+    Sum.ColdShare = Sum.Fetched > 0 ? Read / Sum.Fetched : 1;
+    const bool Partial = Sum.UsefulWrites < FullCoverage * Dirty;
+    Result.MemoryBytes += Partial ? std::max(Read, Written) + Dirty : Read + Dirty;
+    Result.StoredBytes += Dirty;
+  }
+  Result[Limit::Memory] = Result.MemoryBytes / (Target.BandwidthGbS * 1e9);
+  return Sums;
+}
+
+class GpuModel {
+public:
+  GpuModel(const Workload &Work, const Profile &Target, Estimate &Result)
+      : Work(Work), Target(Target), Result(Result), Buffers(addMemoryTerm(Work, Target, Result)),
+        Clock(1e-9 / Target.ClockGhz),
+        UnitClock(Clock / std::clamp<double>(Work.Groups, 1, Target.ComputeUnits)) {}
+
+  void run() {
+    Result[Limit::Dispatch] =
+        1e-9 * Work.Groups *
+        std::max(Target.GroupDispatchNs, Target.WarpDispatchNs * Result.Resident.WarpsPerGroup);
+
+    double Slots = 0;
+    for (const BlockWork &Block : Work.Blocks)
+      Slots += Block.Runs.Warps * issueSlots(Block.Cost, Target);
+    for (const AccessWork &Access : Work.Accesses) {
+      Slots += Access.Issued.Requests;
+      addAccess(Access);
+    }
+    Result[Limit::Issue] = Slots * Target.Lanes / Target.FloatLanes * UnitClock;
+    Result[Limit::Latency] = latencySeconds();
+  }
+
+private:
+  void addAccess(const AccessWork &Access) {
+    const Traffic &Issued = Access.Issued;
+    if (Access.Memory == Space::Local) {
+      Result[Limit::LocalMemory] += std::max(Issued.Transactions, Access.Queued) * UnitClock;
+      return;
+    }
+    Result[Limit::Requests] += Issued.Lines * UnitClock;
+    Result[Limit::Atomics] += Access.Queued * Target.AtomicNs * 1e-9;
+    if (Access.Kind == AccessKind::Load) {
+      Result[Limit::Cache] +=
+          Access.FreshGranules * Target.GranuleBytes / Target.CacheBytesPerClock * UnitClock;
+      return;
+    }
+    // The nearest cache writes through, so each store goes out, unless its warp stays within the
+    // few lines in which partial stores are merged.
+    const bool Combined = Access.Memory != Space::Private && Issued.waste() > 1.5 &&
+                          Issued.Lines <= Target.WriteCombiningLines * Issued.Requests;
+    const double Granules = Combined ? Access.FreshGranules : Issued.Transactions;
+    const double Lines = Combined ? Access.FreshLines : Issued.Lines;
+    Result[Limit::Cache] +=
+        (Granules * Target.StoreGranuleClocks + Lines * Target.StoreLineClocks) * UnitClock;
+  }
+
+  /// Groups hold their slots, one after another, for as long as their own waits last.
+  double latencySeconds() const {
+    struct Waits {
+      double Misses = 0;
+      double MissSeconds = 0;
+      double Passes = 0;
+    };
+    std::vector<Waits> PerBlock(Work.Blocks.size());
+    for (const AccessWork &Access : Work.Accesses) {
+      const double Warps = Work.Blocks[Access.Block].Runs.Warps;
+      if (Warps <= 0 || Access.Issued.Requests <= 0)
+        continue;
+      Waits &Sum = PerBlock[Access.Block];
+      Sum.Passes += std::max(Access.Issued.Requests, Access.Issued.Lines) / Warps;
+      if (!inDeviceMemory(Access) || Access.Kind != AccessKind::Load)
+        continue;
+      const double Misses = std::min(1.0, Access.FreshGranules / Access.Issued.Transactions);
+      const double Cold = Buffers[Access.Buffer].ColdShare;
+      Sum.Misses += Misses;
+      Sum.MissSeconds +=
+          Misses * 1e-9 * (Cold * Target.MemoryLatencyNs + (1 - Cold) * Target.CacheLatencyNs);
+    }
+    double Total = 0;
+    double Longest = 0;
+    for (size_t I = 0; I < Work.Blocks.size(); ++I) {
+      const BlockWork &Block = Work.Blocks[I];
+      const Waits &Sum = PerBlock[I];
+      const double Clocks = (Block.Cost.total() + Sum.Passes) * DependentIssueClocks +
+                            (Block.LoadRounds + Block.Barriers) * NearLatencyClocks;
+      const double Stalled =
+          Sum.Misses > 0 ? Sum.MissSeconds * std::min(1.0, Block.LoadRounds / Sum.Misses) : 0;
+      Total += Block.Runs.Groups * (Clocks * Clock + Stalled);
+      Longest += Block.Runs.Longest * (Clocks * Clock + Stalled);
+    }
+    return std::max(Longest, Total / Work.Groups * Result.Resident.Fills);
+  }
+
+  const Workload &Work;
+  const Profile &Target;
+  Estimate &Result;
+  std::vector<BufferTraffic> Buffers;
+  double Clock;
+  /// The clock, shared among the compute units that have work.
+  double UnitClock;
+};
+
+/// An FPGA kernel is one pipeline, as fast as its busiest stage. An item that a branch switches
+/// off still takes its slot.
+void estimatePipeline(const Workload &Work, const Profile &Target, Estimate &Result) {
+  double Slots = Work.items();
+  for (const BlockWork &Block : Work.Blocks)
+    Slots = std::max(Slots, Block.Runs.Items / Block.Copies);
+  Result[Limit::Issue] = Slots / Work.ItemsPerClock * 1e-9 / Target.ClockGhz;
+  addMemoryTerm(Work, Target, Result);
+  for (const AccessWork &Access : Work.Accesses)
+    if (Access.Memory != Space::Local)
+      Result[Limit::Atomics] += Access.Queued * Target.AtomicNs * 1e-9;
+}
+
+/// A core runs one group at a time, and its prefetcher hides the latency of ordinary streams.
+void adaptToCpu(const Workload &Work, const Profile &Target, Estimate &Result) {
+  Result[Limit::Latency] = 0;
+  Result.Resident.SlotsUsed = std::min(1.0, Work.Groups / Target.ComputeUnits);
+}
+
+} // namespace
+
+const char *toString(Limit Which) {
+  static constexpr const char *Names[LimitCount] = {"launch", "dispatch", "memory",
+                                                    "cache",  "requests", "local-memory",
+                                                    "issue",  "latency",  "atomics"};
+  return Names[static_cast<size_t>(Which)];
+}
+
+double issueSlots(const Operations &Cost, const Profile &Target) {
+  return Cost.Integer + Cost.Float + Cost.Control + Cost.Special * Target.SpecialCost +
+         Cost.Double * std::max(1.0, Target.DoubleCost) +
+         Cost.DoubleConversion * Target.DoubleConversionCost;
+}
+
+Estimate estimate(const Workload &Work, const Profile &Target) {
+  Estimate Result;
+  Result.Resident = occupancy(Work, Target);
+  if (Target.Kind == DeviceKind::Fpga)
+    estimatePipeline(Work, Target, Result);
+  else
+    GpuModel(Work, Target, Result).run();
+  if (Target.Kind == DeviceKind::Cpu)
+    adaptToCpu(Work, Target, Result);
+  Result[Limit::Launch] = Target.LaunchUs * 1e-6;
+
+  // Local and global requests share one pipe.
+  const double Pipe = Result[Limit::Requests] + Result[Limit::LocalMemory];
+  // What reaches memory has passed through the cache: one path, as slow as its narrowest part.
+  const double Path = std::max(Result[Limit::Memory], Result[Limit::Cache]);
+  double Sum = 0;
+  for (const double Term :
+       {Pipe, Path, Result[Limit::Issue], Result[Limit::Latency], Result[Limit::Atomics]})
+    Sum += std::pow(Term, OverlapNorm);
+  Result.Seconds =
+      Result[Limit::Launch] + std::max(Result[Limit::Dispatch], std::pow(Sum, 1 / OverlapNorm));
+  Result.Bound = static_cast<Limit>(std::ranges::max_element(Result.Terms) - Result.Terms.begin());
+  return Result;
+}
+
+std::vector<std::string> guessesBehind(Limit Which, const Profile &Target) {
+  static const std::vector<std::string> Figures[LimitCount] = {
+      {"launch_us"},
+      {"group_dispatch_ns", "warp_dispatch_ns"},
+      {"bandwidth_gb_s", "burst_bytes"},
+      {"cache_bytes_per_clock", "store_granule_clocks", "store_line_clocks", "clock_ghz"},
+      {"line_bytes", "compute_units", "clock_ghz"},
+      {"banks", "compute_units", "clock_ghz"},
+      {"float_lanes", "compute_units", "clock_ghz"},
+      {"memory_latency_ns", "cache_latency_ns", "warps_per_unit"},
+      {"atomic_ns"}};
+  std::vector<std::string> Guessed;
+  for (const std::string &Key : Figures[static_cast<size_t>(Which)])
+    if (Target.Sources.at(Key) == Provenance::Guessed)
+      Guessed.push_back(Key);
+  return Guessed;
+}
+
+Extent driverLocalSize(const Extent &Global, const Profile &Target) {
+  Extent Local{.Dimensions = Global.Dimensions};
+  if (Target.DriverLocal == DriverChoice::SingleItem)
+    return Local;
+  const unsigned Dimensions = Target.DriverLocal == DriverChoice::EachDimension ? 3 : 1;
+  for (unsigned D = 0; D < Dimensions; ++D) {
+    int64_t Size = Target.UsualGroupSize / Local.count();
+    while (Global[D] % Size != 0)
+      --Size;
+    Local.Size[D] = Size;
+  }
+  return Local;
+}
+
+} // namespace kernlint

@@ -1,0 +1,50 @@
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+/// One atomic for each group is how it should be done.
+constexpr double MostPerGroup = 2;
+constexpr double MostLocalWays = 4;
+
+void judge(Check &C) {
+  const Workload &Work = C.Kernel.Work;
+  Workload Cured = Work;
+  std::vector<unsigned> Crowded;
+  for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I) {
+    AccessWork &Each = Cured.Accesses[I];
+    const bool Local = Each.Memory == Space::Local;
+    const double Fair = Local ? Each.Issued.Requests : Work.Blocks[Each.Block].Runs.Groups;
+    if (Each.Kind != AccessKind::Atomic || C.Kernel.Accesses[I].Gather ||
+        Each.Queued <= (Local ? MostLocalWays * Fair : MostPerGroup * Work.Groups))
+      continue;
+    Each.Queued = Local ? Fair : Work.Groups;
+    Crowded.push_back(I);
+  }
+  if (Crowded.empty())
+    return;
+  const unsigned Worst =
+      std::ranges::max(Crowded, {}, [&](unsigned Each) { return Work.Accesses[Each].Queued; });
+  const Access &Subject = C.Kernel.Accesses[Worst];
+  const AccessWork &Queue = Work.Accesses[Worst];
+  // Under a test of data, nobody knows how many get this far.
+  const bool Doubtful = Subject.RestsOn == Basis::DataDependent || Subject.AddressGuessed;
+  Finding &Found = C.cost(
+      Subject.Where, {C.gain(Cured), Subject.RestsOn, Subject.Assumed, Doubtful},
+      fmt::format("many work-items queue for one address in {}", inQuotes(Subject.Where.Text)));
+  Found.note(Queue.Memory == Space::Local
+                 ? fmt::format("{} lanes of a {} take turns",
+                               amount(Queue.Queued / Queue.Issued.Requests), C.Target.WarpName)
+                 : fmt::format("{} take turns, which lasts {}", counted(Queue.Queued, "operation"),
+                               duration(Queue.Queued * C.Target.AtomicNs * 1e-9)));
+  for (const unsigned Each : Crowded)
+    alsoAt(Found, C.Kernel.Accesses[Each].Where, "so they do here");
+  Found.help("combine the values within each group first, and let one work-item do the atomic");
+}
+
+} // namespace
+
+extern const RuleDefinition AtomicContention{RuleGroup::Performance, RuleDefinition::Runs::Always,
+                                             judge};
+
+} // namespace kernlint

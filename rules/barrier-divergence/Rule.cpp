@@ -1,0 +1,60 @@
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+std::string nameOf(const Barrier &Subject) {
+  return Subject.Is == Barrier::Role::Barrier ? "this barrier" : inQuotes(Subject.Function);
+}
+
+Finding &report(Check &C, const Barrier &Subject, const Divergence &Split) {
+  const Branch &Guard = C.Kernel.Branches[Split.Branch];
+  Assumptions Assumed = Split.Proof.Assumed;
+  Assumed.Contents |= Split.OnData;
+  Finding &Found =
+      C.defect(Subject.Where, Assumed, "only some work-items reach " + nameOf(Subject));
+  const std::string Test = inQuotes(Guard.Where.Text);
+  const std::string Arrives = nameItem(Split.Proof);
+  const std::string Misses = nameOther(Split.Proof);
+  if (Split.OnData)
+    Found.note(fmt::format("{} depends on each work-item's own data, so {} can arrive without {}",
+                           Test, Arrives, Misses),
+               Guard.Where.Range);
+  else if (!Split.HoldsForItem)
+    Found.note(fmt::format("{} differs between {} and {}", Test, Arrives, Misses),
+               Guard.Where.Range);
+  else
+    Found.note(fmt::format("{} holds for {} but not for {}", Test,
+                           *Split.HoldsForItem ? Arrives : Misses,
+                           *Split.HoldsForItem ? Misses : Arrives),
+               Guard.Where.Range);
+  if (!Split.OnData && Subject.Joins == Scope::Group)
+    Found.note(fmt::format("{} of the group's {} work-items arrive", Split.Arrived,
+                           Split.Proof.Local.count()));
+  return Found.help(
+      Guard.ExitsLoop
+          ? "give the loop a bound that the whole group shares, and guard the work inside it"
+          : "guard the work and not the call, so that every work-item passes through it");
+}
+
+void judge(Check &C) {
+  std::map<unsigned, std::vector<const Barrier *>> ByGuard;
+  for (const Barrier &Each : C.Kernel.Barriers)
+    if (Each.Diverges)
+      ByGuard[Each.Diverges->Branch].push_back(&Each);
+  for (const auto &[Guard, Barriers] : ByGuard) {
+    const std::optional<Divergence> &Split = Barriers.front()->Diverges;
+    if (!Split)
+      continue;
+    Finding &Found = report(C, *Barriers.front(), *Split);
+    for (const Barrier *Each : Barriers)
+      alsoAt(Found, Each->Where, "the same holds for " + nameOf(*Each));
+  }
+}
+
+} // namespace
+
+extern const RuleDefinition BarrierDivergence{RuleGroup::Correctness, RuleDefinition::Runs::Always,
+                                              judge};
+
+} // namespace kernlint

@@ -1,0 +1,53 @@
+#include "kernlint/Rules/Check.h"
+#include "kernlint/Rules/Cures.h"
+
+namespace kernlint {
+namespace {
+
+constexpr double OftenSplit = 0.2;
+/// Shorter arms are predicated, and cost nothing.
+constexpr double LeastWastedSlots = 12;
+constexpr double LeastWastedShare = 0.2;
+
+void judge(Check &C) {
+  const Workload &Work = C.Kernel.Work;
+  const std::vector<unsigned> Everything = allBlocks(Work);
+  std::vector<bool> Reported(Work.Blocks.size());
+  for (const Branch &Split : C.Kernel.Branches) {
+    const Executions &Runs = Work.Blocks[Split.Block].Runs;
+    if (Split.Arms.empty() || Reported[Split.Block] || Split.Splits <= OftenSplit * Runs.Warps ||
+        lonelyArm(C.Kernel, Split, C.Target))
+      continue;
+    std::vector<unsigned> Arms;
+    for (const std::vector<unsigned> &Arm : Split.Arms)
+      Arms.insert(Arms.end(), Arm.begin(), Arm.end());
+    Workload Cured = Work;
+    // In a tree the last rounds cannot fill a warp, however its work-items are chosen.
+    packLanes(Cured, Arms, C.Target, /*WithinGroups=*/Split.NarrowsByRounds);
+    const double All = slotsIn(Work, Everything, C.Target);
+    const double Wasted = All - slotsIn(Cured, Everything, C.Target);
+    const double Use = laneUse(Work, Arms, C.Target);
+    if (Wasted < LeastWastedShare * All ||
+        (Wasted < LeastWastedSlots * Runs.Warps && !Split.NarrowsByRounds) ||
+        Use > 0.7 * Runs.Items / (Runs.Warps * C.Target.Lanes))
+      continue;
+    for (const unsigned Block : Arms)
+      Reported[Block] = true;
+    const bool Doubtful = Split.RestsOn == Basis::DataDependent || Split.ConditionGuessed;
+    C.cost(Split.Where, {C.gain(Cured), Split.RestsOn, Split.Assumed, Doubtful},
+           fmt::format("{} splits {} of the {}s that reach it", inQuotes(Split.Where.Text),
+                       percent(Split.Splits / Runs.Warps), C.Target.WarpName))
+        .note(fmt::format("the code below it runs with {} of {} lanes on",
+                          amount(Use * C.Target.Lanes), C.Target.Lanes))
+        .help(fmt::format(
+            "number the work so that runs of {} neighbouring work-items take the same path",
+            C.Target.Lanes));
+  }
+}
+
+} // namespace
+
+extern const RuleDefinition DivergentBranch{RuleGroup::Performance, RuleDefinition::Runs::WithWarps,
+                                            judge};
+
+} // namespace kernlint

@@ -1,0 +1,26 @@
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+/// The SIMD width that such a loop rules out.
+constexpr double UsualSimd = 4;
+
+void judge(Check &C) {
+  Workload Cured = C.Kernel.Work;
+  if (!C.Kernel.Declared.SimdWorkItems)
+    Cured.ItemsPerClock *= UsualSimd;
+  for (const LoopFacts &Loop : C.Kernel.Loops)
+    if (Loop.DependsOnId)
+      C.cost(Loop.Where, C.price(C.gain(Cured)),
+             "how often this loop goes round depends on the work-item's id")
+          .note("work-items leave the pipeline out of order, which rules out SIMD")
+          .help("give the loop a bound that all work-items share, and guard its body");
+}
+
+} // namespace
+
+extern const RuleDefinition FpgaBackwardBranch{RuleGroup::Performance, RuleDefinition::Runs::OnFpga,
+                                               judge};
+
+} // namespace kernlint

@@ -1,0 +1,38 @@
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+/// Each copy costs area.
+constexpr unsigned MostCopies = 16;
+constexpr unsigned PartialCopies = 4;
+constexpr double LeastGain = 1.1;
+
+void judge(Check &C) {
+  for (const LoopFacts &Loop : C.Kernel.Loops) {
+    const bool Waits = std::ranges::any_of(C.Kernel.Barriers, [&](const Barrier &Each) {
+      return std::ranges::count(Loop.Blocks, Each.Block) > 0;
+    });
+    if (!Loop.Innermost || Loop.Unroll || Loop.DependsOnId || Waits || C.Kernel.UsesChannels)
+      continue;
+    const unsigned Trips = Loop.ConstantTrips.value_or(MostCopies + 1);
+    const bool Fully = Trips <= MostCopies;
+    Workload Cured = C.Kernel.Work;
+    for (const unsigned Block : Loop.Blocks)
+      Cured.Blocks[Block].Copies *= Fully ? Trips + 1 : PartialCopies;
+    Price Worth = C.price(C.gain(Cured));
+    // With no constant bound, the trips may be too few, or depend on one another.
+    Worth.Doubtful = !Loop.ConstantTrips;
+    if (Worth.Gain >= LeastGain)
+      C.cost(Loop.Where, Worth,
+             "this loop takes a clock for each trip, and is the pipeline's slowest stage")
+          .help(Fully ? "put '#pragma unroll' before it"
+                      : fmt::format("put '#pragma unroll {}' before it", PartialCopies));
+  }
+}
+
+} // namespace
+
+extern const RuleDefinition FpgaUnroll{RuleGroup::Performance, RuleDefinition::Runs::OnFpga, judge};
+
+} // namespace kernlint

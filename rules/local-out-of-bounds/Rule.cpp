@@ -1,0 +1,29 @@
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+void judge(Check &C) {
+  for (const Overrun &Each : C.Kernel.Overruns) {
+    const Site &Where = C.Kernel.Accesses[Each.Access].Where;
+    const Buffer &Array = C.Kernel.bufferOf(Each.Access);
+    C.defect(Where, Each.Proof.Assumed,
+             fmt::format("{} reaches {} of '{}'", inQuotes(Where.Text),
+                         Each.Offset < 0 ? "before the start" : "past the end", Array.Name))
+        .note(fmt::format("{} uses {}", nameItem(Each.Proof), nameElement(Array, Each.Offset)))
+        .note(fmt::format("'{}' has {}", Array.Name,
+                          counted(static_cast<double>(Array.Bytes.value_or(0)) / Array.ElementBytes,
+                                  "element")),
+              Array.Declaration)
+        .help(Each.Proof.Group == Index{}
+                  ? "guard the access, or enlarge the array"
+                  : "each group has its own copy of a local array: index it by get_local_id");
+  }
+}
+
+} // namespace
+
+extern const RuleDefinition LocalOutOfBounds{RuleGroup::Correctness, RuleDefinition::Runs::Always,
+                                             judge};
+
+} // namespace kernlint

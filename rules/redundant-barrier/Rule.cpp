@@ -1,0 +1,26 @@
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+void judge(Check &C) {
+  // Where a barrier is missing or wrong elsewhere, this one may be the attempt at it.
+  if (!C.Kernel.Hazards.empty())
+    return;
+  for (const Barrier &Each : C.Kernel.Barriers) {
+    if (!Each.OrdersNothing || Each.Diverges || !Each.Where.Calls.empty())
+      continue;
+    Workload Cured = C.Kernel.Work;
+    --Cured.Blocks[Each.Block].Barriers;
+    C.cost(Each.Where, {C.gain(Cured)}, "this barrier orders nothing")
+        .note("no access before it and access after it depend on it alone")
+        .help("remove it");
+  }
+}
+
+} // namespace
+
+extern const RuleDefinition RedundantBarrier{RuleGroup::Performance, RuleDefinition::Runs::Always,
+                                             judge};
+
+} // namespace kernlint

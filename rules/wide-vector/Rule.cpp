@@ -1,0 +1,86 @@
+#include "kernlint/Rules/Check.h"
+#include "kernlint/Rules/Cures.h"
+
+namespace kernlint {
+namespace {
+
+constexpr unsigned WideComponents = 8;
+constexpr double AlignedBytes = 16;
+
+/// Returns whether it reported.
+bool judgeSplitting(Check &C) {
+  Workload Cured = C.Kernel.Work;
+  std::vector<unsigned> Split;
+  for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I) {
+    const Access &Each = C.Kernel.Accesses[I];
+    Traffic &Issued = Cured.Accesses[I].Issued;
+    if (Each.Gather || Each.Shape.How == AccessShape::Form::Aggregate ||
+        Cured.Accesses[I].Memory != Space::Global || Each.Whole.waste() > 1.5 ||
+        Issued.Transactions < 2 * Each.Whole.Transactions || Issued.Requests <= 0)
+      continue;
+    Split.push_back(I);
+    Issued = Each.Whole;
+    Issued.Requests *= std::max(std::ceil(Each.Shape.bytes() / AlignedBytes),
+                                std::ceil(Each.Shape.Components / 4.0));
+  }
+  if (Split.empty())
+    return false;
+  const unsigned Worst = std::ranges::max(
+      Split, {}, [&](unsigned Each) { return C.Kernel.Work.Accesses[Each].Issued.Transactions; });
+  const Access &Subject = C.Kernel.Accesses[Worst];
+  const double Gain = C.gain(Cured);
+  if (Gain < ClearGain && Subject.Shape.Components < WideComponents)
+    return false;
+  const auto Summary = [&](unsigned Each) {
+    return fmt::format("{} is split into {} accesses on {}",
+                       inQuotes(C.Kernel.Accesses[Each].Where.Text),
+                       amount(C.Kernel.Work.Accesses[Each].Issued.Requests /
+                              C.Kernel.Accesses[Each].Whole.Requests),
+                       C.Target.Name);
+  };
+  Finding &Found = C.cost(Subject.Where, {Gain, Subject.RestsOn, Subject.Assumed}, Summary(Worst));
+  Found.note(
+      fmt::format("each is strided, so together they move {} the bytes they use",
+                  times(C.Kernel.Work.Accesses[Worst].Issued.Transactions / Subject.Whole.Ideal)));
+  for (const unsigned Each : Split)
+    alsoAt(Found, C.Kernel.Accesses[Each].Where, Summary(Each));
+  Found.help(Subject.Shape.How == AccessShape::Form::VectorFunction &&
+                     Subject.Shape.bytes() <= AlignedBytes
+                 ? "if the address is aligned, go through a pointer to the vector type"
+                 : "use aligned vectors of at most 16 bytes, with neighbouring work-items on "
+                   "neighbouring vectors");
+  return true;
+}
+
+void judge(Check &C) {
+  const auto Widest = std::ranges::max_element(C.Kernel.Accesses, {}, [](const Access &Each) {
+    return Each.Shape.How == AccessShape::Form::Aggregate ? 0 : Each.Shape.Components;
+  });
+  if (judgeSplitting(C) || Widest == C.Kernel.Accesses.end() ||
+      Widest->Shape.Components < WideComponents ||
+      Widest->Shape.How == AccessShape::Form::Aggregate)
+    return;
+  const std::string Text = inQuotes(Widest->Where.Text);
+  if (C.Kernel.LiveVectorBytes > C.Target.RegisterBytes) {
+    C.remark(Widest->Where, fmt::format("vectors as wide as {} do not fit in the registers", Text))
+        .note(fmt::format("{} of vectors are in use at once, and a work-item has {}",
+                          byteSize(static_cast<double>(C.Kernel.LiveVectorBytes)),
+                          byteSize(C.Target.RegisterBytes)))
+        .help("use vectors of 4");
+  } else if (C.Kernel.Run.GlobalGiven && idleShare(C.Now.Resident) >= 0.2 &&
+             C.Target.Kind == DeviceKind::Gpu) {
+    const double Narrower = Widest->Shape.Components / 4.0;
+    Workload Cured = C.Kernel.Work;
+    regroup(Cured, Narrower);
+    C.cost(Widest->Where, C.price(C.gain(Cured)),
+           fmt::format("vectors as wide as {} leave too few work-items to fill the device", Text))
+        .help(fmt::format("use vectors of 4, and launch {} the work-items", times(Narrower)));
+  }
+}
+
+} // namespace
+
+extern const RuleDefinition WideVector{RuleGroup::Performance, RuleDefinition::Runs::WithWarps,
+                                       judge};
+
+} // namespace kernlint

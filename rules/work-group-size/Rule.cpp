@@ -1,0 +1,82 @@
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+constexpr double LeastLaneUse = 0.8;
+
+/// Returns whether the launch would be refused.
+bool judgeValidity(Check &C) {
+  const Launch &Run = C.Kernel.Run;
+  const std::optional<Extent> &Required = C.Kernel.Declared.RequiredLocal;
+  const std::string Local = toString(Run.Local);
+  if (Run.Local.count() > C.Target.MaxGroupSize) {
+    C.defect(C.whole(), {},
+             fmt::format("groups of {} are more than the {} work-items that {} allows", Local,
+                         C.Target.MaxGroupSize, C.Target.Name))
+        .help("the launch would fail: use a smaller local size");
+    return true;
+  }
+  if (Required && Required->Size != Run.Local.Size) {
+    C.defect(C.whole(), {},
+             fmt::format("'{}' requires groups of {}, and the launch has {}",
+                         C.Kernel.Declared.Name, toString(*Required), Local))
+        .help("the launch would fail: make the local size match reqd_work_group_size");
+    return true;
+  }
+  for (unsigned D = 0; D < 3 && Run.GlobalGiven && !C.Kernel.AllowsNonUniformGroups; ++D) {
+    if (Run.Global[D] % Run.Local[D] != 0) {
+      C.defect(C.whole(), {},
+               fmt::format("groups of {} do not divide the global size of {}", Local,
+                           toString(Run.Global)))
+          .help(fmt::format(
+              "the launch would fail: round dimension {} up to {}, and guard the extra work-items",
+              D, Run.groups()[D] * Run.Local[D]));
+      return true;
+    }
+  }
+  return false;
+}
+
+/// A usual group, as wide as the launch allows.
+Extent betterLocal(const Check &C) {
+  Extent Local{.Dimensions = C.Kernel.Run.Local.Dimensions};
+  for (unsigned D = 0; D < Local.Dimensions; ++D)
+    Local.Size[D] =
+        std::clamp<int64_t>(C.Target.UsualGroupSize / Local.count(), 1, C.Kernel.Run.Global[D]);
+  return Local;
+}
+
+void judge(Check &C) {
+  const Launch &Run = C.Kernel.Run;
+  if (Run.LocalOrigin == LocalSizeOrigin::Inferred || (Run.localIsFixed() && judgeValidity(C)) ||
+      C.Target.Kind == DeviceKind::Fpga)
+    return;
+  const double Size = C.Kernel.Work.GroupSize;
+  const double Slots = C.Now.Resident.WarpsPerGroup * C.Target.Lanes;
+  if (Size >= LeastLaneUse * Slots || C.Kernel.Work.Groups <= 1)
+    return;
+  const Extent Better = betterLocal(C);
+  const bool ByDriver = Run.LocalOrigin == LocalSizeOrigin::Driver;
+  Finding &Found = C.cost(C.whole(), C.price(C.gain(C.WorkloadWith(Better))),
+                          fmt::format("groups of {} use {} of every {} lanes", toString(Run.Local),
+                                      amount(Size), amount(Slots)));
+  if (ByDriver)
+    Found.note(fmt::format(
+        "with no local size the driver must pick a divisor of {}, and there is no better one",
+        toString(Run.Global)));
+  Found.help(
+      ByDriver
+          ? fmt::format(
+                "pass a local size of {}, round the global size up, and guard the extra work-items",
+                toString(Better))
+          : fmt::format("use a multiple of {} work-items, such as {}", C.Target.Lanes,
+                        toString(Better)));
+}
+
+} // namespace
+
+extern const RuleDefinition WorkGroupSize{RuleGroup::Performance, RuleDefinition::Runs::Always,
+                                          judge};
+
+} // namespace kernlint

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernlint/Lint/Lint.h"
+#include "kernlint/Report/Report.h"
+
+namespace kernlint {
+
+struct Request {
+  enum class Command : uint8_t { Print, Lint, Rules, Explain, Targets };
+  Command Wanted = Command::Lint;
+  /// The text to print, or the rule or target to show.
+  std::string Subject;
+  RunOptions Run;
+  LintOptions Lint;
+  const Format *Output = nullptr;
+  PrintOptions Style;
+  /// Empty if no finding fails the run.
+  std::optional<Severity> FailOn;
+};
+
+/// Throws `Error` on a bad flag or value.
+Request parseCommandLine(std::vector<std::string> Words);
+
+} // namespace kernlint

@@ -1,0 +1,39 @@
+#include "Listings.h"
+
+#include "kernlint/Report/Terminal.h"
+#include "kernlint/Rules/Rule.h"
+#include "kernlint/Target/Profile.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace kernlint {
+
+std::string listRules() {
+  Table Rows;
+  Rows.add({"rule", "group", "targets", "finds"});
+  for (const Rule &Each : allRules())
+    Rows.add({std::string(Each.Id), toString(Each.Does.Group),
+              std::array{"all", "GPU, CPU", "FPGA",
+                         "FPGA, or by id"}[static_cast<size_t>(Each.Does.When)],
+              std::string(Each.summary())});
+  return Rows.render("");
+}
+
+std::string listTargets() {
+  Table Rows("llrrrrr");
+  Rows.add({"target", "device", "lanes", "GB/s", "measured", "published", "guessed"});
+  for (const std::string &Name : builtinTargets()) {
+    const Profile Target = loadProfile(Name);
+    std::array<int, 3> Figures = {};
+    for (const auto &Entry : Target.Sources)
+      ++Figures[static_cast<size_t>(Entry.second)];
+    Rows.add({Name, Target.Description, fmt::to_string(Target.Lanes),
+              fmt::to_string(Target.BandwidthGbS), fmt::to_string(Figures[0]),
+              fmt::to_string(Figures[1]), fmt::to_string(Figures[2])});
+  }
+  return Rows.render("");
+}
+
+} // namespace kernlint
