@@ -43,9 +43,9 @@ SourceRange Locator::range(clang::SourceRange Tokens) const {
   }
   if (EndFile != File || End < Begin)
     End = Begin;
-  llvm::StringRef Name = Sources.getFileEntryRefForID(File)->getNameAsRequested();
+  llvm::SmallString<128> Name = Sources.getFileEntryRefForID(File)->getNameAsRequested();
   if (File != Sources.getMainFileID())
-    Name = llvm::sys::path::remove_leading_dotslash(Name);
+    llvm::sys::path::remove_dots(Name);
   const std::string &Path = Named.emplace(asUtf8(Name), File).first->first;
   return {Path, Sources.getLineNumber(File, Begin), column(File, Begin),
           Sources.getLineNumber(File, End), column(File, End)};
@@ -58,6 +58,10 @@ Site Locator::site(clang::SourceRange Tokens) const {
     llvm::SplitString(clang::Lexer::getSourceText(Chars, Sources, Language), Words);
   llvm::erase(Words, "\\");
   return {range(Tokens), asUtf8(llvm::join(Words, " "))};
+}
+
+std::string Locator::macroAt(clang::SourceLocation Where) const {
+  return Where.isMacroID() ? clang::Lexer::getImmediateMacroName(Where, Sources, Language).str() : "";
 }
 
 std::string Locator::lineAt(const SourceRange &Range) const {

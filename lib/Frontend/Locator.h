@@ -22,6 +22,8 @@ public:
   SourceRange range(clang::SourceRange Tokens) const;
   Site site(clang::SourceRange Tokens) const;
   std::string lineAt(const SourceRange &Range) const;
+  /// The macro in whose body this is written; empty if there is none.
+  std::string macroAt(clang::SourceLocation Where) const;
 
 private:
   clang::CharSourceRange inFile(clang::SourceRange Tokens) const;

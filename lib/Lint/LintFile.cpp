@@ -19,6 +19,24 @@ void lintKernel(FileResult &Result, const Program &Compiled, const Kernel &Subje
     Result.Kernels.push_back(summarize(Checker));
 }
 
+/// Kernels that one macro stamps out share its faults, and each fault is one finding.
+void mergeByMacro(std::vector<Finding> &Findings, const std::vector<Kernel> &Kernels) {
+  std::map<std::string, std::string> MacroOf;
+  for (const Kernel &Each : Kernels)
+    MacroOf[Each.Declared.Name] = Each.Declared.Macro;
+  std::map<std::tuple<std::string, std::string, std::string, Severity>, size_t> First;
+  std::vector<Finding> Kept;
+  for (Finding &Each : Findings) {
+    const std::string &Macro = MacroOf[Each.Kernel];
+    const auto [Entry, New] = First.try_emplace({Macro, Each.Rule, Each.Target, Each.Level}, Kept.size());
+    if (New || Macro.empty() || Kept[Entry->second].Kernel == Each.Kernel)
+      Kept.push_back(std::move(Each));
+    else
+      Kept[Entry->second].note(fmt::format("'{}' comes from the same macro", Each.Kernel), Each.Range);
+  }
+  Findings = std::move(Kept);
+}
+
 } // namespace
 
 FileResult lintFile(const SourceFile &File, const LintOptions &Options) {
@@ -50,6 +68,7 @@ FileResult lintFile(const SourceFile &File, const LintOptions &Options) {
       if (Wanted)
         lintKernel(Result, Compiled, Each, Target, Options);
   }
+  mergeByMacro(Result.Findings, Compiled.kernels());
   for (Finding &Each : Result.Findings)
     Each.SourceLine = Compiled.lineAt(Each.Range);
   return Result;

@@ -66,7 +66,7 @@ std::optional<Cause> causeOf(const Check &C, unsigned Number, bool Swap) {
   const int64_t Down = distance(Subject.Strides[1]).value_or(INT64_MAX);
   if (Swap && Down < Step && Down < C.Target.GranuleBytes)
     return Cause::Swapped;
-  if (Down > 0 && Down <= Bytes)
+  if ((Down > 0 && Down <= Bytes) || distance(Subject.Strides[2]) == Bytes)
     return Cause::Transposed;
   if (!Subject.Field.empty() && Step == C.Kernel.bufferOf(Number).ElementBytes)
     return Cause::Field;
@@ -101,8 +101,8 @@ std::string helpFor(Cause Why, const Check &C, unsigned Number) {
   const std::string &Array = C.Kernel.bufferOf(Number).Name;
   switch (Why) {
   case Cause::NarrowGroup:
-    return fmt::format("groups are only {} wide; make dimension 0 of the local size at least {}",
-                       C.Kernel.Run.Local[0], std::min(C.Target.Lanes, 32U));
+    return fmt::format("groups are only {} wide; make dimension 0 of the local size at least {}{}",
+                       C.Kernel.Run.Local[0], std::min(C.Target.Lanes, 32U), C.Kernel.Work.LocalBytes > 0 ? ", and give each column its own local memory" : "");
   case Cause::Swapped:
     return "the dimensions are swapped: take the column from get_global_id(0) and the row from "
            "get_global_id(1), and swap the global size to match";
@@ -127,6 +127,19 @@ std::string helpFor(Cause Why, const Check &C, unsigned Number) {
   return "";
 }
 
+bool isDoubtful(const KernelFacts &Kernel, Cause Why, unsigned Number) {
+  const Access &Subject = Kernel.Accesses[Number];
+  if (Subject.RestsOn == Basis::DataDependent || (Subject.Assumed.Contents && !Subject.Strides[0]))
+    return true;
+  // Pixels are kept as vectors because other kernels use them whole.
+  if (Why == Cause::Field)
+    return std::ranges::none_of(Kernel.Declared.Parameters, [&](const Parameter &Each) {
+      return Each.Struct && Each.Name == Kernel.bufferOf(Number).Name;
+    });
+  // A stride that is an argument may well be 1, and taking every other element is often the job.
+  return Why == Cause::Stride && (Subject.AddressGuessed || Subject.Whole.waste() < 2.5);
+}
+
 void report(Check &C, Cause Why, std::vector<unsigned> Members, double Gain) {
   const auto &Accesses = C.Kernel.Accesses;
   std::ranges::stable_sort(Members, std::greater(), [&](unsigned Each) {
@@ -142,9 +155,7 @@ void report(Check &C, Cause Why, std::vector<unsigned> Members, double Gain) {
     return fmt::format("{} moves {} the bytes it uses", inQuotes(Each.Where.Text),
                        times(Each.Whole.waste()));
   };
-  // A stride that was read from memory is a stand-in through and through.
-  const bool Doubtful =
-      Worst.RestsOn == Basis::DataDependent || (Worst.Assumed.Contents && !Worst.Strides[0]);
+  const bool Doubtful = isDoubtful(C.Kernel, Why, Members.front());
   Finding &Found =
       C.cost(Worst.Where, {Gain, Worst.RestsOn, Worst.Assumed, Doubtful}, Summary(Worst));
   const std::string Apart =

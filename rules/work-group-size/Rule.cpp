@@ -1,4 +1,5 @@
 #include "kernlint/Rules/Check.h"
+#include "kernlint/Rules/Cures.h"
 
 namespace kernlint {
 namespace {
@@ -47,6 +48,16 @@ Extent betterLocal(const Check &C) {
   return Local;
 }
 
+/// For code that cannot simply be run at another size: `Times` groups become one.
+Workload mergeGroups(const Check &C, double Times) {
+  Workload Work = C.Kernel.Work;
+  packLanes(Work, allBlocks(Work), C.Target);
+  regroup(Work, 1 / Times);
+  Work.GroupSize *= Times;
+  Work.LocalBytes *= Times;
+  return Work;
+}
+
 void judge(Check &C) {
   const Launch &Run = C.Kernel.Run;
   if (Run.LocalOrigin == LocalSizeOrigin::Inferred || (Run.localIsFixed() && judgeValidity(C)) ||
@@ -58,7 +69,7 @@ void judge(Check &C) {
     return;
   const Extent Better = betterLocal(C);
   const bool ByDriver = Run.LocalOrigin == LocalSizeOrigin::Driver;
-  Finding &Found = C.cost(C.whole(), C.price(C.gain(C.WorkloadWith(Better))),
+  Finding &Found = C.cost(C.whole(), C.price(C.gain(C.Kernel.BoundToLocalSize ? mergeGroups(C, Slots / Size) : C.WorkloadWith(Better))),
                           fmt::format("groups of {} use {} of every {} lanes", toString(Run.Local),
                                       amount(Size), amount(Slots)));
   if (ByDriver)

@@ -39,6 +39,8 @@ struct FpgaAttribute {
 struct KernelDeclaration {
   std::string Name;
   SourceRange Range;
+  /// The macro that defines the whole kernel, if one does.
+  std::string Macro;
   std::vector<Parameter> Parameters;
   std::optional<Extent> RequiredLocal;
   std::optional<Extent> HintedLocal;

@@ -195,6 +195,9 @@ void AccessTable::meet(const Touch &Before, const Touch &Now, int64_t Offset) {
 
   const SitePair Key(Before.Site, Now.Site);
   const bool Waited = SameGroup && Before.Barriers != Now.Barriers;
+  // A global load has its value before its work-item passes a barrier, whatever the flags.
+  if (Waited && kindOf(Before) == AccessKind::Load && Second.Memory != Space::Local)
+    return;
   const auto Describe = [&] {
     return Hazard{Waited ? Hazard::Cause::WrongFence : Hazard::Cause::NoBarrier,
                   Key.first,

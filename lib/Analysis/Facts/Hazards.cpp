@@ -35,11 +35,18 @@ SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
   return Groups;
 }
 
-/// Smaller groups, and of one row or column where the kernel does not say that it wants more.
+/// Smaller and flatter groups, and of one row or column where the kernel does not say that it wants more.
 Launch otherGuess(const KernelModel &Model, Launch Run) {
+  unsigned InLocalIndex = 0;
+  for (const AccessSite &Site : Model.Sites.Accesses)
+    if (Site.Memory == Space::Local)
+      InLocalIndex |= Model.Algebra.idsIn(Site.Pointer) | Model.Algebra.idsIn(Site.Index);
   for (unsigned D = 0; D < 3 && !Run.localIsFixed(); ++D) {
-    if (Model.Sites.asks(Query::LocalId) && !Model.Sites.asks(Query::LocalId, D))
+    if ((Model.Sites.asks(Query::LocalId) && !Model.Sites.asks(Query::LocalId, D)) ||
+        (InLocalIndex && !(InLocalIndex >> D & 1)))
       Run.Local.Size[D] = 1;
+    else if (D > 0 && Run.Local[0] > 1)
+      Run.Local.Size[D] = std::min<int64_t>(Run.Local[D], 2);
     else if (Run.Local[D] >= 16 && Run.Local[D] % 2 == 0)
       Run.Local.Size[D] /= 2;
   }
@@ -91,6 +98,8 @@ public:
       return Entry.second.Why == Cause::NoBarrier &&
              (Crowded.contains(Entry.first.first) || Crowded.contains(Entry.first.second));
     });
+    std::erase_if(Found.Unordered, [&](const auto &Entry) { return hangsOnGuess(Entry.second); });
+    std::erase_if(Found.Collisions, [&](const auto &Entry) { return hangsOnGuess(Entry.second.Described); });
     keepWhatOtherGuessesShow(Found);
     for (const auto &Entry : Found.Unordered)
       Facts.Hazards.push_back(Entry.second);
@@ -109,6 +118,19 @@ private:
     for (const Index &Group : groupsToWatch(Model, Under.Run, Counted))
       Table.watch(Lanes, Group);
     return Table;
+  }
+
+  /// A bit mask or a table can keep work-items apart in ways that no second guess would show.
+  bool hangsOnGuess(const Hazard &Race) const {
+    const auto IsOpaque = [&](unsigned Each) { return Model.Algebra[Each].Is == Symbol::Kind::Opaque; };
+    return any_of(std::array{Race.First, Race.Second}, [&](unsigned Each) {
+      const AccessSite &Site = Model.Sites.Accesses[Each];
+      const AccessNotes &Notes = Counted.Seen.Accesses[Each];
+      const Polynomial Address = Model.Algebra.addressOf(Site);
+      const bool InLoop = Address.mentions([&](unsigned Part) { return Model.Algebra[Part].Is == Symbol::Kind::Trip; });
+      return Site.Memory != Space::Local && ((Notes.Address & taint::Inputs && Address.mentions(IsOpaque)) ||
+                                             (InLoop && Notes.Control & taint::Memory));
+    });
   }
 
   void keepWhatOtherGuessesShow(AccessTable &Found) const {

@@ -1,5 +1,6 @@
 #include "Guess/Guess.h"
 
+#include "Lanes/Registers.h"
 #include "Lanes/ValueLowering.h"
 #include "kernlint/Core/Error.h"
 
@@ -47,6 +48,9 @@ int64_t standInValue(const Role &Found, const Launch &Run, StandIns Style, int64
   }
   if (Found.Is == Kind::Offset)
     return (Number + 1) << 22;
+  // Pitches with no common measure, so that rows meet only where the code makes them.
+  if (Found.Is == Kind::Pitch || Found.Is == Kind::Plane || Found.Is == Kind::Unknown)
+    return 2 * Value + static_cast<int64_t>(scramble(Number) % 50'000 | 1);
   return Found.Is == Kind::Small || Found.Is == Kind::Margin ? Value + 1 + Number % 2
                                                              : 2 * Value + 64 * Number;
 }

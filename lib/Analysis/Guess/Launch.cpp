@@ -75,17 +75,42 @@ private:
   const Formulas &Algebra;
 };
 
-Extent inferLocal(const KernelModel &Model, unsigned Dimensions) {
+/// In each dimension, how many ids a guard with a constant lets through to the kernel's work; 0 if
+/// there is no such guard.
+Index constantGuards(const KernelModel &Model) {
+  using namespace llvm;
+  Index Passed = {};
+  for (const auto [Number, Block] : enumerate(Model.Flow.Blocks)) {
+    const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(*Block));
+    const auto *Bound = Test ? dyn_cast<ConstantInt>(Test->getOperand(1)) : nullptr;
+    if (!Bound || Test->isEquality() || !isa<BranchInst>(Block->getTerminator()))
+      continue;
+    const Polynomial Id = Model.Algebra.of(Test->getOperand(0));
+    if (Id.terms().size() != 1 || Id.terms()[0].Coefficient != 1 || Id.terms()[0].Symbols.size() != 1 ||
+        !Model.Algebra[Id.terms()[0].Symbols[0]].is(Query::GlobalId))
+      continue;
+    const bool Below = ICmpInst::isLT(Test->getPredicate()) || ICmpInst::isLE(Test->getPredicate());
+    const BasicBlockEdge Small(Block, Block->getTerminator()->getSuccessor(Below ? 0 : 1));
+    const int64_t Count = Bound->getSExtValue() + (Below == Test->isStrictPredicate() ? 0 : 1);
+    const unsigned D = Model.Algebra[Id.terms()[0].Symbols[0]].Number;
+    if (D < 3 && Count > 0 && Count <= INT32_MAX && all_of(Model.Sites.Accesses, [&](const AccessSite &Site) {
+          return Model.Flow.Dominators.dominates(Small, Site.At->getParent());
+        }))
+      Passed[D] = Count;
+  }
+  return Passed;
+}
+
+Extent inferLocal(const KernelModel &Model, unsigned Dimensions, const Index &Guards) {
   const Inventory &Sites = Model.Sites;
   // Code that shares work by local id means its groups to extend only where it asks for one.
   const bool Cooperates = Sites.asks(Query::LocalId);
   llvm::SmallVector<unsigned, 3> Spread;
   for (unsigned D = 0; D < Dimensions; ++D)
-    if (Cooperates
-            ? Sites.asks(Query::LocalId, D)
+    if (Guards[D] == 1 ? false : Cooperates ? Sites.asks(Query::LocalId, D)
             : tellsItemsApart(Sites, D) && !Sites.asks(Query::GroupId, D) && Spread.size() < 2)
       Spread.push_back(D);
-  if (Spread.empty() && tellsItemsApart(Sites, 0))
+  if (Spread.empty() && tellsItemsApart(Sites, 0) && Guards[0] != 1)
     Spread.push_back(0);
 
   const Index Bounds = LocalSizeHints(Model).Bounds;
@@ -128,6 +153,7 @@ bool isSingleItem(const KernelModel &Model) {
 Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options) {
   const KernelDeclaration &Declared = Model.Subject.Declared;
   const unsigned Used = dimensionsUsed(Model.Sites);
+  const Index Guards = constantGuards(Model);
   Launch Run{.GlobalGiven = Options.Global.has_value()};
   if (Options.Local || Declared.RequiredLocal) {
     Run.Local = Options.Local ? *Options.Local : *Declared.RequiredLocal;
@@ -136,7 +162,7 @@ Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options) {
     Run.Local = driverLocalSize(*Options.Global, Model.Target);
     Run.LocalOrigin = LocalSizeOrigin::Driver;
   } else {
-    Run.Local = Declared.HintedLocal.value_or(inferLocal(Model, Used));
+    Run.Local = Declared.HintedLocal.value_or(inferLocal(Model, Used, Guards));
   }
   if (Run.Local.count() > MaxGroupItems)
     throw Error("'{}' asks for groups of {}, which is more than the limit of {} work-items",
@@ -150,7 +176,8 @@ Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options) {
   } else {
     Run.Global.Dimensions = std::max(Used, Run.Local.Dimensions);
     for (unsigned D = 0; D < 3; ++D) {
-      const int64_t Size = tellsGroupsApart(Model.Sites, D) ? AssumedSizes[Used - 1][D] : 1;
+      const int64_t Usual = tellsGroupsApart(Model.Sites, D) ? AssumedSizes[Used - 1][D] : 1;
+ const int64_t Size = Guards[D] ? Guards[D] : Usual;
       Run.Global.Size[D] = static_cast<int64_t>(llvm::alignTo(Size, Run.Local[D]));
     }
   }

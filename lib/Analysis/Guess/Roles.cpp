@@ -12,6 +12,7 @@ using Kind = Role::Kind;
 
 /// A loop that strides by the size of the launch is taken to go round this often.
 constexpr double GridStrideTrips = 8;
+constexpr int64_t WindowSide = 3;
 
 /// Uses alone cannot tell a radius from a row length, and a window 1024 wide would outweigh all
 /// else.
@@ -45,9 +46,10 @@ public:
     for (const BasicBlock *Block : Model.Flow.Blocks)
       for (const Instruction &Next : *Block)
         readUse(Next);
+    findWindows();
     for (const auto [Number, Each] : enumerate(Model.Sites.Inputs))
       if (const std::optional<int64_t> Value = smallByName(Each.Name))
-        offer(Number, {Kind::Small, *Value});
+        Roles[Number] = {Kind::Small, *Value};
     return std::move(Roles);
   }
 
@@ -64,6 +66,26 @@ private:
   }
   bool isInput(unsigned Each) const { return Algebra[Each].Is == Symbol::Kind::Input; }
   bool isTrip(unsigned Each) const { return Algebra[Each].Is == Symbol::Kind::Trip; }
+
+  /// What bounds two nested loops in every work-item is the side of a window.
+  void findWindows() {
+    const auto BoundsOf = [&](const Loop &Subject) {
+      SmallVector<unsigned> Inputs;
+      const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(*Subject.getHeader()));
+      if (!Test || Algebra.idsIn(Test))
+        return Inputs;
+      const Polynomial Gap = Algebra.of(Test->getOperand(0)) - Algebra.of(Test->getOperand(1));
+      for (const Polynomial::Term &Term : Gap.terms())
+        if (Term.Symbols.size() == 1 && isInput(Term.Symbols[0]))
+          Inputs.push_back(Term.Symbols[0]);
+      return Inputs;
+    };
+    for (const Loop *Inner : Model.Flow.Loops)
+      if (Inner->getParentLoop() && Model.Sites.asks(Query::GlobalId))
+        for (const unsigned Each : BoundsOf(*Inner))
+          if (is_contained(BoundsOf(*Inner->getParentLoop()), Each))
+            offer(Each, {Kind::Small, WindowSide});
+  }
 
   void readAddress(const Polynomial &Address) {
     const bool WalksAlong = any_of(Address.terms(), [&](const Polynomial::Term &Term) {

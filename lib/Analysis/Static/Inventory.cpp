@@ -163,7 +163,7 @@ void Inventory::addCall(CallBase &Call, SmallPtrSetImpl<const Function *> &Harml
   if (Called.convergent())
     addBarrier(Call, Called);
   UsesChannels |= Called.Is == Kind::Channel;
-  if (Called.Is == Kind::WorkItem) {
+  if (Called.Is == Kind::WorkItem && !Call.use_empty()) {
     const std::optional<uint64_t> Dimension = dimensionOf(Call);
     Queries[static_cast<size_t>(Called.Asks)] |= !Dimension       ? 7
                                                  : *Dimension < 3 ? 1 << *Dimension
