@@ -77,7 +77,8 @@ Parameter describeParameter(const clang::ParmVarDecl &Declaration, const Locator
 } // namespace
 
 KernelDeclaration describeKernel(const clang::FunctionDecl &Function, const Locator &Places) {
-  KernelDeclaration Declared{Function.getNameAsString(), Places.range(Function.getLocation()), Places.macroAt(Function.getBody()->getBeginLoc())};
+  KernelDeclaration Declared{Function.getNameAsString(), Places.range(Function.getLocation()),
+                             Places.macroAt(Function.getBody()->getBeginLoc())};
   for (const clang::ParmVarDecl *Declaration : Function.parameters())
     Declared.Parameters.push_back(describeParameter(*Declaration, Places));
   Declared.RequiredLocal = sizeFrom<clang::ReqdWorkGroupSizeAttr>(Function);

@@ -61,7 +61,8 @@ Site Locator::site(clang::SourceRange Tokens) const {
 }
 
 std::string Locator::macroAt(clang::SourceLocation Where) const {
-  return Where.isMacroID() ? clang::Lexer::getImmediateMacroName(Where, Sources, Language).str() : "";
+  return Where.isMacroID() ? clang::Lexer::getImmediateMacroName(Where, Sources, Language).str()
+                           : "";
 }
 
 std::string Locator::lineAt(const SourceRange &Range) const {

@@ -79,8 +79,7 @@ std::vector<std::string> clangArguments(const BuildOptions &Options) {
       "-fno-spell-checking", "-nostdsysteminc", "-nobuiltininc", "-isystem", HeaderFolder,
       "-fdeclare-opencl-builtins", "-finclude-default-header",
       // -O1 gives C99 inline helpers their bodies. No optimiser runs.
-      "-O1", "-U__OPTIMIZE__", "-disable-lifetime-markers",
-"-funroll-loops", "-relaxed-aliasing",
+      "-O1", "-U__OPTIMIZE__", "-disable-lifetime-markers", "-funroll-loops", "-relaxed-aliasing",
       "-fpreserve-vec3-type", "-debug-info-kind=line-tables-only",
       "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard)};
   if (!Options.Standard.empty())

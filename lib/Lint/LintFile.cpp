@@ -28,11 +28,13 @@ void mergeByMacro(std::vector<Finding> &Findings, const std::vector<Kernel> &Ker
   std::vector<Finding> Kept;
   for (Finding &Each : Findings) {
     const std::string &Macro = MacroOf[Each.Kernel];
-    const auto [Entry, New] = First.try_emplace({Macro, Each.Rule, Each.Target, Each.Level}, Kept.size());
+    const auto [Entry, New] =
+        First.try_emplace({Macro, Each.Rule, Each.Target, Each.Level}, Kept.size());
     if (New || Macro.empty() || Kept[Entry->second].Kernel == Each.Kernel)
       Kept.push_back(std::move(Each));
     else
-      Kept[Entry->second].note(fmt::format("'{}' comes from the same macro", Each.Kernel), Each.Range);
+      Kept[Entry->second].note(fmt::format("'{}' comes from the same macro", Each.Kernel),
+                               Each.Range);
   }
   Findings = std::move(Kept);
 }

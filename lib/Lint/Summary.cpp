@@ -137,6 +137,10 @@ KernelSummary summarize(const Check &Subject) {
   addAccesses(Summary, Kernel);
   addBranches(Summary, Kernel);
   addBarriers(Summary, Kernel);
+  std::ranges::stable_sort(Summary.Accesses, {},
+                           [](auto &Each) { return std::tie(Each.Range.File, Each.Range.Line); });
+  std::ranges::stable_sort(Summary.Branches, {}, &BranchSummary::Range);
+  std::ranges::stable_sort(Summary.Barriers, {}, &BarrierSummary::Range);
   addTime(Summary, Subject);
   if (!Kernel.BoundToLocalSize && !Kernel.SingleItem && Subject.Target.Kind != DeviceKind::Fpga)
     Summary.BestLocal = bestLocal(Subject);

@@ -5,8 +5,10 @@
 namespace kernlint {
 
 double Check::gain(const Workload &Before, const Workload &After) const {
-  // An assumed launch is as large as it takes for the cost of launching not to matter.
-  const bool Open = !Kernel.Run.GlobalGiven && Kernel.Work.Groups > 1;
+  // An assumed launch is as large as it takes for the cost of launching not to matter, unless the
+  // kernel's own code keeps it small.
+  constexpr double LargeLaunch = 1 << 16;
+  const bool Open = !Kernel.Run.GlobalGiven && Kernel.Work.items() >= LargeLaunch;
   const double Fixed = Open ? Now[Limit::Launch] : 0;
   return (estimate(Before, Target).Seconds - Fixed) / (estimate(After, Target).Seconds - Fixed);
 }

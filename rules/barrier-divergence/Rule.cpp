@@ -42,7 +42,8 @@ void judge(Check &C) {
   for (const Barrier &Each : C.Kernel.Barriers)
     if (Each.Diverges)
       ByGuard[Each.Diverges->Branch].push_back(&Each);
-  for (const auto &[Guard, Barriers] : ByGuard) {
+  for (auto &[Guard, Barriers] : ByGuard) {
+    std::ranges::stable_sort(Barriers, {}, [](const Barrier *Each) { return Each->Where.Range; });
     const std::optional<Divergence> &Split = Barriers.front()->Diverges;
     if (!Split)
       continue;

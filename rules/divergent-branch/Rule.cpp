@@ -27,9 +27,10 @@ void judge(Check &C) {
     const double All = slotsIn(Work, Everything, C.Target);
     const double Wasted = All - slotsIn(Cured, Everything, C.Target);
     const double Use = laneUse(Work, Arms, C.Target);
-    if (Wasted < LeastWastedShare * All ||
-        (Wasted < LeastWastedSlots * Runs.Warps && !Split.NarrowsByRounds) ||
-        Use > 0.7 * Runs.Items / (Runs.Warps * C.Target.Lanes))
+    const bool Matters = Split.NarrowsByRounds ? Wasted >= slotsIn(Work, Arms, C.Target) / 2
+                                               : Wasted >= std::max(LeastWastedShare * All,
+                                                                    LeastWastedSlots * Runs.Warps);
+    if (!Matters || Use > 0.7 * Runs.Items / (Runs.Warps * C.Target.Lanes))
       continue;
     for (const unsigned Block : Arms)
       Reported[Block] = true;

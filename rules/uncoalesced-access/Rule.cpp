@@ -102,7 +102,9 @@ std::string helpFor(Cause Why, const Check &C, unsigned Number) {
   switch (Why) {
   case Cause::NarrowGroup:
     return fmt::format("groups are only {} wide; make dimension 0 of the local size at least {}{}",
-                       C.Kernel.Run.Local[0], std::min(C.Target.Lanes, 32U), C.Kernel.Work.LocalBytes > 0 ? ", and give each column its own local memory" : "");
+                       C.Kernel.Run.Local[0], std::min(C.Target.Lanes, 32U),
+                       C.Kernel.Work.LocalBytes > 0 ? ", and give each column its own local memory"
+                                                    : "");
   case Cause::Swapped:
     return "the dimensions are swapped: take the column from get_global_id(0) and the row from "
            "get_global_id(1), and swap the global size to match";

@@ -69,7 +69,9 @@ void judge(Check &C) {
     return;
   const Extent Better = betterLocal(C);
   const bool ByDriver = Run.LocalOrigin == LocalSizeOrigin::Driver;
-  Finding &Found = C.cost(C.whole(), C.price(C.gain(C.Kernel.BoundToLocalSize ? mergeGroups(C, Slots / Size) : C.WorkloadWith(Better))),
+  Finding &Found = C.cost(C.whole(),
+                          C.price(C.gain(C.Kernel.BoundToLocalSize ? mergeGroups(C, Slots / Size)
+                                                                   : C.WorkloadWith(Better))),
                           fmt::format("groups of {} use {} of every {} lanes", toString(Run.Local),
                                       amount(Size), amount(Slots)));
   if (ByDriver)

@@ -35,7 +35,8 @@ SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
   return Groups;
 }
 
-/// Smaller and flatter groups, and of one row or column where the kernel does not say that it wants more.
+/// Smaller and flatter groups, and of one row or column where the kernel does not say that it wants
+/// more.
 Launch otherGuess(const KernelModel &Model, Launch Run) {
   unsigned InLocalIndex = 0;
   for (const AccessSite &Site : Model.Sites.Accesses)
@@ -99,7 +100,8 @@ public:
              (Crowded.contains(Entry.first.first) || Crowded.contains(Entry.first.second));
     });
     std::erase_if(Found.Unordered, [&](const auto &Entry) { return hangsOnGuess(Entry.second); });
-    std::erase_if(Found.Collisions, [&](const auto &Entry) { return hangsOnGuess(Entry.second.Described); });
+    std::erase_if(Found.Collisions,
+                  [&](const auto &Entry) { return hangsOnGuess(Entry.second.Described); });
     keepWhatOtherGuessesShow(Found);
     for (const auto &Entry : Found.Unordered)
       Facts.Hazards.push_back(Entry.second);
@@ -122,14 +124,18 @@ private:
 
   /// A bit mask or a table can keep work-items apart in ways that no second guess would show.
   bool hangsOnGuess(const Hazard &Race) const {
-    const auto IsOpaque = [&](unsigned Each) { return Model.Algebra[Each].Is == Symbol::Kind::Opaque; };
+    const auto IsOpaque = [&](unsigned Each) {
+      return Model.Algebra[Each].Is == Symbol::Kind::Opaque;
+    };
     return any_of(std::array{Race.First, Race.Second}, [&](unsigned Each) {
       const AccessSite &Site = Model.Sites.Accesses[Each];
       const AccessNotes &Notes = Counted.Seen.Accesses[Each];
       const Polynomial Address = Model.Algebra.addressOf(Site);
-      const bool InLoop = Address.mentions([&](unsigned Part) { return Model.Algebra[Part].Is == Symbol::Kind::Trip; });
-      return Site.Memory != Space::Local && ((Notes.Address & taint::Inputs && Address.mentions(IsOpaque)) ||
-                                             (InLoop && Notes.Control & taint::Memory));
+      const bool InLoop = Address.mentions(
+          [&](unsigned Part) { return Model.Algebra[Part].Is == Symbol::Kind::Trip; });
+      return Site.Memory != Space::Local &&
+             ((Notes.Address & taint::Inputs && Address.mentions(IsOpaque)) ||
+              (InLoop && Notes.Control & taint::Memory));
     });
   }
 

@@ -86,14 +86,16 @@ Index constantGuards(const KernelModel &Model) {
     if (!Bound || Test->isEquality() || !isa<BranchInst>(Block->getTerminator()))
       continue;
     const Polynomial Id = Model.Algebra.of(Test->getOperand(0));
-    if (Id.terms().size() != 1 || Id.terms()[0].Coefficient != 1 || Id.terms()[0].Symbols.size() != 1 ||
+    if (Id.terms().size() != 1 || Id.terms()[0].Coefficient != 1 ||
+        Id.terms()[0].Symbols.size() != 1 ||
         !Model.Algebra[Id.terms()[0].Symbols[0]].is(Query::GlobalId))
       continue;
     const bool Below = ICmpInst::isLT(Test->getPredicate()) || ICmpInst::isLE(Test->getPredicate());
     const BasicBlockEdge Small(Block, Block->getTerminator()->getSuccessor(Below ? 0 : 1));
     const int64_t Count = Bound->getSExtValue() + (Below == Test->isStrictPredicate() ? 0 : 1);
     const unsigned D = Model.Algebra[Id.terms()[0].Symbols[0]].Number;
-    if (D < 3 && Count > 0 && Count <= INT32_MAX && all_of(Model.Sites.Accesses, [&](const AccessSite &Site) {
+    if (D < 3 && Count > 0 && Count <= INT32_MAX &&
+        all_of(Model.Sites.Accesses, [&](const AccessSite &Site) {
           return Model.Flow.Dominators.dominates(Small, Site.At->getParent());
         }))
       Passed[D] = Count;
@@ -107,7 +109,9 @@ Extent inferLocal(const KernelModel &Model, unsigned Dimensions, const Index &Gu
   const bool Cooperates = Sites.asks(Query::LocalId);
   llvm::SmallVector<unsigned, 3> Spread;
   for (unsigned D = 0; D < Dimensions; ++D)
-    if (Guards[D] == 1 ? false : Cooperates ? Sites.asks(Query::LocalId, D)
+    if (Guards[D] == 1 ? false
+        : Cooperates
+            ? Sites.asks(Query::LocalId, D)
             : tellsItemsApart(Sites, D) && !Sites.asks(Query::GroupId, D) && Spread.size() < 2)
       Spread.push_back(D);
   if (Spread.empty() && tellsItemsApart(Sites, 0) && Guards[0] != 1)
@@ -177,7 +181,7 @@ Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options) {
     Run.Global.Dimensions = std::max(Used, Run.Local.Dimensions);
     for (unsigned D = 0; D < 3; ++D) {
       const int64_t Usual = tellsGroupsApart(Model.Sites, D) ? AssumedSizes[Used - 1][D] : 1;
- const int64_t Size = Guards[D] ? Guards[D] : Usual;
+      const int64_t Size = Guards[D] ? Guards[D] : Usual;
       Run.Global.Size[D] = static_cast<int64_t>(llvm::alignTo(Size, Run.Local[D]));
     }
   }

@@ -24,6 +24,30 @@ bool keepsValue(const Instruction &Subject) {
   return isa<SExtInst, ZExtInst, TruncInst, AddrSpaceCastInst, PtrToIntInst, IntToPtrInst>(Subject);
 }
 
+/// The block with the loop's own condition.
+const BasicBlock *testerOf(const Loop &Subject) {
+  return Subject.isRotatedForm() ? Subject.getLoopLatch() : Subject.getHeader();
+}
+
+/// The trips of `for (i = y - 1; i < y + 2; ++i)`, which scalar evolution leaves open for fear
+/// that `y + 2` wraps.
+std::optional<unsigned> windowTrips(const ICmpInst &Test, const Loop &Subject,
+                                    ScalarEvolution &Evolution) {
+  const bool Strict = ICmpInst::isLT(Test.getPredicate());
+  const auto *Gap = dyn_cast<SCEVAddRecExpr>(Evolution.getMinusSCEV(
+      Evolution.getSCEV(Test.getOperand(0)), Evolution.getSCEV(Test.getOperand(1))));
+  if (!Gap || Gap->getLoop() != &Subject || !Gap->isAffine() ||
+      !(Strict || ICmpInst::isLE(Test.getPredicate())))
+    return std::nullopt;
+  const auto *Start = dyn_cast<SCEVConstant>(Gap->getStart());
+  const auto *Step = dyn_cast<SCEVConstant>(Gap->getOperand(1));
+  if (!Start || !Step || !Start->getAPInt().isNegative() || !Start->getAPInt().isSignedIntN(31) ||
+      !Step->getAPInt().isStrictlyPositive())
+    return std::nullopt;
+  return (-Start->getAPInt().getSExtValue() - (Strict ? 1 : 0)) / Step->getAPInt().getSExtValue() +
+         1;
+}
+
 auto inputsOf(const Instruction &Subject) {
   const auto *Call = dyn_cast<CallBase>(&Subject);
   return Call ? Call->args() : Subject.operands();
@@ -138,12 +162,14 @@ void Recurrences::countTrips() {
                             const_cast<DominatorTree &>(Flow.Dominators),
                             const_cast<LoopInfo &>(Flow.LoopTree));
   for (const auto [Index, Loop] : enumerate(Flow.Loops)) {
-    const BasicBlock *Tester = Loop->isRotatedForm() ? Loop->getLoopLatch() : Loop->getHeader();
+    const BasicBlock *Tester = testerOf(*Loop);
     const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(*Tester));
-    if (!Test || !Loop->isLoopExiting(Tester) || none_of(Test->operands(), IsaPred<Constant>))
+    if (!Test || !Loop->isLoopExiting(Tester))
       continue;
     if (const auto *Count = dyn_cast<SCEVConstant>(Evolution.getExitCount(Loop, Tester)))
       Trips[Index] = Count->getAPInt().getLimitedValue(INT_MAX) + (Loop->isRotatedForm() ? 1 : 0);
+    else if (!Loop->isRotatedForm() && Loop->contains(Tester->getTerminator()->getSuccessor(0)))
+      Trips[Index] = windowTrips(*Test, *Loop, Evolution);
   }
 }
 
@@ -151,10 +177,20 @@ bool Recurrences::isFolded(const Value *Subject) const {
   return isa<Constant>(Subject) || Folded.contains(Subject);
 }
 
+bool Recurrences::isDecided(const BasicBlock &Block) const {
+  const Loop *Around = Flow.LoopTree.getLoopFor(&Block);
+  return isFolded(conditionOf(Block)) ||
+         (Around && isUnrolled(*Around) && constantTrips(*Around) && &Block == testerOf(*Around));
+}
+
 bool Recurrences::mayFold(const Instruction &Subject) const {
   if (isa<PHINode>(Subject)) {
-    if (!Flow.LoopTree.isLoopHeader(Subject.getParent()) || !isUnrolled(*Flow.loopOf(Subject)))
+    if (!all_of(inputsOf(Subject), [&](const Value *Operand) { return isFolded(Operand); }))
       return false;
+    if (Flow.LoopTree.isLoopHeader(Subject.getParent()))
+      return isUnrolled(*Flow.loopOf(Subject));
+    return all_of(Flow.decidersOf(Flow.indexOf(Subject.getParent())),
+                  [&](unsigned Decider) { return isDecided(*Flow.Blocks[Decider]); });
   } else if (const auto *Load = dyn_cast<LoadInst>(&Subject)) {
     if (Load->getPointerAddressSpace() != ConstantSpace)
       return false;
@@ -169,8 +205,9 @@ bool Recurrences::mayUnroll(const Loop &Loop) const {
   const unsigned Count = constantTrips(Loop).value_or(0);
   if (Asked ? *Asked != 0 && *Asked < std::max(Count, 2U) : Count > LongestUnrolledLoop)
     return false;
-  const BasicBlock *Tester = Loop.isRotatedForm() ? Loop.getLoopLatch() : Loop.getHeader();
-  return Loop.isLoopExiting(Tester) && conditionOf(*Tester) && isFolded(conditionOf(*Tester));
+  const BasicBlock *Tester = testerOf(Loop);
+  return Count > 0 ||
+         (Loop.isLoopExiting(Tester) && conditionOf(*Tester) && isFolded(conditionOf(*Tester)));
 }
 
 /// A counter is constant only if its loop unrolls, and the reverse, so this starts from "all are"
@@ -179,7 +216,7 @@ void Recurrences::foldUnrolledLoops() {
   std::vector<const Instruction *> Candidates;
   for (const BasicBlock *Block : Flow.Blocks) {
     for (const Instruction &Next : *Block) {
-      if (isa<PHINode>(Next) ? Flow.LoopTree.isLoopHeader(Block) : mayFold(Next)) {
+      if ((isa<PHINode>(Next) && Flow.LoopTree.isLoopHeader(Block)) || mayFold(Next)) {
         Folded.insert(&Next);
         Candidates.push_back(&Next);
       }

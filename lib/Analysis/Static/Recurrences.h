@@ -36,6 +36,8 @@ private:
                      const llvm::Loop &Loop) const;
   void countTrips();
   void foldUnrolledLoops();
+  /// Whether the way out of this block is known at compile time.
+  bool isDecided(const llvm::BasicBlock &Block) const;
   bool mayFold(const llvm::Instruction &Subject) const;
   bool mayUnroll(const llvm::Loop &Loop) const;
 
