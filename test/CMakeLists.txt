@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+find_package(Python3 3.11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(UnitTests ${sources})
+target_link_libraries(UnitTests PRIVATE kernlintLint kernlintReport GTest::gmock GTest::gtest_main)
+target_compile_definitions(UnitTests PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_compile_options(UnitTests PRIVATE -O0)
+target_link_options(UnitTests PRIVATE LINKER:--gc-sections)
+set_target_properties(UnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
+find_program(LIT NAMES lit.py lit HINTS ${LLVM_TOOLS_DIR}/../build/utils/lit REQUIRED)
+add_test(NAME lit COMMAND Python3::Interpreter ${LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,1 +1,3 @@
 add_subdirectory(kernlint)
+
+add_custom_target(programs DEPENDS kernlint)

@@ -10,6 +10,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Parse/ParseAST.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -125,6 +126,12 @@ ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options)
   Sources.setMainFileID(Sources.createFileID(Main, {}, clang::SrcMgr::C_User));
   Places.emplace(Sources, Clang.getLangOpts());
 
+  if (llvm::hasUTF16ByteOrderMark({File.Text.data(), File.Text.size()})) {
+    Errors.push_back(
+        {{File.Path, 1, 1, 1, 1},
+         "the file is saved as UTF-16, which no OpenCL compiler reads; save it as UTF-8"});
+    return;
+  }
   Clang.createPreprocessor(clang::TU_Complete);
   clang::Preprocessor &Lexer = Clang.getPreprocessor();
   Lexer.getBuiltinInfo().initializeBuiltins(Lexer.getIdentifierTable(), Clang.getLangOpts());

@@ -131,6 +131,9 @@ private:
       double MissSeconds = 0;
       double Passes = 0;
     };
+    // Requests queue in the memory system as the device fills.
+    const double MemoryNs = Target.MemoryLatencyNs *
+                            std::lerp(1.0, Target.LoadedLatencyFactor, Result.Resident.SlotsUsed);
     std::vector<Waits> PerBlock(Work.Blocks.size());
     for (const AccessWork &Access : Work.Accesses) {
       const double Warps = Work.Blocks[Access.Block].Runs.Warps;
@@ -143,10 +146,10 @@ private:
       const double Misses = std::min(1.0, Access.FreshGranules / Access.Issued.Transactions);
       const double Cold = Buffers[Access.Buffer].ColdShare;
       Sum.Misses += Misses;
-      Sum.MissSeconds +=
-          Misses * 1e-9 * (Cold * Target.MemoryLatencyNs + (1 - Cold) * Target.CacheLatencyNs);
+      Sum.MissSeconds += Misses * 1e-9 * (Cold * MemoryNs + (1 - Cold) * Target.CacheLatencyNs);
     }
     double Total = 0;
+    double ByWarps = 0;
     double Longest = 0;
     for (size_t I = 0; I < Work.Blocks.size(); ++I) {
       const BlockWork &Block = Work.Blocks[I];
@@ -156,9 +159,17 @@ private:
       const double Stalled =
           Sum.Misses > 0 ? Sum.MissSeconds * std::min(1.0, Block.LoadRounds / Sum.Misses) : 0;
       Total += Block.Runs.Groups * (Clocks * Clock + Stalled);
+      ByWarps += Block.Runs.Warps * (Clocks * Clock + Stalled);
       Longest += Block.Runs.Longest * (Clocks * Clock + Stalled);
     }
-    return std::max(Longest, Total / Work.Groups * Result.Resident.Fills);
+    // A warp that is done gives up its slot, unless a barrier keeps it waiting for the others.
+    const bool Joined =
+        std::ranges::any_of(Work.Blocks, [](auto &Block) { return Block.Barriers > 0; });
+    const double Resident =
+        Joined || Work.LocalBytes > 0 || ByWarps <= 0
+            ? Result.Resident.GroupsPerUnit
+            : std::min<double>(Target.GroupsPerUnit, Target.WarpsPerUnit * Total / ByWarps);
+    return std::max(Longest, Total / (Resident * Target.ComputeUnits));
   }
 
   const Workload &Work;
@@ -240,8 +251,10 @@ std::vector<std::string> guessesBehind(Limit Which, const Profile &Target) {
       {"float_lanes", "compute_units", "clock_ghz"},
       {"memory_latency_ns", "cache_latency_ns", "warps_per_unit"},
       {"atomic_ns"}};
+  static const std::vector<std::string> OfPipeline = {"clock_ghz"};
+  const bool Pipeline = Target.Kind == DeviceKind::Fpga && Which == Limit::Issue;
   std::vector<std::string> Guessed;
-  for (const std::string &Key : Figures[static_cast<size_t>(Which)])
+  for (const std::string &Key : Pipeline ? OfPipeline : Figures[static_cast<size_t>(Which)])
     if (Target.Sources.at(Key) == Provenance::Guessed)
       Guessed.push_back(Key);
   return Guessed;

@@ -67,6 +67,7 @@ constexpr Figure Figures[] = {
     {"group_dispatch_ns", &Profile::GroupDispatchNs, true},
     {"warp_dispatch_ns", &Profile::WarpDispatchNs, true},
     {"memory_latency_ns", &Profile::MemoryLatencyNs},
+    {"loaded_latency_factor", &Profile::LoadedLatencyFactor},
     {"cache_latency_ns", &Profile::CacheLatencyNs},
     {"atomic_ns", &Profile::AtomicNs},
 };

@@ -17,12 +17,16 @@ EXPECTATION = re.compile(r"// (error|warning|note): ([a-z-]+)(?:: (.*))?$")
 
 
 def words(finding: dict[str, Any]) -> str:
-    return " | ".join([finding["message"], *(n["message"] for n in finding["notes"]), finding["help"]])
+    return " | ".join(
+        [finding["message"], *(n["message"] for n in finding["notes"]), finding["help"]]
+    )
 
 
 def main() -> int:
     binary, *arguments = sys.argv[1:]
-    done = subprocess.run([binary, "--format=json", *arguments], stdout=subprocess.PIPE, check=False)
+    done = subprocess.run(
+        [binary, "--format=json", *arguments], stdout=subprocess.PIPE, check=False
+    )
     found = {
         (f["location"]["line"], f["severity"], f["rule"]): words(f)
         for f in json.loads(done.stdout)["findings"]
@@ -35,7 +39,9 @@ def main() -> int:
                 problems.append(f"line {number}: no {match[1]} from {match[2]}")
             elif (match[3] or "") not in text:
                 problems.append(f"line {number}: '{match[3]}' is not in: {text}")
-    problems += [f"line {key[0]}: stray {key[1]} from {key[2]}: {text}" for key, text in found.items()]
+    problems += [
+        f"line {key[0]}: stray {key[1]} from {key[2]}: {text}" for key, text in found.items()
+    ]
     print(*problems, sep="\n")
     return 1 if problems else 0
 

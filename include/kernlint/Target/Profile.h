@@ -61,6 +61,7 @@ struct Profile {
   double GroupDispatchNs = 0;
   double WarpDispatchNs = 0;
   double MemoryLatencyNs = 0;
+  double LoadedLatencyFactor = 0;
   double CacheLatencyNs = 0;
   double AtomicNs = 0;
 

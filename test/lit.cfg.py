@@ -1,0 +1,24 @@
+import os
+import sys
+
+import lit.formats
+
+config.name = "kernlint"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cl", ".test"]
+config.excludes = ["data", "Inputs"]
+config.environment["PATH"] = os.pathsep.join(
+    [config.programs, config.llvm_tools, os.environ["PATH"]]
+)
+config.environment["HOME"] = os.path.expanduser("~")
+
+tools = f"{sys.executable} {config.test_source_root}/tools"
+config.substitutions += [
+    ("%verify", f"{tools}/verify.py kernlint"),
+    ("%score", f"{tools}/score.py --binary {config.programs}/kernlint"),
+    ("%pages", f"{tools}/rule_pages.py"),
+    ("%transcripts", f"{tools}/transcripts.py"),
+    ("%root", os.path.dirname(config.test_source_root)),
+    # Succeeds if the command exits with this status.
+    (r"%exits\((\d)\)", r"""sh -c '"$@"; test $? = \1' -"""),
+]
