@@ -23,8 +23,13 @@ Workload coarsened(const Check &C, double Times, bool Reduces) {
     PerElement[Each.Block] =
         PerElement[Each.Block] || (Each.Memory != Space::Local && Each.Kind == AccessKind::Load);
   for (size_t I = 0; I < Work.Blocks.size(); ++I) {
-    Work.Blocks[I].Runs.shorten(Times);
-    Work.Blocks[I].Runs.Warps /= PerElement[I] ? 1 : Times;
+    BlockWork &Block = Work.Blocks[I];
+    if (PerElement[I]) {
+      Block.LoadRounds /= Times;
+    } else {
+      Block.Runs.shorten(Times);
+      Block.Runs.Warps /= Times;
+    }
   }
   // A reduction sums an item's elements first, and so runs its tree once for all of them.
   for (AccessWork &Each : Work.Accesses)
