@@ -2,6 +2,7 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(cereal REQUIRED)
+find_package(OpenCL REQUIRED)
 
 # The packaged toml++ target links a shared library, and kernlint must stand alone.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)

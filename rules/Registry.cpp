@@ -2,6 +2,7 @@
 #include "kernlint/Core/Words.h"
 #include "kernlint/Rules/Rule.h"
 
+#include <algorithm>
 #include <array>
 
 namespace kernlint {
@@ -17,6 +18,16 @@ const char *toString(RuleGroup Group) {
 std::string_view Rule::summary() const {
   const std::string_view Rest = Page.substr(Page.find("\n\n") + 2);
   return Rest.substr(0, Rest.find('\n'));
+}
+
+std::string Rule::whyUnconfirmed() const {
+  const size_t Start = Page.find("No run can");
+  if (Start == std::string_view::npos)
+    return "no run can show it";
+  std::string Sentence(Page.substr(Start, Page.find(".\n", Start) - Start));
+  std::ranges::replace(Sentence, '\n', ' ');
+  Sentence.front() = 'n';
+  return Sentence;
 }
 
 std::span<const Rule> allRules() {

@@ -1,3 +1,4 @@
 add_subdirectory(kernlint)
+add_subdirectory(kernlint-run)
 
-add_custom_target(programs DEPENDS kernlint)
+add_custom_target(programs DEPENDS kernlint kernlint-run)

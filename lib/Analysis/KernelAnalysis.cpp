@@ -36,6 +36,8 @@ KernelFacts KernelAnalysis::facts(const LaunchOptions &Options) const {
   Facts.Assumed = Setting.behind(Used);
   Facts.Assumed.GlobalSize = !Facts.Run.GlobalGiven;
   Facts.Assumed.LocalSize = Facts.Run.LocalOrigin == LocalSizeOrigin::Inferred;
+  for (const Scenario::Value &Each : Setting.Inputs)
+    Facts.Arguments[Each.Name] = Each.Text;
   Facts.SingleItem = isSingleItem(*Model);
   Facts.UsesChannels = Sites.UsesChannels;
   Facts.BoundToLocalSize = Facts.Declared.RequiredLocal || !Sites.Barriers.empty() ||

@@ -1,1 +1,1 @@
-kernlint_library(Core Facts.cpp Files.cpp Launch.cpp Names.cpp Words.cpp Workload.cpp)
+kernlint_library(Core Facts.cpp Files.cpp Interrupt.cpp Launch.cpp Names.cpp Words.cpp Workload.cpp)

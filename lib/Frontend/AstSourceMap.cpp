@@ -1,7 +1,7 @@
 #include "AstSourceMap.h"
 
 #include "Emit.h"
-#include "Parse.h"
+#include "kernlint/Frontend/Parse.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"

@@ -20,7 +20,7 @@ const std::vector<std::string> &clangFlags() {
 }
 
 std::string standardNamed(llvm::StringRef Given) {
-  const std::string Name = Given.upper();
+  std::string Name = Given.upper();
   // Clang has no names for these, and the language is the same as in the version before.
   if (Name == "CL2.1" || Name == "CL2.2")
     return "CL2.0";

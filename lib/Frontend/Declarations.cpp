@@ -1,7 +1,7 @@
 #include "Declarations.h"
 
-#include "FpgaDialect.h"
-#include "Locator.h"
+#include "kernlint/Frontend/FpgaDialect.h"
+#include "kernlint/Frontend/Locator.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

@@ -1,6 +1,6 @@
 #include "Emit.h"
 
-#include "Parse.h"
+#include "kernlint/Frontend/Parse.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclGroup.h"

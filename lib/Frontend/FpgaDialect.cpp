@@ -1,6 +1,6 @@
-#include "FpgaDialect.h"
+#include "kernlint/Frontend/FpgaDialect.h"
 
-#include "Locator.h"
+#include "kernlint/Frontend/Locator.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -53,12 +53,6 @@ public:
     for (Lexer.Lex(Next); Next.isNot(clang::tok::eod); Lexer.Lex(Next))
       Text += (Next.hasLeadingSpace() ? " " : "") + Lexer.getSpelling(Next);
     Pragmas.push_back({Text, {}});
-    Lexer.setTokenWatcher([&Pragmas = Pragmas](const clang::Token &Token) {
-      if (Token.isAnnotation())
-        return;
-      for (auto Last = Pragmas.rbegin(); Last != Pragmas.rend() && Last->Loop.isInvalid(); ++Last)
-        Last->Loop = Token.getLocation();
-    });
   }
 
 private:
@@ -113,6 +107,12 @@ void acceptFpgaDialect(clang::Preprocessor &Lexer, std::vector<LoopPragma> &Prag
     Lexer.AddPragmaHandler(new PragmaRecorder(Name, Pragmas));
   Lexer.setPredefines(Lexer.getPredefines() + ChannelPrelude);
   Lexer.addPPCallbacks(std::make_unique<ChannelEnabler>(Lexer));
+}
+
+void placePragmas(std::vector<LoopPragma> &Pragmas, const clang::Token &Next) {
+  for (auto Last = Pragmas.rbegin();
+       !Next.isAnnotation() && Last != Pragmas.rend() && Last->Loop.isInvalid(); ++Last)
+    Last->Loop = Next.getLocation();
 }
 
 void readFpgaAttributes(const clang::FunctionDecl &Function, const Locator &Places,

@@ -1,4 +1,4 @@
-#include "Locator.h"
+#include "kernlint/Frontend/Locator.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"

@@ -1,4 +1,4 @@
-#include "Parse.h"
+#include "kernlint/Frontend/Parse.h"
 
 #include "kernlint/Core/Error.h"
 
@@ -105,7 +105,8 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithBaseHeader() {
 
 } // namespace
 
-ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options)
+ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options,
+                       const TokenWatcher &OnToken)
     : Compiler(std::make_unique<clang::CompilerInstance>()) {
   clang::CompilerInstance &Clang = *Compiler;
   Clang.createDiagnostics(new ErrorCollector(*this));
@@ -136,10 +137,16 @@ ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options)
   clang::Preprocessor &Lexer = Clang.getPreprocessor();
   Lexer.getBuiltinInfo().initializeBuiltins(Lexer.getIdentifierTable(), Clang.getLangOpts());
   acceptFpgaDialect(Lexer, Pragmas);
+  Lexer.setTokenWatcher([&](const clang::Token &Next) {
+    placePragmas(Pragmas, Next);
+    if (OnToken)
+      OnToken(Next, Lexer);
+  });
   Clang.createASTContext();
   Clang.setASTConsumer(std::make_unique<DeclarationCollector>(Declarations));
   Clang.createSema(clang::TU_Complete, nullptr);
   clang::ParseAST(Clang.getSema());
+  Lexer.setTokenWatcher(nullptr);
 }
 
 ParsedFile::~ParsedFile() = default;

@@ -3,8 +3,8 @@
 #include "AstSourceMap.h"
 #include "Declarations.h"
 #include "Emit.h"
-#include "Parse.h"
 #include "Prepare.h"
+#include "kernlint/Frontend/Parse.h"
 
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"

@@ -39,8 +39,11 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
     Require(Name, Kernels, "--kernel: there is no kernel");
   for (const auto &Entry : Options.Launch.Arguments)
     Require(Entry.first, Scalars, "--arg: no kernel has a scalar argument");
+  std::vector<std::string> Buffers = Options.Launch.Loaded;
   for (const auto &Entry : Options.Launch.Buffers)
-    Require(Entry.first, Pointers, "--buffer: no kernel has a pointer argument");
+    Buffers.push_back(Entry.first);
+  for (const std::string &Name : Buffers)
+    Require(Name, Pointers, "--buffer: no kernel has a pointer argument");
 }
 
 /// Ranks the findings, and keeps one for each place, however many kernels share it.

@@ -6,17 +6,27 @@
 namespace kernlint {
 namespace {
 
-void lintKernel(FileResult &Result, const Program &Compiled, const Kernel &Subject,
-                const Profile &Target, const LintOptions &Options) {
+void lintKernel(FileResult &Result, const SourceFile &File, const Program &Compiled,
+                const Kernel &Subject, const Profile &Target, const LintOptions &Options) {
   const KernelAnalysis Analysis(Subject, Compiled.sources(), Target);
   const KernelFacts Facts = Analysis.facts(Options.Launch);
   Check Checker(Facts, Target,
                 [&](const Extent &Local) { return Analysis.workloadWith(Options.Launch, Local); });
+  std::vector<Finding> Findings;
   for (const Rule &Each : allRules())
-    if (Options.Rules.runs(Each, Target))
-      std::ranges::move(Checker.run(Each), std::back_inserter(Result.Findings));
+    if (Each.Does.Judge && Options.Rules.runs(Each, Target))
+      std::ranges::move(Checker.run(Each), std::back_inserter(Findings));
   if (Options.Summarize)
     Result.Kernels.push_back(summarize(Checker));
+  if (Options.Summarize && Options.Inspect) {
+    Options.Inspect({File, Options, Target, Facts,
+                     [&](const LaunchOptions &Other) { return Analysis.facts(Other); }, Findings,
+                     Result.Kernels.back()});
+    std::erase_if(Findings, [&](const Finding &Each) {
+      return !Options.Rules.runs(ruleNamed(Each.Rule), Target);
+    });
+  }
+  std::ranges::move(Findings, std::back_inserter(Result.Findings));
 }
 
 /// Kernels that one macro stamps out share its faults, and each fault is one finding.
@@ -68,7 +78,7 @@ FileResult lintFile(const SourceFile &File, const LintOptions &Options) {
           .push_back(Formal.Name);
     for (const Profile &Target : Options.Targets)
       if (Wanted)
-        lintKernel(Result, Compiled, Each, Target, Options);
+        lintKernel(Result, File, Compiled, Each, Target, Options);
   }
   mergeByMacro(Result.Findings, Compiled.kernels());
   for (Finding &Each : Result.Findings)

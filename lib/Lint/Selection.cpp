@@ -22,8 +22,7 @@ bool Selection::runs(const Rule &Subject, const Profile &Target) const {
   using Runs = RuleDefinition::Runs;
   const bool Fpga = Target.Kind == DeviceKind::Fpga;
   const Runs When = Subject.Does.When;
-  if (!Subject.Does.Judge || Ignored.contains(Subject.Id) ||
-      When == (Fpga ? Runs::WithWarps : Runs::OnFpga))
+  if (Ignored.contains(Subject.Id) || When == (Fpga ? Runs::WithWarps : Runs::OnFpga))
     return false;
   if (Selected.contains(Subject.Id))
     return true;

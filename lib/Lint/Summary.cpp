@@ -54,11 +54,11 @@ void addBranches(KernelSummary &Summary, const KernelFacts &Kernel) {
     Entry.UniformIn = std::min(Entry.UniformIn, Each.UniformIn);
     Entry.RestsOn = std::max(Entry.RestsOn, Each.RestsOn);
     Entry.OnData |= Each.OnData;
-    Entry.Executions += Kernel.Work.Blocks[Each.Block].Runs.Warps;
-    Entry.Splits += Each.Splits;
+    Entry.Predicted.Executions += Kernel.Work.Blocks[Each.Block].Runs.Warps;
+    Entry.Predicted.Splits += Each.Splits;
   }
   for (const BranchSummary &Each : Summary.Branches)
-    if (Each.Splits > 0 && !Each.OnData)
+    if (Each.Predicted.Splits > 0 && !Each.OnData)
       ++(Each.LoopTest ? Summary.DivergentLoops : Summary.DivergentBranches);
 }
 

@@ -1,4 +1,4 @@
-// A file's result on its way from a worker. Both ends are one binary, so it has no version.
+// A file's result on its way from a worker.
 #pragma once
 
 #include "kernlint/Core/Result.h"

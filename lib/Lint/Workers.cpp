@@ -1,6 +1,7 @@
 #include "Workers.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Interrupt.h"
 
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/raw_ostream.h"
@@ -75,6 +76,12 @@ std::vector<TaskOutcome> runInWorkers(size_t Tasks, unsigned Jobs, const WorkerL
   std::vector<pollfd> Pipes;
   std::string Chunk(size_t{1} << 16, '\0');
   for (size_t Next = 0; Next < Tasks || !Running.empty();) {
+    if (interrupted()) {
+      for (; Next < Tasks; ++Next)
+        Outcomes[Next].Failure = "the run was interrupted";
+      for (const Worker &Each : Running)
+        kill(Each.Process, SIGINT);
+    }
     for (; Next < Tasks && Running.size() < Jobs; ++Next) {
       std::array<int, 2> Ends = {};
       const pid_t Process = pipe2(Ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
@@ -86,7 +93,8 @@ std::vector<TaskOutcome> runInWorkers(size_t Tasks, unsigned Jobs, const WorkerL
       Running.push_back({Next, Process});
       Pipes.push_back({Ends[0], POLLIN, 0});
     }
-    poll(Pipes.data(), Pipes.size(), -1);
+    if (Pipes.empty() || poll(Pipes.data(), Pipes.size(), -1) < 0)
+      continue;
     for (auto I = std::ssize(Pipes); I-- > 0;) {
       if (!Pipes[I].revents)
         continue;

@@ -22,8 +22,10 @@ std::string printConcise(const RunResult &Run, const PrintOptions &Options) {
         Each.Gain && Each.Level != Severity::Note
             ? fmt::format(" ({} to gain on {})", times(*Each.Gain), Each.Target)
             : "";
+    const std::string Verdict =
+        Each.Confirmed ? fmt::format(" ({})", toString(Each.Confirmed->Is)) : "";
     Out += inert(fmt::format("{}: {}: {}{} [{}]", placeOf(Each.Range), toString(Each.Level),
-                             Each.Message, Gain, Each.Rule)) +
+                             Each.Message, Gain + Verdict, Each.Rule)) +
            '\n';
   }
   return Out;

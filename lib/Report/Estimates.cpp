@@ -147,9 +147,10 @@ std::string branches(Columns Kernels) {
                                       Each.LoopTest ? "loop" : "branch"};
     for (const KernelSummary &OnTarget : Kernels) {
       const BranchSummary &Counts = OnTarget.Branches[I];
-      Cells.push_back(Counts.OnData           ? "?"
-                      : Counts.Executions > 0 ? percent(Counts.Splits / Counts.Executions)
-                                              : "never runs");
+      Cells.push_back(Counts.OnData ? "?"
+                      : Counts.Predicted.Executions > 0
+                          ? percent(Counts.Predicted.Splits / Counts.Predicted.Executions)
+                          : "never runs");
     }
     Cells.emplace_back(toString(Each.RestsOn));
     Rows.add(std::move(Cells));
@@ -166,7 +167,47 @@ std::string barriers(const KernelSummary &Kernel) {
   return Rows.rows() > 1 ? '\n' + Rows.render("  ") : "";
 }
 
+std::string runOf(const KernelSummary &Kernel, const RunSummary &Ran) {
+  Table Rows;
+  if (!Ran.Device.empty())
+    Rows.add({"device", Ran.Device});
+  Rows.add({"launch", launchOf(Kernel)});
+  if (!Ran.Arguments.empty())
+    Rows.add({"arguments", fmt::to_string(fmt::join(Ran.Arguments, ", "))});
+  if (Ran.TracedGroups)
+    Rows.add({"traced", counted(static_cast<double>(Ran.TracedGroups), "group")});
+  if (const std::optional<Timing> &Time = Ran.Time)
+    Rows.add(
+        {"time", fmt::format("{} ({} to {} in {} launches); {} estimated on {}",
+                             duration(Time->Median), duration(Time->Least), duration(Time->Most),
+                             Time->Launches, duration(Kernel.Seconds), Kernel.Target)});
+  if (!Ran.Problem.empty())
+    Rows.add({"problem", Ran.Problem});
+  return Rows.render("  ");
+}
+
+std::string measurements(const KernelSummary &Kernel) {
+  Table Rows("r");
+  Rows.add({"line", "access", "kind", "predicted", "measured transactions (ideal)"});
+  for (const AccessSummary &Each : Kernel.Accesses)
+    if (Each.Measured)
+      Rows.add({lineOf(Each.Range, Kernel), shortened(Each.Text, 40),
+                fmt::format("{} {}", toString(Each.Memory), toString(Each.Kind)),
+                perRequest(Each.Predicted), perRequest(Each.Measured)});
+  return Rows.rows() > 1 ? '\n' + Rows.render("  ") : "";
+}
+
 } // namespace
+
+std::string printRuns(const RunResult &Run) {
+  std::string Out;
+  for (const FileResult &File : Run.Files)
+    for (const KernelSummary &Kernel : File.Kernels)
+      if (Kernel.Ran)
+        Out += fmt::format("{}: kernel '{}'\n{}{}\n", placeOf(Kernel.Range), inert(Kernel.Name),
+                           runOf(Kernel, *Kernel.Ran), measurements(Kernel));
+  return Out;
+}
 
 std::string printEstimates(const RunResult &Run) {
   std::string Out;

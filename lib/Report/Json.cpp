@@ -33,6 +33,23 @@ Json toJson(const Traffic &Counts) {
           {"ideal", count(Counts.Ideal)}};
 }
 
+Json toJson(const BranchCounts &Counts) {
+  return {{"executions", count(Counts.Executions)}, {"split", count(Counts.Splits)}};
+}
+
+Json toJson(const RunSummary &Ran) {
+  Json Out = {
+      {"device", Ran.Device}, {"arguments", Ran.Arguments}, {"traced_groups", Ran.TracedGroups}};
+  if (Ran.Time)
+    Out["seconds"] = {{"median", Ran.Time->Median},
+                      {"least", Ran.Time->Least},
+                      {"most", Ran.Time->Most},
+                      {"launches", Ran.Time->Launches}};
+  if (!Ran.Problem.empty())
+    Out["problem"] = Ran.Problem;
+  return Out;
+}
+
 Json toJson(const Note &Each) {
   Json Out = {{"message", Each.Message}};
   if (Each.Range)
@@ -50,6 +67,8 @@ Json toJson(const AccessSummary &Each) {
               {"basis", toString(Each.RestsOn)}};
   if (Each.Predicted)
     Out["predicted"] = toJson(*Each.Predicted);
+  if (Each.Measured)
+    Out["measured"] = toJson(*Each.Measured);
   return Out;
 }
 
@@ -60,7 +79,9 @@ Json toJson(const BranchSummary &Each) {
               {"uniform_in", toString(Each.UniformIn)},
               {"basis", toString(Each.RestsOn)}};
   if (!Each.OnData)
-    Out["predicted"] = {{"executions", count(Each.Executions)}, {"split", count(Each.Splits)}};
+    Out["predicted"] = toJson(Each.Predicted);
+  if (Each.Measured)
+    Out["measured"] = toJson(*Each.Measured);
   return Out;
 }
 
@@ -92,6 +113,9 @@ Json findingOf(const Finding &Each) {
     Out["target"] = Each.Target;
   if (Each.Gain)
     Out["gain"] = hundredths(*Each.Gain);
+  if (Each.Confirmed)
+    Out["confirmation"] = {{"verdict", toString(Each.Confirmed->Is)},
+                           {"evidence", Each.Confirmed->Evidence}};
   return Out;
 }
 
@@ -100,42 +124,45 @@ Json kernelOf(const KernelSummary &Each) {
   Json Terms = Json::object();
   for (const TimeTerm &Term : Each.Terms)
     Terms[Term.Name] = Term.Seconds;
-  return {{"name", Each.Name},
-          {"target", Each.Target},
-          {"location", toJson(Each.Range)},
-          {"launch",
-           {{"global", toJson(Each.Run.Global)},
-            {"local", toJson(Each.Run.Local)},
-            {"assumed", Each.Run.assumed()}}},
-          {"assumed_values", Each.StandIns},
-          {"limits", Each.Limits},
-          {"work_per_item",
-           {{"operations", hundredths(Work.total())},
-            {"bytes", hundredths(Each.BytesPerItem)},
-            {"integer", hundredths(Work.Integer)},
-            {"float", hundredths(Work.Float)},
-            {"double", hundredths(Work.Double + Work.DoubleConversion)},
-            {"special", hundredths(Work.Special)},
-            {"control", hundredths(Work.Control)}}},
-          {"vector_width",
-           {{"memory_bytes", hundredths(Each.MemoryWidth)},
-            {"arithmetic", hundredths(Each.ArithmeticWidth)}}},
-          {"active_lanes", hundredths(Each.ActiveLanes)},
-          {"divergent_branches", Each.DivergentBranches},
-          {"divergent_loops", Each.DivergentLoops},
-          {"barriers_per_group", hundredths(Each.BarriersPerGroup)},
-          {"local_bytes", Each.LocalBytes},
-          {"private_bytes", Each.PrivateBytes},
-          {"groups_per_unit", count(Each.GroupsPerUnit)},
-          {"fills", Each.Fills},
-          {"best_local", Each.BestLocal ? toJson(*Each.BestLocal) : Json()},
-          {"bound", Each.Bound},
-          {"estimated_seconds", Each.Seconds},
-          {"terms", Terms},
-          {"guessed_figures", Each.GuessedFigures},
-          {"accesses", listOf(Each.Accesses)},
-          {"branches", listOf(Each.Branches)},
-          {"barriers", listOf(Each.Barriers)}};
+  Json Out = {{"name", Each.Name},
+              {"target", Each.Target},
+              {"location", toJson(Each.Range)},
+              {"launch",
+               {{"global", toJson(Each.Run.Global)},
+                {"local", toJson(Each.Run.Local)},
+                {"assumed", Each.Run.assumed()}}},
+              {"assumed_values", Each.StandIns},
+              {"limits", Each.Limits},
+              {"work_per_item",
+               {{"operations", hundredths(Work.total())},
+                {"bytes", hundredths(Each.BytesPerItem)},
+                {"integer", hundredths(Work.Integer)},
+                {"float", hundredths(Work.Float)},
+                {"double", hundredths(Work.Double + Work.DoubleConversion)},
+                {"special", hundredths(Work.Special)},
+                {"control", hundredths(Work.Control)}}},
+              {"vector_width",
+               {{"memory_bytes", hundredths(Each.MemoryWidth)},
+                {"arithmetic", hundredths(Each.ArithmeticWidth)}}},
+              {"active_lanes", hundredths(Each.ActiveLanes)},
+              {"divergent_branches", Each.DivergentBranches},
+              {"divergent_loops", Each.DivergentLoops},
+              {"barriers_per_group", hundredths(Each.BarriersPerGroup)},
+              {"local_bytes", Each.LocalBytes},
+              {"private_bytes", Each.PrivateBytes},
+              {"groups_per_unit", count(Each.GroupsPerUnit)},
+              {"fills", Each.Fills},
+              {"best_local", Each.BestLocal ? toJson(*Each.BestLocal) : Json()},
+              {"bound", Each.Bound},
+              {"estimated_seconds", Each.Seconds},
+              {"terms", Terms},
+              {"guessed_figures", Each.GuessedFigures},
+              {"accesses", listOf(Each.Accesses)},
+              {"branches", listOf(Each.Branches)},
+              {"barriers", listOf(Each.Barriers)}};
+  if (Each.Ran)
+    Out["run"] = toJson(*Each.Ran);
+  return Out;
 }
 
 } // namespace
@@ -159,7 +186,7 @@ std::string printJson(const RunResult &Run, const PrintOptions &Options) {
               {"targets", Run.Targets},
               {"files", std::move(Files)},
               {"findings", std::move(Findings)}};
-  if (Options.Estimates)
+  if (Options.Estimates || Options.Runs)
     Out["kernels"] = std::move(Kernels);
   return Out.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

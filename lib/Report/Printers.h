@@ -11,6 +11,9 @@ std::string printJson(const RunResult &Run, const PrintOptions &Options);
 /// Each kernel's estimates as a table, with a column for each target.
 std::string printEstimates(const RunResult &Run);
 
+/// For each kernel that was run: the launch, the time and the measured counts.
+std::string printRuns(const RunResult &Run);
+
 /// "blur.cl:9:15", made inert.
 std::string placeOf(const SourceRange &Range);
 

@@ -34,6 +34,9 @@ public:
                                  : placeOf(*Each.Range) + ": ";
       labelled("note:", Colour::cyan, At + Each.Message);
     }
+    if (Found.Confirmed)
+      labelled(fmt::format("{}:", toString(Found.Confirmed->Is)), Colour::yellow,
+               Found.Confirmed->Evidence);
     if (!Found.Help.empty())
       labelled("help:", Colour::green, Found.Help);
     Out += '\n';
@@ -56,6 +59,13 @@ public:
       Out += fmt::format("{} ({}); --notes shows {}\n", counted(Notes, "note"),
                          fmt::join(Parts, ", "), Notes > 1 ? "them" : "it");
     }
+    std::array<int, 3> Verdicts = {};
+    for (const Finding &Each : Run.Findings)
+      if (Each.Confirmed && (Each.Level != Severity::Note || Options.Notes))
+        ++Verdicts[static_cast<size_t>(Each.Confirmed->Is)];
+    if (Verdicts != std::array<int, 3>{})
+      Out += fmt::format("{} confirmed, {} refuted, {} inconclusive\n", Verdicts[0], Verdicts[1],
+                         Verdicts[2]);
     double Kernels = 0;
     double Failed = 0;
     for (const FileResult &File : Run.Files) {
@@ -109,6 +119,8 @@ std::string printText(const RunResult &Run, const PrintOptions &Options) {
   TextPrinter Printer(Options);
   if (Options.Estimates)
     Printer.Out = printEstimates(Run);
+  if (Options.Runs)
+    Printer.Out = printRuns(Run);
   for (const Finding &Each : Run.Findings)
     if (Each.Level != Severity::Note || Options.Notes)
       Printer.finding(Each);

@@ -56,6 +56,7 @@ std::string Check::describe(const Assumptions &Assumed) const {
 Finding &Check::defect(const Site &Where, const Assumptions &Assumed, std::string Message) {
   Finding &Added =
       add(Where, Assumed.any() ? Severity::Warning : Severity::Error, std::move(Message));
+  Added.Claimed = {.Values = Assumed.Values, .NeedsData = Assumed.Contents};
   if (Assumed.any()) {
     Added.RestsOn = Basis::Assumed;
     Closing.back().push_back({describe(Assumed)});
@@ -67,6 +68,7 @@ Finding &Check::cost(const Site &Where, const Price &Worth, std::string Message)
   const bool Clear = Worth.Gain >= ClearGain && !Worth.Doubtful;
   Finding &Added = add(Where, Clear ? Severity::Warning : Severity::Note, std::move(Message));
   Added.RestsOn = Worth.RestsOn;
+  Added.Claimed.NeedsData = Worth.Assumed.Contents || Worth.RestsOn == Basis::DataDependent;
   Added.Gain = std::max(1.0, Worth.Gain);
   Closing.back().push_back(
       {Worth.Gain < 1.05

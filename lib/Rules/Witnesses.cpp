@@ -47,6 +47,13 @@ void alsoAt(Finding &Found, const Site &Where, std::string Message) {
 }
 
 void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Race) {
+  using enum Claim::Kind;
+  Found
+      .claims(std::array{Unordered, Unfenced, DifferentValues,
+                         LostUpdate}[static_cast<size_t>(Race.Why)],
+              0, Kernel.Accesses[Race.Second].Where.Range)
+      .witnessedBy(Race.Proof)
+      .Claimed.Other = Kernel.Accesses[Race.First].Where.Range;
   Found.note(fmt::format("{} {} {} here{}, and {} {} it", nameOther(Race.Proof),
                          verbFor(Kernel.Work.Accesses[Race.First].Kind),
                          nameElement(Kernel.bufferOf(Race.Second), Race.Offset),

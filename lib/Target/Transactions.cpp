@@ -116,6 +116,11 @@ std::vector<Piece> splitAccess(const AccessShape &Shape, AccessKind Kind, const 
   return Pieces;
 }
 
+std::vector<Piece> wholeAccess(const AccessShape &Shape) {
+  static const Profile Widest = {.RequestBytes = 128, .RequestComponents = 16};
+  return splitAccess(Shape, AccessKind::Load, Widest);
+}
+
 Traffic countTraffic(const WarpAccess &Warp, std::span<const Piece> Pieces, const Profile &Target) {
   Traffic Sum;
   if (!Warp.ActiveLanes)

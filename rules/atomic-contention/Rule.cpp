@@ -39,6 +39,7 @@ void judge(Check &C) {
                                duration(Queue.Queued * C.Target.AtomicNs * 1e-9)));
   for (const unsigned Each : Crowded)
     alsoAt(Found, C.Kernel.Accesses[Each].Where, "so they do here");
+  Found.claims(Claim::Kind::Contention);
   Found.help("combine the values within each group first, and let one work-item do the atomic");
 }
 

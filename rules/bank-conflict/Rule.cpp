@@ -79,6 +79,7 @@ void judgeArray(Check &C, const std::vector<unsigned> &OnArray) {
                          amount(Subject.Whole.Ideal / Subject.Whole.Requests)));
   for (const unsigned Each : Conflicts)
     alsoAt(Found, Accesses[Each].Where, Summary(Each));
+  Found.claims(Claim::Kind::Waste, Subject.Whole.waste());
   Found.help(paddingFor(C, Worst, OnArray));
 }
 

@@ -31,6 +31,7 @@ Finding &report(Check &C, const Barrier &Subject, const Divergence &Split) {
   if (!Split.OnData && Subject.Joins == Scope::Group)
     Found.note(fmt::format("{} of the group's {} work-items arrive", Split.Arrived,
                            Split.Proof.Local.count()));
+  Found.claims(Claim::Kind::PartOfGroup).witnessedBy(Split.Proof);
   return Found.help(
       Guard.ExitsLoop
           ? "give the loop a bound that the whole group shares, and guard the work inside it"

@@ -63,6 +63,7 @@ void judge(Check &C) {
       .note(fmt::format("a group moves {}, and memory could move {} in the time it takes to start",
                         byteSize(C.Now.MemoryBytes / Work.Groups),
                         byteSize(PerGroup * C.Target.BandwidthGbS * 1e9)))
+      .claims(Claim::Kind::LittleWork, Reduces ? 0.25 : 0.5)
       .help(fmt::format(
           "give each {} {} the work{}", SmallGroups ? "group" : "work-item", times(Times),
           SmallGroups ? fmt::format(": use groups of {}, and then more elements per work-item",

@@ -40,6 +40,7 @@ void judge(Check &C) {
                        percent(Split.Splits / Runs.Warps), C.Target.WarpName))
         .note(fmt::format("the code below it runs with {} of {} lanes on",
                           amount(Use * C.Target.Lanes), C.Target.Lanes))
+        .claims(Claim::Kind::Splits, Split.Splits / Runs.Warps)
         .help(fmt::format(
             "number the work so that runs of {} neighbouring work-items take the same path",
             C.Target.Lanes));

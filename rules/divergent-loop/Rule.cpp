@@ -31,6 +31,7 @@ void judge(Check &C) {
         .note(fmt::format(
             "a {} goes round {} times for its slowest lane, and its lanes need {} on average",
             C.Target.WarpName, amount(Slowest), amount(Mean)))
+        .claims(Claim::Kind::UnevenTrips, Mean / Slowest, Loop.Where.Range)
         .help("give neighbouring work-items equal trip counts, for instance by pairing a long one "
               "with a short one");
   }

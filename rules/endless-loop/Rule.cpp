@@ -24,6 +24,7 @@ void judge(Check &C) {
     if (Loop.Why != LoopFacts::Endless::No)
       C.defect(Loop.Where, Loop.Assumed,
                fmt::format("this loop never ends: {}", reasonFor(Loop.Why)))
+          .claims(Claim::Kind::Endless)
           .help(Loop.Why == LoopFacts::Endless::AlwaysTrue
                     ? "give the counter a type that can hold the value at which the loop stops"
                     : "step the variable that the condition tests");

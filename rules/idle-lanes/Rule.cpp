@@ -29,6 +29,7 @@ void judge(Check &C) {
             "{} of a group's {} work-items do the work, and the others still hold their {}",
             amount(Taken / Asked * Work.GroupSize), amount(Work.GroupSize),
             C.Target.Kind == DeviceKind::Fpga ? "place in the pipeline" : "slots"))
+        .claims(Claim::Kind::FewPass, Taken / Asked)
         .help("share the work among all the work-items, or launch only those that work");
     return;
   }

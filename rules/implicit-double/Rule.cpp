@@ -35,6 +35,7 @@ void judge(Check &C) {
                            counted(PerItem.DoubleConversion, "conversion")));
   for (const Promotion &Each : C.Kernel.Promotions)
     alsoAt(Found, Each.Constant, Summary(Each));
+  Found.claims(Claim::Kind::DoubleConstant);
   Found.help("add an 'f' to the literal or '_F' to the constant, or build with "
              "-cl-single-precision-constant");
 }

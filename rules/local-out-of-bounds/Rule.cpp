@@ -15,6 +15,8 @@ void judge(Check &C) {
                           counted(static_cast<double>(Array.Bytes.value_or(0)) / Array.ElementBytes,
                                   "element")),
               Array.Declaration)
+        .claims(Claim::Kind::Overrun)
+        .witnessedBy(Each.Proof)
         .help(Each.Proof.Group == Index{}
                   ? "guard the access, or enlarge the array"
                   : "each group has its own copy of a local array: index it by get_local_id");

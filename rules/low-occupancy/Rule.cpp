@@ -54,6 +54,7 @@ void judgeLaunch(Check &C) {
                         Starved ? ""
                                 : fmt::format(": {:.2f} fills, which take {} rounds",
                                               Resident.Fills, amount(std::ceil(Resident.Fills)))))
+      .claims(Claim::Kind::FewGroups, Parts)
       .help(Parts >= 2 ? "launch more work-items, with less work each"
                        : "give each launch more data, or run launches side by side");
 }

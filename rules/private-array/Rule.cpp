@@ -30,6 +30,7 @@ void judge(Check &C) {
     Found.note(fmt::format("a work-item has {} of registers", byteSize(C.Target.RegisterBytes)));
   for (const SpilledArray &Array : C.Kernel.Spills)
     alsoAt(Found, {Array.Declaration}, Summary(Array));
+  Found.claims(Busiest.DynamicIndex ? Claim::Kind::DynamicIndex : Claim::Kind::None);
   Found.help(Busiest.DynamicIndex ? "index it only by constants and by the counters of short loops "
                                     "with constant bounds, or move it to local memory"
                                   : "work on a smaller part of it at a time");

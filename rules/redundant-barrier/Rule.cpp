@@ -14,6 +14,7 @@ void judge(Check &C) {
     --Cured.Blocks[Each.Block].Barriers;
     C.cost(Each.Where, {C.gain(Cured)}, "this barrier orders nothing")
         .note("no access before it and access after it depend on it alone")
+        .claims(Claim::Kind::NeedlessBarrier)
         .help("remove it");
   }
 }

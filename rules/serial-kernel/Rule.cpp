@@ -33,6 +33,7 @@ void judge(Check &C) {
       .note(fmt::format("it takes {} on one lane, and the device has {}",
                         counted(std::round(Trips) - 1, "trip"),
                         amount(C.Target.ComputeUnits * C.Target.WarpsPerUnit * C.Target.Lanes)))
+      .claims(Claim::Kind::OneItem)
       .help("share the trips among many work-items with a grid-stride loop, and combine their "
             "results in a tree");
 }

@@ -173,6 +173,7 @@ void report(Check &C, Cause Why, std::vector<unsigned> Members, double Gain) {
                  : fmt::format("neighbouring work-items are {} bytes apart: {}", Apart, Counts));
   for (const unsigned Member : Members)
     alsoAt(Found, Accesses[Member].Where, Summary(Accesses[Member]));
+  Found.claims(Claim::Kind::Waste, Worst.Whole.waste());
   Found.help(helpFor(Why, C, Members.front()));
 }
 

@@ -44,6 +44,8 @@ bool judgeSplitting(Check &C) {
                   times(C.Kernel.Work.Accesses[Worst].Issued.Transactions / Subject.Whole.Ideal)));
   for (const unsigned Each : Split)
     alsoAt(Found, C.Kernel.Accesses[Each].Where, Summary(Each));
+  Found.claims(Claim::Kind::SplitWaste,
+               C.Kernel.Work.Accesses[Worst].Issued.Transactions / Subject.Whole.Ideal);
   Found.help(Subject.Shape.How == AccessShape::Form::VectorFunction &&
                      Subject.Shape.bytes() <= AlignedBytes
                  ? "if the address is aligned, go through a pointer to the vector type"
@@ -74,6 +76,7 @@ void judge(Check &C) {
     regroup(Cured, Narrower);
     C.cost(Widest->Where, C.price(C.gain(Cured)),
            fmt::format("vectors as wide as {} leave too few work-items to fill the device", Text))
+        .claims(Claim::Kind::FewGroups, Narrower)
         .help(fmt::format("use vectors of 4, and launch {} the work-items", times(Narrower)));
   }
 }

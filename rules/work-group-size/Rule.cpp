@@ -78,6 +78,7 @@ void judge(Check &C) {
     Found.note(fmt::format(
         "with no local size the driver must pick a divisor of {}, and there is no better one",
         toString(Run.Global)));
+  Found.claims(Claim::Kind::PartialWarps, Size / Slots);
   Found.help(
       ByDriver
           ? fmt::format(

@@ -7,12 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-SECTIONS = ["Problem", "Fix", "Why", "When to ignore it", "What it misses"]
+SECTIONS = ["Problem", "Fix", "Why", "When to ignore it", "What it misses", "How it is confirmed"]
 
 
 def findings(example: str) -> set[tuple[str, str]]:
     flags = "".join(re.findall(r"^// args:(.*)", example, re.M)).split()
-    command = ["kernlint", "--format=json", *flags, "-"]
+    command = ["kernlint", *flags, "--format=json", "-"]
     done = subprocess.run(command, input=example, capture_output=True, text=True, check=False)
     return {(f["rule"], f["severity"]) for f in json.loads(done.stdout)["findings"]}
 

@@ -119,10 +119,10 @@ TEST(Loops, AreCountedWithoutBeingRun) {
 }
 
 TEST(Branches, CountTheWarpsThatSplit) {
-  EXPECT_EQ(branchOn("gid & 1").Splits, Warps);
-  EXPECT_EQ(branchOn("lid < 32").Splits, 0);
-  EXPECT_EQ(branchOn("gid < n").Splits, 1);
-  EXPECT_EQ(branchOn("gid < n").Executions, Warps);
+  EXPECT_EQ(branchOn("gid & 1").Predicted.Splits, Warps);
+  EXPECT_EQ(branchOn("lid < 32").Predicted.Splits, 0);
+  EXPECT_EQ(branchOn("gid < n").Predicted.Splits, 1);
+  EXPECT_EQ(branchOn("gid < n").Predicted.Executions, Warps);
   EXPECT_TRUE(branchOn("index[gid]").OnData);
 }
 

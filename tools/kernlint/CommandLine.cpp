@@ -79,7 +79,8 @@ void addLintOptions(CLI::App &Command, Request &Wanted, Typed &Given) {
   Command.add_option("--global", Given.Global, "The global size")->type_name("X[,Y[,Z]]");
   Command.add_option("--local", Given.Local, "The local size")->type_name("X[,Y[,Z]]");
   Repeated("--arg", Given.Arguments, "NAME=VALUE", "A scalar argument");
-  Repeated("--buffer", Given.Buffers, "NAME=COUNT", "The elements behind a pointer argument");
+  Repeated("--buffer", Given.Buffers, "NAME=COUNT",
+           "The elements behind a pointer argument; for confirm, also NAME=@FILE");
   Command.option_defaults()->group("Findings");
   Repeated("--select", Given.Select, "RULES", "Only these rules or groups")->delimiter(',');
   Repeated("--ignore", Given.Ignore, "RULES", "Not these rules or groups")->delimiter(',');
@@ -119,7 +120,7 @@ std::pair<std::string, std::string> splitAssignment(const char *Flag, const std:
   return {Text.substr(0, Equals), Text.substr(Equals + 1)};
 }
 
-LaunchOptions launchOf(const Typed &Given) {
+void readLaunch(const Typed &Given, Request &Wanted) {
   const auto Size = [](const std::string &Flag, const std::string &Text, int64_t Most) {
     try {
       return parseExtent(Text, Most);
@@ -127,7 +128,7 @@ LaunchOptions launchOf(const Typed &Given) {
       throw Error("{}: {}", Flag, Failure.what());
     }
   };
-  LaunchOptions Launch;
+  LaunchOptions &Launch = Wanted.Lint.Launch;
   if (Given.Global)
     Launch.Global = Size("--global", *Given.Global, MaxLaunchItems);
   if (Given.Local)
@@ -138,9 +139,15 @@ LaunchOptions launchOf(const Typed &Given) {
   }
   for (const std::string &Each : Given.Buffers) {
     const auto [Name, Value] = splitAssignment("--buffer", Each);
-    Launch.Buffers[Name] = Size("--buffer " + Name, Value, MostElements).count();
+    if (Value.starts_with('@') && Wanted.Wanted != Request::Command::Confirm)
+      throw Error("--buffer {}: only 'confirm' loads data; give the number of elements", Name);
+    if (Value.starts_with('@')) {
+      Wanted.Confirm.Data[Name] = loadData(Value.substr(1));
+      Launch.Loaded.push_back(Name);
+    } else {
+      Launch.Buffers[Name] = Size("--buffer " + Name, Value, MostElements).count();
+    }
   }
-  return Launch;
 }
 
 void interpret(const Typed &Given, Request &Wanted) {
@@ -150,7 +157,7 @@ void interpret(const Typed &Given, Request &Wanted) {
   for (const std::string &Prelude : Wanted.Lint.Build.Preludes)
     if (Wanted.Lint.Build.IncludeFolders.empty() && !std::filesystem::exists(Prelude))
       throw Error("-include: there is no file {}", inQuotes(Prelude));
-  Wanted.Lint.Launch = launchOf(Given);
+  readLaunch(Given, Wanted);
   for (const std::string &Name : Given.Targets.empty() ? Names{"generic"} : Given.Targets)
     Wanted.Lint.Targets.push_back(loadProfile(Name));
   Wanted.Lint.Rules = Selection(Given.Select, Given.Ignore);
@@ -198,11 +205,26 @@ Request parseCommandLine(Names Words) {
   CLI::App *Check = Tool.add_subcommand("check", "Print findings");
   CLI::App *Report =
       Tool.add_subcommand("report", "Print each kernel's estimates, and the findings");
+  CLI::App *Confirm =
+      Tool.add_subcommand("confirm", "Run the kernels that have findings, and judge those");
+  CLI::App *Calibrate =
+      Tool.add_subcommand("calibrate", "Measure an OpenCL device, and print its profile");
+  CLI::App *Devices = Tool.add_subcommand("devices", "List the OpenCL devices");
   CLI::App *Rules = Tool.add_subcommand("rules", "List the rules");
   CLI::App *Explain = Tool.add_subcommand("explain", "Print a rule's page");
   CLI::App *Targets = Tool.add_subcommand("targets", "List the targets, or print one's profile");
-  for (CLI::App *Each : {Check, Report})
+  for (CLI::App *Each : {Check, Report, Confirm})
     addLintOptions(*Each, Wanted, Given);
+  for (CLI::App *Each : {Confirm, Calibrate})
+    Each->add_option("--device", Wanted.Device,
+                     "A number or part of a name from 'kernlint devices' (default: the first GPU)")
+        ->type_name("DEVICE");
+  Confirm->add_flag("--all", Wanted.Confirm.All, "Run every kernel");
+  Confirm
+      ->add_option("--timeout", Wanted.Confirm.Seconds,
+                   "Give a run up after this long (default: 10)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 1'000'000).description(""));
   Explain->add_option("rule", Wanted.Subject, "A rule's id")->required();
   Targets->add_option("target", Wanted.Subject, "A target's name");
 
@@ -228,12 +250,18 @@ Request parseCommandLine(Names Words) {
   if (const CLI::App *Chosen = Tool.get_subcommands().front(); Chosen->remaining_size() > 0)
     refuseExtras(*Chosen);
 
-  Wanted.Wanted = *Rules     ? Command::Rules
-                  : *Explain ? Command::Explain
-                  : *Targets ? Command::Targets
-                             : Command::Lint;
-  Wanted.Lint.Summarize = Wanted.Style.Estimates = Report->parsed();
-  if (Wanted.Wanted == Command::Lint)
+  for (const auto &[Chosen, Meant] : {std::pair(Confirm, Command::Confirm),
+                                      {Calibrate, Command::Calibrate},
+                                      {Devices, Command::Devices},
+                                      {Rules, Command::Rules},
+                                      {Explain, Command::Explain},
+                                      {Targets, Command::Targets}})
+    if (Chosen->parsed())
+      Wanted.Wanted = Meant;
+  Wanted.Style.Estimates = Report->parsed();
+  Wanted.Style.Runs = Confirm->parsed();
+  Wanted.Lint.Summarize = Wanted.Style.Estimates || Wanted.Style.Runs;
+  if (Wanted.Wanted == Command::Lint || Wanted.Wanted == Command::Confirm)
     interpret(Given, Wanted);
   return Wanted;
 }

@@ -1,17 +1,28 @@
 #pragma once
 
-#include "kernlint/Lint/Lint.h"
+#include "kernlint/Confirm/Confirm.h"
 #include "kernlint/Report/Report.h"
 
 namespace kernlint {
 
 struct Request {
-  enum class Command : uint8_t { Print, Lint, Rules, Explain, Targets };
+  enum class Command : uint8_t {
+    Print,
+    Lint,
+    Confirm,
+    Calibrate,
+    Devices,
+    Rules,
+    Explain,
+    Targets
+  };
   Command Wanted = Command::Lint;
   /// The text to print, or the rule or target to show.
   std::string Subject;
   RunOptions Run;
   LintOptions Lint;
+  ConfirmOptions Confirm;
+  std::string Device;
   const Format *Output = nullptr;
   PrintOptions Style;
   /// Empty if no finding fails the run.

@@ -1,5 +1,7 @@
 #include "Listings.h"
 
+#include "kernlint/Core/Error.h"
+#include "kernlint/Core/Words.h"
 #include "kernlint/Report/Terminal.h"
 #include "kernlint/Rules/Rule.h"
 #include "kernlint/Target/Profile.h"
@@ -33,6 +35,18 @@ std::string listTargets() {
               fmt::to_string(Target.BandwidthGbS), fmt::to_string(Figures[0]),
               fmt::to_string(Figures[1]), fmt::to_string(Figures[2])});
   }
+  return Rows.render("");
+}
+
+std::string tabulate(const std::vector<Device> &Devices) {
+  if (Devices.empty())
+    throw Error("{}", NoDevice);
+  Table Rows("r");
+  Rows.add({"", "device", "platform", "memory", "evidence"});
+  for (const Device &Each : Devices)
+    Rows.add({fmt::to_string(Rows.rows() - 1), Each.Info.Name, Each.Info.Platform,
+              byteSize(static_cast<double>(Each.Info.MemoryBytes)),
+              Each.Info.IsGpu ? "trace and time" : "trace"});
   return Rows.render("");
 }
 

@@ -1,11 +1,13 @@
-// The offline help.
+// What the listing commands print.
 #pragma once
 
-#include <string>
+#include "kernlint/Confirm/Devices.h"
 
 namespace kernlint {
 
 std::string listRules();
 std::string listTargets();
+/// Throws `Error` if there are none.
+std::string tabulate(const std::vector<Device> &Devices);
 
 } // namespace kernlint

@@ -2,6 +2,7 @@
 #include "Listings.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Interrupt.h"
 #include "kernlint/Report/Terminal.h"
 
 #include <algorithm>
@@ -32,15 +33,46 @@ ExitStatus lintAndPrint(const Request &Wanted) {
     }
   }
   const bool Found = std::ranges::any_of(Result.Findings, [&](const Finding &Each) {
-    return Wanted.FailOn && Each.Level >= *Wanted.FailOn;
+    const bool Refuted = Each.Confirmed && Each.Confirmed->Is == Verdict::Refuted;
+    return Wanted.FailOn && Each.Level >= *Wanted.FailOn && !Refuted;
   });
   return Failed ? Failure : Found ? Findings : Clean;
+}
+
+ExitStatus confirmAndPrint(Request Wanted) {
+  ConfirmOptions &Options = Wanted.Confirm;
+  catchInterrupts();
+  try {
+    Options.On = pickDevice(Wanted.Device);
+  } catch (const Error &Absent) {
+    if (!Wanted.Device.empty())
+      throw;
+    Options.Absence = Absent.what();
+  }
+  // Two kernels on one GPU would spoil each other's times.
+  if (Options.On && Options.On->Info.IsGpu)
+    Wanted.Run.Jobs = 1;
+  Wanted.Lint.Inspect = [&](const LintedKernel &Subject) { confirm(Subject, Options); };
+  const ExitStatus Status = lintAndPrint(Wanted);
+  if (Options.On && !interrupted())
+    return Status;
+  complain(Options.On ? "interrupted, so the results are incomplete" : Options.Absence);
+  return Failure;
 }
 
 ExitStatus run(const Request &Wanted) {
   switch (Wanted.Wanted) {
   case Request::Command::Lint:
     return lintAndPrint(Wanted);
+  case Request::Command::Confirm:
+    return confirmAndPrint(Wanted);
+  case Request::Command::Calibrate:
+    catchInterrupts();
+    print(toToml(calibrate(pickDevice(Wanted.Device), complain)));
+    break;
+  case Request::Command::Devices:
+    print(tabulate(listDevices()));
+    break;
   case Request::Command::Print:
     print(Wanted.Subject);
     break;

@@ -30,6 +30,9 @@ struct Parameter {
   std::optional<StructLayout> Struct;
 };
 
+/// "size.x", "weights.s7"
+std::string componentName(const std::string &Vector, unsigned Component);
+
 /// An Intel FPGA attribute with one number.
 struct FpgaAttribute {
   int64_t Value = 0;

@@ -14,4 +14,10 @@ public:
       : std::runtime_error(fmt::format(Format, std::forward<Values>(Arguments)...)) {}
 };
 
+/// The user's own input is at fault, so the job should not carry on around it.
+class UsageError : public Error {
+public:
+  using Error::Error;
+};
+
 } // namespace kernlint

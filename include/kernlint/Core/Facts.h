@@ -100,6 +100,9 @@ struct Buffer {
   std::optional<int64_t> Bytes;
   /// Set if no two work-items were seen, or could be suspected, to meet at one address.
   bool NeverShared = false;
+  /// One past the last byte that was seen in use; and whether data decides some of its addresses.
+  int64_t Reached = 0;
+  bool Scattered = false;
 };
 
 /// The widest set of work-items in which a value is the same, whatever the launch.
@@ -231,6 +234,8 @@ struct KernelFacts {
   Launch Run;
   /// Every stand-in that was used.
   Assumptions Assumed;
+  /// The value of each scalar argument and vector component, given or not, in decimal.
+  std::map<std::string, std::string> Arguments;
   /// Where the analysis stopped short, in words; empty if it saw everything.
   std::vector<std::string> Limits;
   /// It asks for no work-item or group id.

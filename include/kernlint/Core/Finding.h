@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernlint/Core/Claim.h"
 #include "kernlint/Core/Facts.h"
 
 namespace kernlint {
@@ -28,7 +29,20 @@ struct Finding {
   std::string Help;
   /// The kernel's estimated time over its time once cured.
   std::optional<double> Gain;
+  Claim Claimed;
+  std::optional<Confirmation> Confirmed;
 
+  /// The claim is about the finding's own place, unless `At` names another.
+  Finding &claims(Claim::Kind Is, double Predicted = 0, const std::optional<SourceRange> &At = {}) {
+    Claimed.Is = Is;
+    Claimed.Predicted = Predicted;
+    Claimed.At = At.value_or(Range);
+    return *this;
+  }
+  Finding &witnessedBy(const Witness &Proof) {
+    Claimed.Groups = {Proof.Group, Proof.OtherGroup.value_or(Proof.Group)};
+    return *this;
+  }
   Finding &note(std::string Text, std::optional<SourceRange> At = std::nullopt) {
     Notes.push_back({std::move(Text), std::move(At)});
     return *this;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kernlint {
 
@@ -32,6 +33,8 @@ struct LaunchOptions {
   std::map<std::string, std::string> Arguments;
   /// Elements behind pointer arguments, by name.
   std::map<std::string, int64_t> Buffers;
+  /// The pointer arguments whose contents are given, which only a run looks at.
+  std::vector<std::string> Loaded;
 };
 
 enum class LocalSizeOrigin : uint8_t {

@@ -16,6 +16,13 @@ struct AccessSummary {
   Basis RestsOn = Basis::Exact;
   /// For the whole launch; empty where it cannot be known.
   std::optional<Traffic> Predicted;
+  /// For the traced groups.
+  std::optional<Traffic> Measured;
+};
+
+struct BranchCounts {
+  double Executions = 0;
+  double Splits = 0;
 };
 
 struct BranchSummary {
@@ -26,8 +33,8 @@ struct BranchSummary {
   Basis RestsOn = Basis::Exact;
   /// Data decides it, so its splits cannot be known.
   bool OnData = false;
-  double Executions = 0;
-  double Splits = 0;
+  BranchCounts Predicted;
+  std::optional<BranchCounts> Measured;
 };
 
 struct BarrierSummary {
@@ -42,6 +49,24 @@ struct BarrierSummary {
 struct TimeTerm {
   std::string Name;
   double Seconds = 0;
+};
+
+/// In seconds, on a GPU.
+struct Timing {
+  double Median = 0;
+  double Least = 0;
+  double Most = 0;
+  size_t Launches = 0;
+};
+
+/// How `confirm` ran a kernel.
+struct RunSummary {
+  std::string Device;
+  std::vector<std::string> Arguments;
+  int64_t TracedGroups = 0;
+  std::optional<Timing> Time;
+  /// Why it was not traced, or not timed.
+  std::string Problem;
 };
 
 struct KernelSummary {
@@ -77,6 +102,7 @@ struct KernelSummary {
   std::vector<AccessSummary> Accesses;
   std::vector<BranchSummary> Branches;
   std::vector<BarrierSummary> Barriers;
+  std::optional<RunSummary> Ran;
 };
 
 enum class FileStatus : uint8_t { Analyzed, Skipped, Failed };

@@ -5,7 +5,22 @@
 #include "kernlint/Frontend/Program.h"
 #include "kernlint/Lint/Selection.h"
 
+#include <functional>
+
 namespace kernlint {
+
+struct LintOptions;
+
+/// One kernel on one target, once the rules have run.
+struct LintedKernel {
+  const SourceFile &File;
+  const LintOptions &Options;
+  const Profile &Target;
+  const KernelFacts &Facts;
+  std::function<KernelFacts(const LaunchOptions &)> FactsWith;
+  std::vector<Finding> &Findings;
+  KernelSummary &Summary;
+};
 
 struct LintOptions {
   BuildOptions Build;
@@ -16,6 +31,8 @@ struct LintOptions {
   Selection Rules;
   /// Work out each kernel's estimates as well as its findings.
   bool Summarize = false;
+  /// Called in the worker, with each kernel that was summarized.
+  std::function<void(const LintedKernel &)> Inspect;
 };
 
 /// What one file may use before it is given up.

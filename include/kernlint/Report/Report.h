@@ -13,6 +13,8 @@ struct PrintOptions {
   bool Notes = false;
   /// Each kernel's estimates as well as the findings.
   bool Estimates = false;
+  /// How each kernel was run, and what was measured.
+  bool Runs = false;
 };
 
 struct Format {

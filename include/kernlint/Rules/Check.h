@@ -77,7 +77,7 @@ std::string nameElement(const Buffer &Array, int64_t Offset);
 /// Adds a note at `Where` unless the finding already points at that line.
 void alsoAt(Finding &Found, const Site &Where, std::string Message);
 
-/// Says who does what in a hazard.
+/// Says who does what in a hazard, and claims that a run would show it.
 void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Race);
 
 } // namespace kernlint

@@ -23,7 +23,7 @@ struct RuleDefinition {
   };
   RuleGroup Group = RuleGroup::Correctness;
   Runs When = Runs::Always;
-  /// Null for a rule whose findings come from the front end.
+  /// Null for a rule whose findings come from the front end, or from a run.
   void (*Judge)(Check &) = nullptr;
 };
 
@@ -34,6 +34,8 @@ struct Rule {
   const RuleDefinition &Does;
 
   std::string_view summary() const;
+  /// From the page: why no run can show the findings that make no claim.
+  std::string whyUnconfirmed() const;
 };
 
 /// In the order of their ids.

@@ -18,6 +18,9 @@ struct Piece {
 
 std::vector<Piece> splitAccess(const AccessShape &Shape, AccessKind Kind, const Profile &Target);
 
+/// As if a device could move it at once.
+std::vector<Piece> wholeAccess(const AccessShape &Shape);
+
 /// One warp executing one access. Buffers start at multiples of 256.
 struct WarpAccess {
   std::span<const int64_t> Addresses;

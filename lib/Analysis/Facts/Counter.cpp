@@ -23,11 +23,10 @@ Counter::Counter(const KernelModel &Model, const Scenario &Setting)
       Model(Model), Setting(Setting), Width(Model.Target.Lanes),
       Units{Model.Target.GranuleBytes, Model.Target.BurstBytes, Model.Target.LineBytes},
       Current(Model) {
-  const Profile Unsplit = {.RequestBytes = 128, .RequestComponents = 16};
   for (const AccessSite &Site : Model.Sites.Accesses) {
     Pattern &Added = Patterns.emplace_back();
     Added.Pieces = splitAccess(Site.Shape, Site.Kind, Model.Target);
-    Added.Unsplit = splitAccess(Site.Shape, Site.Kind, Unsplit);
+    Added.Unsplit = wholeAccess(Site.Shape);
   }
 }
 

@@ -39,6 +39,11 @@ public:
     Added.AddressGuessed = Notes.Address & taint::StandIn && !KnownStep;
     const bool Repeats = !(Notes.Address & taint::Bent) && !Notes.PhaseVaries;
     Added.RestsOn = basisOf(Site.Block, Notes.Address, Repeats, Added.Assumed);
+    for (const unsigned Object : Model.Sites.objectsBehind(Site.Pointer)) {
+      Buffer &Array = Facts.Buffers[Object];
+      Array.Reached = std::max(Array.Reached, Notes.High + 1);
+      Array.Scattered |= Notes.Address & taint::Unreliable || !Seen.Visited[Site.Block];
+    }
     Facts.Accesses.push_back(std::move(Added));
   }
 

@@ -101,18 +101,18 @@ Scenario chooseArguments(const KernelModel &Model, const LaunchOptions &Options,
   for (const auto [Number, Each] : llvm::enumerate(Model.Sites.Inputs)) {
     const NumberType Type =
         numberType(Each.Source->getType(), Each.Is != Parameter::Role::Unsigned);
-    if (const std::optional<llvm::StringRef> Text = givenText(Options, Each)) {
-      Setting.Inputs.push_back({parseValue(*Text, Each, Type), true});
-    } else if (Type.Float) {
-      const double Value = Style == StandIns::Unrelated ? 2 + static_cast<double>(Number) : 1;
-      Setting.Inputs.push_back(
-          {fromReal(Value, 64), false, fmt::format("{} = {}", Each.Name, Value)});
-    } else {
-      const int64_t Value =
-          std::min(standInValue(Model.Roles[Number], Run, Style, static_cast<int64_t>(Number)),
-                   llvm::maxIntN(Type.Width));
-      Setting.Inputs.push_back({Value, false, fmt::format("{} = {}", Each.Name, Value)});
-    }
+    const std::optional<llvm::StringRef> Given = givenText(Options, Each);
+    const auto Place = static_cast<int64_t>(Number);
+    const int64_t Lane =
+        Given ? parseValue(*Given, Each, Type)
+        : Type.Float
+            ? fromReal(Style == StandIns::Unrelated ? 2 + static_cast<double>(Place) : 1, 64)
+            : std::min(standInValue(Model.Roles[Number], Run, Style, Place),
+                       llvm::maxIntN(Type.Width));
+    Setting.Inputs.push_back({Lane, Given.has_value(), Each.Name,
+                              Type.Float    ? fmt::to_string(std::bit_cast<double>(Lane))
+                              : Type.Signed ? fmt::to_string(Lane)
+                                            : fmt::to_string(asUnsigned(Lane, Type.Width))});
   }
   return Setting;
 }

@@ -10,7 +10,8 @@ struct Scenario {
   struct Value {
     int64_t Lane = 0;
     bool Given = false;
-    /// Such as "width = 1024".
+    std::string Name;
+    /// In decimal.
     std::string Text;
   };
 
@@ -24,7 +25,7 @@ struct Scenario {
                       (Marks & taint::Memory) != 0};
     for (size_t I = 0; I < Inputs.size(); ++I)
       if (!Inputs[I].Given && Marks & taint::input(I))
-        Found.Values.push_back(Inputs[I].Text);
+        Found.Values.push_back(Inputs[I].Name + " = " + Inputs[I].Text);
     return Found;
   }
 

@@ -3,7 +3,6 @@
 #include "Static/AccessSites.h"
 #include "kernlint/Frontend/SourceMap.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -98,12 +97,9 @@ void Inventory::addParameters(const KernelDeclaration &Declared) {
                           .ElementBytes = Written.ElementBytes});
     } else if (Written.Is != Parameter::Role::Other) {
       const auto *Vector = dyn_cast<FixedVectorType>(Source.getType());
-      for (unsigned I = 0; I < (Vector ? Vector->getNumElements() : 1); ++I) {
-        const std::string Suffix = !Vector ? ""
-                                   : I < 4 ? std::string{'.', "xyzw"[I]}
-                                           : ".s" + utohexstr(I, /*LowerCase=*/true);
-        Inputs.push_back({&Source, I, Written.Name + Suffix, Written.Is});
-      }
+      for (unsigned I = 0; I < (Vector ? Vector->getNumElements() : 1); ++I)
+        Inputs.push_back(
+            {&Source, I, Vector ? componentName(Written.Name, I) : Written.Name, Written.Is});
     }
   }
 }

@@ -1,19 +1,24 @@
 #pragma once
 
-#include "FpgaDialect.h"
-#include "Locator.h"
+#include "kernlint/Frontend/FpgaDialect.h"
+#include "kernlint/Frontend/Locator.h"
 #include "kernlint/Frontend/Program.h"
+
+#include <functional>
 
 namespace clang {
 class CompilerInstance;
 class Decl;
+class Token;
 } // namespace clang
 
 namespace kernlint {
 
 /// A file's AST, with the compiler that owns it.
 struct ParsedFile {
-  ParsedFile(const SourceFile &File, const BuildOptions &Options);
+  using TokenWatcher = std::function<void(const clang::Token &, const clang::Preprocessor &)>;
+
+  ParsedFile(const SourceFile &File, const BuildOptions &Options, const TokenWatcher &OnToken = {});
   ~ParsedFile();
 
   std::vector<CompilerMessage> Errors;

@@ -8,6 +8,7 @@
 namespace clang {
 class FunctionDecl;
 class Preprocessor;
+class Token;
 } // namespace clang
 
 namespace kernlint {
@@ -23,6 +24,9 @@ struct LoopPragma {
 
 /// Call before parsing. `Pragmas` must outlive the parse.
 void acceptFpgaDialect(clang::Preprocessor &Lexer, std::vector<LoopPragma> &Pragmas);
+
+/// Call with each token that the parser sees.
+void placePragmas(std::vector<LoopPragma> &Pragmas, const clang::Token &Next);
 
 void readFpgaAttributes(const clang::FunctionDecl &Function, const Locator &Places,
                         KernelDeclaration &Declared);

@@ -1,0 +1,33 @@
+// Each of these looks for one kind of claim in a trace.
+#pragma once
+
+#include "Trace.h"
+
+#include "kernlint/Core/Words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace kernlint {
+
+Confirmation judgeByTrace(const Claim &Said, const Trace &Seen);
+
+// In Defects.cpp.
+Confirmation judgePartOfGroup(const Claim &Said, const Trace &Seen);
+Confirmation judgeMeeting(const Claim &Said, const Trace &Seen);
+Confirmation judgeCollision(const Claim &Said, const Trace &Seen);
+Confirmation judgeNeedlessBarrier(const Claim &Said, const Trace &Seen);
+Confirmation judgeOverrun(const Claim &Said, const Trace &Seen);
+Confirmation judgeEndless(const Claim &Said, const Trace &Seen);
+
+inline Confirmation decide(bool Shown, std::string Evidence) {
+  return {Shown ? Verdict::Confirmed : Verdict::Refuted, std::move(Evidence)};
+}
+
+/// All the records of the probes at a place.
+std::vector<Record> recordsAt(const Trace &Seen, const SourceRange &Range, Probe::Kind Is);
+
+Confirmation notReached();
+
+} // namespace kernlint

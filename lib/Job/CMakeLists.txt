@@ -1,0 +1,1 @@
+kernlint_library(Job Job.cpp USES Core PRIVATE cereal::cereal)

@@ -1,0 +1,42 @@
+#include "kernlint/Job/Job.h"
+
+#include "kernlint/Core/Serialize.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace kernlint {
+
+KERNLINT_MEMBERS(DeviceInfo, Name, Platform, Version, IsGpu, Features, ComputeUnits, ClockMhz,
+                 MaxGroupSize, LocalBytes, MaxBufferBytes, MemoryBytes)
+KERNLINT_MEMBERS(Field, Offset, Bytes, Is)
+KERNLINT_MEMBERS(MemorySpec, Bytes, ElementBytes, Fields, Range, Contents, Back, Is, Pixels)
+KERNLINT_MEMBERS(Argument, Is, Number, Value)
+KERNLINT_MEMBERS(Step, Kernel, Global, Local, Arguments, Repeats)
+KERNLINT_MEMBERS(Job, Device, Source, Options, Memory, Steps)
+KERNLINT_MEMBERS(StepResult, Seconds, Lanes)
+KERNLINT_MEMBERS(JobResult, Failure, Devices, Steps, Memory)
+
+std::string pack(const Job &Subject) { return toBytes(Subject); }
+std::string pack(const JobResult &Subject) { return toBytes(Subject); }
+Job unpackJob(std::string Bytes) { return fromBytes<Job>(std::move(Bytes)); }
+JobResult unpackJobResult(std::string Bytes) { return fromBytes<JobResult>(std::move(Bytes)); }
+
+void storeInteger(char *Element, const Field &Where, uint64_t Value) {
+  static_assert(std::endian::native == std::endian::little);
+  std::memcpy(Element + Where.Offset, &Value, Where.Bytes);
+}
+
+void storeReal(char *Element, const Field &Where, double Value) {
+  const auto Single = std::bit_cast<uint32_t>(static_cast<float>(Value));
+  // A half is a float with fewer bits of exponent and fraction; the smallest become zero.
+  const int64_t Magnitude =
+      std::clamp<int64_t>(int64_t{(Single & 0x7FFFFFFF) >> 13} - (112 << 10), 0, 0x7C00);
+  storeInteger(Element, Where,
+               Where.Bytes == 8   ? std::bit_cast<uint64_t>(Value)
+               : Where.Bytes == 4 ? Single
+                                  : (Single >> 16 & 0x8000) | Magnitude);
+}
+
+} // namespace kernlint

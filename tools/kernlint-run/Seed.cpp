@@ -1,0 +1,35 @@
+#include "Runner.h"
+
+#include <cstring>
+#include <random>
+
+namespace kernlint {
+namespace {
+
+/// The data repeats after this many elements. It is prime, so that rows differ.
+constexpr uint64_t Period = 65521;
+
+} // namespace
+
+void seed(char *Bytes, const MemorySpec &Spec, uint64_t Seed) {
+  const uint64_t Given = std::min<uint64_t>(Spec.Contents.size(), Spec.Bytes);
+  std::memcpy(Bytes, Spec.Contents.data(), Given);
+  if (Spec.Fields.empty())
+    return;
+  std::mt19937_64 Random(Seed);
+  std::string Block(std::min(Period, Spec.Bytes / Spec.ElementBytes + 1) * Spec.ElementBytes, '\0');
+  for (size_t At = 0; At < Block.size(); At += Spec.ElementBytes) {
+    for (const Field &Each : Spec.Fields) {
+      // Some numbers are zero, negative or above one, so that tests of data go both ways.
+      const uint64_t Number = Random();
+      if (Each.Is == Field::Kind::Float)
+        storeReal(&Block[At], Each, static_cast<double>(Number % 2304) / 1024 - 0.25);
+      else
+        storeInteger(&Block[At], Each, Number % 16 ? (Number >> 8) % Spec.Range : 0);
+    }
+  }
+  for (uint64_t At = Given; At < Spec.Bytes; At += Block.size())
+    std::memcpy(Bytes + At, Block.data(), std::min<uint64_t>(Block.size(), Spec.Bytes - At));
+}
+
+} // namespace kernlint
