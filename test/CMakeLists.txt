@@ -7,7 +7,7 @@ target_link_libraries(UnitTests PRIVATE kernlintConfirm kernlintReport GTest::gm
 target_compile_definitions(UnitTests PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_compile_options(UnitTests PRIVATE -O0)
 target_link_options(UnitTests PRIVATE LINKER:--gc-sections)
-set_target_properties(UnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)
+target_include_directories(UnitTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Confirm)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)

@@ -166,6 +166,10 @@ private:
   std::vector<StepResult> time(const Staging &Staged) const {
     if (!plan().Waits)
       throw Error("only part of a group reaches a barrier");
+    if (std::ranges::any_of(Subject.Facts.Loops, [](const LoopFacts &Each) {
+          return Each.Why != LoopFacts::Endless::No;
+        }))
+      throw Error("it has a loop that never ends");
     if (runJob(On, tracedJob(Runs, Staged, {}), Options.Seconds).Memory.back().size() >
         sizeof(Record))
       throw Error("it reaches outside its buffers; --buffer and --arg give the real sizes");

@@ -43,7 +43,9 @@ std::vector<unsigned> Trace::probesAt(const SourceRange &Range, Probe::Kind Is) 
   for (unsigned Number = 1; Number < Code.Probes.size(); ++Number) {
     const Probe &Each = Code.Probes[Number];
     // The analysis names a loop by its first words alone.
-    const bool SameLoop = Is == Probe::Kind::Loop && contains(Each.Range, Range) && std::tie(Each.Range.Line, Each.Range.Column) == std::tie(Range.Line, Range.Column);
+    const bool SameLoop =
+        Is == Probe::Kind::Loop && contains(Each.Range, Range) &&
+        std::tie(Each.Range.Line, Each.Range.Column) == std::tie(Range.Line, Range.Column);
     if (Each.Is == Is && (Each.Range == Range || SameLoop))
       Exact.push_back(Number);
     // The analysis takes a condition with its '!' and its parentheses.

@@ -53,7 +53,7 @@ std::string duration(double Seconds) {
   return scaled(Seconds * 1e9, 1000, {" ns", " us", " ms", " s"});
 }
 
-std::string percent(double Share) { return fmt::format("{:.0f}%", 100 * Share); }
+std::string percent(double Share) { return rounded(100 * Share) + "%"; }
 
 std::string counted(double Count, std::string_view Noun) {
   const std::string Number = amount(Count);

@@ -29,7 +29,11 @@ bool judgeSplitting(Check &C) {
       Split, {}, [&](unsigned Each) { return C.Kernel.Work.Accesses[Each].Issued.Transactions; });
   const Access &Subject = C.Kernel.Accesses[Worst];
   const double Gain = C.gain(Cured);
-  if (Gain < ClearGain && Subject.Shape.Components < WideComponents)
+  // An aligned vector of 16 bytes is the best that can be written, whatever the compiler makes of
+  // it.
+  const bool Usual =
+      Subject.Shape.How == AccessShape::Form::Pointer && Subject.Shape.bytes() <= AlignedBytes;
+  if (Gain < ClearGain && (Subject.Shape.Components < WideComponents || Usual))
     return false;
   const auto Summary = [&](unsigned Each) {
     return fmt::format("{} is split into {} accesses on {}",

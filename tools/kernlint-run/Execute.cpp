@@ -47,9 +47,6 @@ public:
 
   StepResult run(const Step &Launch) {
     cl::Kernel Kernel(Program, Launch.Kernel.c_str());
-    const auto Most = Kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(Device);
-    if (static_cast<size_t>(Launch.Local.count()) > Most)
-      throw Error("the device runs this kernel in groups of at most {}", Most);
     cl::Sampler Sampler;
     for (cl_uint I = 0; I < Launch.Arguments.size(); ++I) {
       const Argument &Each = Launch.Arguments[I];
@@ -77,7 +74,15 @@ public:
       return 1e-9 * static_cast<double>(Done.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                         Done.getProfilingInfo<CL_PROFILING_COMMAND_START>());
     };
-    Once();
+    try {
+      Once();
+    } catch (const cl::Error &) {
+      // NVIDIA's driver reports 256 for kernels that take more, so this only explains a refusal.
+      const auto Most = Kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(Device);
+      if (static_cast<size_t>(Launch.Local.count()) > Most)
+        throw Error("the device runs this kernel in groups of at most {}", Most);
+      throw;
+    }
     StepResult Result{
         .Lanes = Kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(Device)};
     for (double Spent = 0; Result.Seconds.size() < Launch.Repeats &&

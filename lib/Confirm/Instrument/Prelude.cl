@@ -129,8 +129,8 @@ KL_APART int __kl_loop(KL_HERE, uint *trip, int again) {
   bool dry = again && fuel && s->runs[probe + 1]++ >= fuel;
   long value = (long)*trip << 2 | (dry ? 2 : again);
   // The end of a long loop matters, however much of its middle went unrecorded.
-  if (s->plan[KL_QUOTA] && *trip >= s->plan[KL_QUOTA] / 4 && (dry || !again) && s->runs[probe] >= s->plan[KL_QUOTA])
-    __kl_write(s, probe, context, 1, value);
+  if (fuel && *trip >= 256 && (dry || !again) && s->runs[probe] >= s->plan[KL_QUOTA])
+    __kl_write(s, probe, context, 0, value);
   else
     __kl_record(s, probe, context, 0, value);
   ++*trip;
