@@ -9,6 +9,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# Beside the folder of the programs, in the build tree and once installed.
+set(LAYER_FOLDER lib/kernlint)
 option(KERNLINT_TESTS "Build the tests" ON)
 
 # libstdc++ 12 warns about its own stable_sort.

@@ -3,6 +3,7 @@
 #include "Facts/Finders.h"
 #include "Guess/Guess.h"
 #include "Lanes/Lower.h"
+#include "kernlint/Frontend/SourceMap.h"
 
 namespace kernlint {
 
@@ -59,6 +60,15 @@ KernelFacts KernelAnalysis::facts(const LaunchOptions &Options) const {
   findHazards(Facts, *Model, Options, Counted);
   findRedundantBarriers(Facts, *Model);
   return Facts;
+}
+
+std::vector<std::pair<SourceRange, Operations>> KernelAnalysis::arithmeticByLine(const Workload &Work) const {
+  std::vector<std::pair<SourceRange, Operations>> Lines;
+  for (const StaticCosts::Line &Each : Model->Costs.Lines) {
+    Lines.push_back({Model->Sources.find(Each.At, SourceMap::Role::Call).Where.Range, {}});
+    Lines.back().second.add(Each.Cost, Work.Blocks[Each.Block].Runs.Warps);
+  }
+  return Lines;
 }
 
 Workload KernelAnalysis::workloadWith(const LaunchOptions &Options, const Extent &Local) const {

@@ -35,7 +35,7 @@ public:
   Trial(const LintedKernel &Subject, const ConfirmOptions &Options, const Device &On,
         const Instrumented &Code)
       : Subject(Subject), Options(Options), On(On), Code(Code),
-        Runs{Code, Subject.Facts.Declared.Name, Subject.Options.Build, On.Info},
+        Runs{Code, Subject.Facts.Declared.Name, Subject.Build, On.Info},
         Base(stage(Code, Subject.Facts, Options)) {}
 
   /// Throws `Error` if the kernel cannot be run.
@@ -190,7 +190,7 @@ private:
         Each.Confirmed = judgeAgainstEmpty(Each.Claimed, Own, Times.back());
       if (Each.Claimed.Is != Claim::Kind::FewGroups)
         continue;
-      LaunchOptions Larger = Subject.Options.Launch;
+      LaunchOptions Larger = Subject.Launch;
       Larger.Local = Base.Run.Local;
       Larger.Global = Base.Run.Global;
       Larger.Global->Size[Base.Run.Global.Dimensions - 1] *= Enlargement;
@@ -229,7 +229,7 @@ void confirm(const LintedKernel &Subject, const ConfirmOptions &Options) {
       throw Error("{}", Options.On ? "the run was interrupted" : Options.Absence);
     Ran.Device = Options.On->Info.Name;
     const Instrumented Code =
-        instrument(Subject.File, Subject.Options.Build, Subject.Facts.Declared.Name, Constants);
+        instrument(Subject.File, Subject.Build, Subject.Facts.Declared.Name, Constants);
     Trial(Subject, Options, *Options.On, Code).run();
   } catch (const UsageError &) {
     throw;

@@ -1,1 +1,2 @@
-kernlint_library(Core Facts.cpp Files.cpp Interrupt.cpp Launch.cpp Names.cpp Words.cpp Workload.cpp)
+kernlint_library(Core Facts.cpp Files.cpp Finding.cpp Interrupt.cpp Launch.cpp Lines.cpp Names.cpp SourceFile.cpp
+                 Words.cpp Workload.cpp)

@@ -78,6 +78,19 @@ std::string shortened(std::string_view Text, size_t Longest) {
 
 std::string inQuotes(std::string_view Text) { return fmt::format("'{}'", shortened(Text, 64)); }
 
+std::string withoutSpace(std::string_view Text) {
+  std::string Packed(Text);
+  std::erase_if(Packed, [](unsigned char Byte) { return Byte <= ' '; });
+  return Packed;
+}
+
+std::string digest(std::string_view Text) {
+  uint64_t Hash = 0xCBF29CE484222325; // FNV-1a
+  for (const unsigned char Byte : Text)
+    Hash = (Hash ^ Byte) * 0x100000001B3;
+  return fmt::format("{:016x}", Hash);
+}
+
 std::string suggestion(std::string_view Typed, const std::vector<std::string> &Candidates) {
   const std::string *Nearest = nullptr;
   size_t Least = Typed.size() / 3 + 2;

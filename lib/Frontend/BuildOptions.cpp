@@ -1,12 +1,14 @@
 #include "kernlint/Frontend/BuildOptions.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Files.h"
 #include "kernlint/Core/Words.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace kernlint {
 namespace {
@@ -64,19 +66,38 @@ size_t BuildOptions::take(std::span<const std::string> Words) {
   return Taken;
 }
 
-void BuildOptions::takeAll(std::string_view Text) {
+void BuildOptions::takeAll(std::string_view Text, bool Accepted) {
+  const std::vector<std::string> Words = splitWords(Text);
+  for (std::span<const std::string> Rest = Words; !Rest.empty();) {
+    const size_t Taken = take(Rest);
+    const bool SetsOptimiser = Rest.front().size() == 3 && Rest.front().starts_with("-O");
+    if (!Taken && !SetsOptimiser && !Accepted)
+      throw Error("{} is not a build option", inQuotes(Rest.front()));
+    Rest = Rest.subspan(std::max<size_t>(Taken, 1));
+  }
+}
+
+void BuildOptions::append(const BuildOptions &Later) {
+  for (const auto List : {&BuildOptions::Macros, &BuildOptions::IncludeFolders, &BuildOptions::Preludes,
+                          &BuildOptions::Flags, &BuildOptions::Absent})
+    llvm::append_range(this->*List, Later.*List);
+  Standard = Later.Standard.empty() ? Standard : Later.Standard;
+  Preamble += Later.Preamble;
+  Unsaved.insert(Later.Unsaved.begin(), Later.Unsaved.end());
+}
+
+void BuildOptions::anchor(const std::string &Folder) {
+  for (std::vector<std::string> *Paths : {&IncludeFolders, &Preludes})
+    for (std::string &Path : *Paths)
+      Path = shortPath(std::filesystem::path(Folder) / Path);
+}
+
+std::vector<std::string> splitWords(std::string_view Text) {
   llvm::BumpPtrAllocator Memory;
   llvm::StringSaver Saver(Memory);
   llvm::SmallVector<const char *> Split;
   llvm::cl::TokenizeGNUCommandLine(Text, Saver, Split);
-  const std::vector<std::string> Words(Split.begin(), Split.end());
-  for (std::span<const std::string> Rest = Words; !Rest.empty();) {
-    const size_t Taken = take(Rest);
-    const bool SetsOptimiser = Rest.front().size() == 3 && Rest.front().starts_with("-O");
-    if (!Taken && !SetsOptimiser)
-      throw Error("{} is not a build option", inQuotes(Rest.front()));
-    Rest = Rest.subspan(std::max<size_t>(Taken, 1));
-  }
+  return {Split.begin(), Split.end()};
 }
 
 } // namespace kernlint

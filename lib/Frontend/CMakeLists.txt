@@ -1,7 +1,7 @@
 kernlint_embed(OpenClBaseHeader.inc ${LLVM_LIBRARY_DIR}/clang/19/include/opencl-c-base.h)
+kernlint_embed(VendorBuiltins.inc ${CMAKE_CURRENT_SOURCE_DIR}/VendorBuiltins.cl)
 
-kernlint_library(Frontend
-  AstSourceMap.cpp BuildOptions.cpp Builtins.cpp Declarations.cpp Emit.cpp FpgaDialect.cpp
-  Inline.cpp Locator.cpp Parse.cpp Prepare.cpp Program.cpp VectorComponents.cpp
-  USES Core PRIVATE kernlint_llvm)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+kernlint_library(Frontend ${sources} USES Host PRIVATE kernlint_llvm)
+target_include_directories(kernlintFrontend PRIVATE .)
 target_compile_options(kernlintFrontend PRIVATE -fno-rtti -Wno-overlength-strings)

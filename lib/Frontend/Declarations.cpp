@@ -58,6 +58,11 @@ Parameter describeParameter(const clang::ParmVarDecl &Declaration, const Locator
                    roleOf(Type)};
   if (Result.Is == Parameter::Role::Image)
     Result.Memory = Space::Image;
+  if (Result.Is <= Parameter::Role::Float) {
+    const auto *Vector = Type->getAs<clang::VectorType>();
+    Result.Components = Vector ? Vector->getNumElements() : 1;
+    Result.ElementBytes = Declaration.getASTContext().getTypeSizeInChars(Vector ? Vector->getElementType() : Type).getQuantity();
+  }
   if (Result.Is != Parameter::Role::Pointer)
     return Result;
   const clang::QualType Element = Type->getPointeeType();

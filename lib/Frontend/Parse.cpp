@@ -1,5 +1,8 @@
 #include "kernlint/Frontend/Parse.h"
 
+#include "Assembly.h"
+#include "Includes.h"
+#include "Lookout.h"
 #include "kernlint/Core/Error.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -12,15 +15,18 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 namespace kernlint {
 namespace {
 
-constexpr std::string_view BaseHeader =
-#include "OpenClBaseHeader.inc"
-    ;
-constexpr const char *HeaderFolder = "/<kernlint>";
+std::string subjectOf(const clang::Diagnostic &Info) {
+  llvm::SmallString<32> Text;
+  const llvm::StringRef First = "%0";
+  using Kind = clang::DiagnosticsEngine::ArgumentKind;
+  if (Info.getNumArgs() > 0 && llvm::is_contained({Kind::ak_std_string, Kind::ak_identifierinfo, Kind::ak_declarationname}, Info.getArgKind(0)))
+    Info.FormatDiagnostic(First.begin(), First.end(), Text);
+  return Text.str().trim('\'').str();
+}
 
 class ErrorCollector : public clang::DiagnosticConsumer {
 public:
@@ -29,25 +35,29 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override {
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    if (Level != clang::DiagnosticsEngine::Note) {
+      Open = Level >= clang::DiagnosticsEngine::Error && Info.getID() != clang::diag::fatal_too_many_errors;
+      if (Open)
+        Parsed.Clues.push_back({Info.getID(), subjectOf(Info), Info.getLocation()});
+      Open &= Parsed.Errors.size() < MaxErrors;
+    }
+    if (!Open)
+      return;
     llvm::SmallString<128> Formatted;
     Info.FormatDiagnostic(Formatted);
     const std::string Message =
         llvm::json::isUTF8(Formatted) ? Formatted.str().str() : llvm::json::fixUTF8(Formatted);
     const SourceRange Range =
         Parsed.Places ? Parsed.Places->range(Info.getLocation()) : SourceRange{};
-    if (Level == clang::DiagnosticsEngine::Note) {
-      if (Open && !Range.File.starts_with(HeaderFolder) && Info.getLocation().isValid() &&
-          Parsed.Errors.back().Notes.size() < MaxNotes)
-        Parsed.Errors.back().Notes.push_back({Message, Range});
-      return;
-    }
-    Open = Level >= clang::DiagnosticsEngine::Error &&
-           Info.getID() != clang::diag::fatal_too_many_errors;
-    if (Open)
+    if (Level != clang::DiagnosticsEngine::Note)
       Parsed.Errors.push_back({Range, Message});
+    else if (!Range.File.starts_with(HeaderFolder) && Info.getLocation().isValid() &&
+             Parsed.Errors.back().Notes.size() < MaxNotes)
+      Parsed.Errors.back().Notes.push_back({Message, Range});
   }
 
 private:
+  static constexpr size_t MaxErrors = 10;
   static constexpr size_t MaxNotes = 3;
   ParsedFile &Parsed;
   /// Notes belong to the last error.
@@ -76,13 +86,13 @@ std::string deviceVersion(llvm::StringRef Standard) {
 
 std::vector<std::string> clangArguments(const BuildOptions &Options) {
   std::vector<std::string> Words = {
-      "-triple", "spir64-unknown-unknown", "-x", "cl", "-w", "-ferror-limit", "10",
+      "-triple", "spir64-unknown-unknown", "-x", "cl", "-w", "-ferror-limit", "1000", "-fgnu-keywords", "-fdollars-in-identifiers",
       "-fno-spell-checking", "-nostdsysteminc", "-nobuiltininc", "-isystem", HeaderFolder,
       "-fdeclare-opencl-builtins", "-finclude-default-header",
       // -O1 gives C99 inline helpers their bodies. No optimiser runs.
       "-O1", "-U__OPTIMIZE__", "-disable-lifetime-markers", "-funroll-loops", "-relaxed-aliasing",
       "-fpreserve-vec3-type", "-debug-info-kind=line-tables-only",
-      "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard)};
+      "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard), "-include", PreambleFile};
   if (!Options.Standard.empty())
     Words.push_back("-cl-std=" + Options.Standard);
   llvm::append_range(Words, Options.Flags);
@@ -92,15 +102,6 @@ std::vector<std::string> clangArguments(const BuildOptions &Options) {
   for (const std::string &Prelude : Options.Preludes)
     Words.insert(Words.end(), {"-include", Prelude});
   return Words;
-}
-
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithBaseHeader() {
-  const auto Embedded = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  Embedded->addFile(llvm::Twine(HeaderFolder) + "/opencl-c-base.h", 0,
-                    llvm::MemoryBuffer::getMemBuffer(BaseHeader));
-  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Embedded);
-  Files->pushOverlay(llvm::vfs::getRealFileSystem());
-  return Files;
 }
 
 } // namespace
@@ -118,14 +119,14 @@ ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options,
   if (!Errors.empty() || !Clang.createTarget())
     throw Error("bad build options: {}", Errors.empty() ? "no target" : Errors.front().Message);
 
-  clang::FileManager &Files = *Clang.createFileManager(filesWithBaseHeader());
+  clang::FileManager &Files = *Clang.createFileManager(includableFiles(Options));
   Clang.createSourceManager(Files);
   clang::SourceManager &Sources = Clang.getSourceManager();
   const clang::FileEntryRef Main =
       Files.getVirtualFileRef(File.Path, static_cast<off_t>(File.Text.size()), 0);
   Sources.overrideFileContents(Main, llvm::MemoryBuffer::getMemBufferCopy(File.Text, File.Path));
   Sources.setMainFileID(Sources.createFileID(Main, {}, clang::SrcMgr::C_User));
-  Places.emplace(Sources, Clang.getLangOpts());
+  Places.emplace(Sources, Clang.getLangOpts(), File);
 
   if (llvm::hasUTF16ByteOrderMark({File.Text.data(), File.Text.size()})) {
     Errors.push_back(
@@ -137,10 +138,18 @@ ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options,
   clang::Preprocessor &Lexer = Clang.getPreprocessor();
   Lexer.getBuiltinInfo().initializeBuiltins(Lexer.getIdentifierTable(), Clang.getLangOpts());
   acceptFpgaDialect(Lexer, Pragmas);
+  auto Owned = std::make_unique<Lookout>(Lexer, Seen, Options.Absent);
+  Lookout &Watch = *Owned;
+  Lexer.addCommentHandler(&Watch);
+  Lexer.addPPCallbacks(std::move(Owned));
+  AssemblyFilter Assembly;
   Lexer.setTokenWatcher([&](const clang::Token &Next) {
+    Watch.token(Next);
     placePragmas(Pragmas, Next);
     if (OnToken)
       OnToken(Next, Lexer);
+    // This is the parser's own token, and Clang has no other hook before it is used.
+    Assembly.pass(const_cast<clang::Token &>(Next));
   });
   Clang.createASTContext();
   Clang.setASTConsumer(std::make_unique<DeclarationCollector>(Declarations));

@@ -4,34 +4,48 @@
 #include "Declarations.h"
 #include "Emit.h"
 #include "Prepare.h"
-#include "kernlint/Frontend/Parse.h"
+#include "Recovery/Recover.h"
+#include "kernlint/Host/Strings.h"
 
+#include "clang/AST/Decl.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
+#include <set>
+
 namespace kernlint {
 
-struct Program::State {
-  State(const SourceFile &File, const BuildOptions &Options) : Parsed(File, Options) {}
+struct Program::State : Recovered {
+  explicit State(Recovered Found) : Recovered(std::move(Found)) {}
 
-  ParsedFile Parsed;
   llvm::LLVMContext Context;
   EmittedCode Code;
   std::unique_ptr<SourceMap> Sources;
   std::vector<Kernel> Kernels;
 };
 
-Program::Program(const SourceFile &File, const BuildOptions &Options)
-    : Self(std::make_unique<State>(File, Options)) {
-  if (Self->Parsed.Errors.empty())
-    Self->Code = emitKernels(Self->Parsed, Self->Context);
-  Self->Sources = mapToSource(Self->Parsed, Self->Code);
+Program::Program(const SourceFile &File, const BuildOptions &Options, bool Recover)
+    : Self(std::make_unique<State>(parseAndRecover(File, Options, Recover))) {
+  ParsedFile &Parsed = *Self->Parsed;
+  if (Parsed.Errors.empty())
+    Self->Code = emitKernels(Parsed, Self->Context);
+  Self->Sources = mapToSource(Parsed, Self->Code);
 
+  const clang::SourceManager &Sources = Parsed.Compiler->getSourceManager();
+  const bool Borrows = Self->Options.Preludes != Options.Preludes;
   std::vector<llvm::Function *> Bodies;
   for (const auto &[Declaration, Body] : Self->Code.Kernels) {
+    // A neighbour that was borrowed for its helpers is linted in its own right.
+    if (Borrows && Sources.isBeforeInTranslationUnit(
+                       Sources.getExpansionLoc(Declaration->getLocation()),
+                       Sources.getLocForStartOfFile(Sources.getMainFileID())))
+      continue;
     const bool Uniform =
         Body->getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
-    Self->Kernels.push_back({describeKernel(*Declaration, *Self->Parsed.Places), Body, !Uniform});
+    Self->Kernels.push_back({describeKernel(*Declaration, *Parsed.Places), Body, !Uniform});
     Bodies.push_back(Body);
   }
   prepareKernels(Bodies);
@@ -39,12 +53,59 @@ Program::Program(const SourceFile &File, const BuildOptions &Options)
 
 Program::~Program() = default;
 
-const std::vector<CompilerMessage> &Program::errors() const { return Self->Parsed.Errors; }
+const std::vector<CompilerMessage> &Program::errors() const { return parsed().Errors; }
 const std::vector<Kernel> &Program::kernels() const { return Self->Kernels; }
 const SourceMap &Program::sources() const { return *Self->Sources; }
+const ParsedFile &Program::parsed() const { return *Self->Parsed; }
+const BuildOptions &Program::options() const { return Self->Options; }
+const std::vector<Guess> &Program::guesses() const { return Self->Guesses; }
+const std::vector<Alternative> &Program::alternatives() const { return Self->Alternatives; }
+const std::vector<std::string> &Program::includes() const { return parsed().Seen.Includes; }
 
-std::string Program::lineAt(const SourceRange &Range) const {
-  return Self->Parsed.Places->lineAt(Range);
+std::vector<std::string> Program::compiledOut() const {
+  const clang::CompilerInstance &Clang = *parsed().Compiler;
+  std::set<std::string> Names;
+  for (const clang::SourceRange Skipped : parsed().Seen.Skipped) {
+    const std::string_view Text =
+        clang::Lexer::getSourceText(clang::CharSourceRange::getCharRange(Skipped),
+                                    Clang.getSourceManager(), Clang.getLangOpts());
+    if (std::vector<std::string> Found = kernelsNamedIn(Text);
+        !Found.empty() && seemsToDefineKernel(Text))
+      Names.insert(Found.begin(), Found.end());
+  }
+  for (const Kernel &Each : kernels())
+    Names.erase(Each.Declared.Name);
+  return {Names.begin(), Names.end()};
+}
+
+std::vector<Directive> Program::directives() const {
+  const clang::SourceManager &Sources = parsed().Compiler->getSourceManager();
+  const std::vector<clang::Decl *> &All = parsed().Declarations;
+  std::vector<Directive> Found;
+  for (const clang::SourceRange Comment : parsed().Seen.Directives) {
+    const auto Chars = clang::CharSourceRange::getCharRange(Comment);
+    Directive &Added = Found.emplace_back(
+        Directive{parsed().Places->range(Chars),
+                  clang::Lexer::getSourceText(Chars, Sources, parsed().Compiler->getLangOpts()).str()});
+    const auto StartOf = [&](const clang::Decl *Each) { return Sources.getExpansionLoc(Each->getLocation()); };
+    const auto Next = llvm::partition_point(All, [&](const clang::Decl *Each) {
+      return Each->getLocation().isInvalid() ||
+             Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(Each->getEndLoc()), Comment.getBegin());
+    });
+    // One macro may stamp out several.
+    for (auto Each = Next; Each != All.end() && StartOf(*Each) == StartOf(*Next); ++Each)
+      if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(*Each))
+        if (Sources.isBeforeInTranslationUnit(Comment.getBegin(), StartOf(*Each)))
+          Added.Above.push_back(Function->getNameAsString());
+  }
+  return Found;
+}
+
+std::string Program::lineAt(const SourceRange &Range) const { return parsed().Places->lineAt(Range); }
+std::string Program::textOf(const std::string &File) const { return parsed().Places->textOf(File); }
+
+std::vector<SourceRange> Program::macroLevels(const SourceRange &Range) const {
+  return parsed().Places->macroLevels(Range);
 }
 
 } // namespace kernlint

@@ -1,2 +1,3 @@
-kernlint_library(Lint Discovery.cpp Lint.cpp LintFile.cpp Selection.cpp Summary.cpp Wire.cpp
-                 Workers.cpp USES Analysis Rules PRIVATE cereal::cereal kernlint_llvm)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+kernlint_library(Lint ${sources} USES Analysis Job Rules
+                 PRIVATE cereal::cereal kernlint_llvm kernlint_toml nlohmann_json::nlohmann_json)

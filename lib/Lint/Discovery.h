@@ -1,11 +1,20 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include "Project.h"
 
 namespace kernlint {
 
-/// Replaces each folder by the kernel files below it, in sorted order. No file comes twice.
-std::vector<std::string> discover(const std::vector<std::string> &Paths);
+struct FoundFile {
+  std::string Path;
+  bool Named = false;
+};
+
+/// Replaces each folder by the files below it that may hold kernels, in sorted order. No file
+/// comes twice.
+std::vector<FoundFile> discover(const RunOptions &Run, Project &Settings);
+
+/// Kernel files, headers, and host files with kernels, from as much of the folders as can be
+/// searched in a moment.
+std::vector<std::string> sourcesBelow(const std::vector<std::string> &Folders);
 
 } // namespace kernlint

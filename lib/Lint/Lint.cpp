@@ -1,10 +1,6 @@
 #include "kernlint/Lint/Lint.h"
 
-#include "Discovery.h"
-#include "Wire.h"
-#include "Workers.h"
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Files.h"
 #include "kernlint/Core/Words.h"
 
 #include <algorithm>
@@ -13,6 +9,47 @@
 
 namespace kernlint {
 namespace {
+
+/// Ranks the findings, and keeps one for each place, however many kernels share it.
+std::vector<Finding> rank(std::vector<Finding> Findings) {
+  std::ranges::stable_sort(Findings, [](const Finding &A, const Finding &B) {
+    // A defect has no gain, and comes before any matter of speed.
+    const auto Worth = [](const Finding &Each) {
+      const double Gain = Each.Gain.value_or(Each.Level == Severity::Note ? 0 : INFINITY);
+      const double Saved = Each.Gain ? Each.Share.value_or(0) * (1 - 1 / Gain) : Gain;
+      return std::tuple(Each.Level, Saved, Gain, Each.Share);
+    };
+    return Worth(A) > Worth(B);
+  });
+  std::set<std::tuple<std::string, std::string, SourceRange>> Seen;
+  std::erase_if(Findings, [&](const Finding &Each) {
+    const bool PerTarget = Each.Gain || Each.Message.find(Each.Target) != std::string::npos;
+    return !Seen.emplace(Each.Rule, Each.Kernel.empty() ? Each.Message : PerTarget ? Each.Target : "", Each.Range).second;
+  });
+  return Findings;
+}
+
+void addShares(std::vector<FileResult> &Files) {
+  double Total = 0;
+  std::map<SourceRange, double> ByKernel;
+  for (const FileResult &File : Files) {
+    for (const Signature &Each : File.Declared) {
+      Total += Each.RecordedSeconds;
+      ByKernel[Each.Range] += Each.RecordedSeconds;
+    }
+  }
+  for (FileResult &File : Files) {
+    for (Finding &Each : File.Findings) {
+      const auto Own = std::ranges::find(File.Declared, Each.Kernel, &Signature::Name);
+      if (Own == File.Declared.end() || ByKernel[Own->Range] == 0)
+        continue;
+      Each.Share = ByKernel[Own->Range] / Total;
+      Each.note(fmt::format("'{}' takes {} of the recorded program's estimated time on the device", Each.Kernel, percent(*Each.Share)));
+    }
+  }
+}
+
+} // namespace
 
 /// A name that matches nothing is a slip, which would otherwise pass for a clean result.
 void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options) {
@@ -30,8 +67,7 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
       }
     }
   }
-  const auto Require = [](const std::string &Name, const std::vector<std::string> &Known,
-                          const char *Complaint) {
+  const auto Require = [](const std::string &Name, const std::vector<std::string> &Known, const char *Complaint) {
     if (!std::ranges::count(Known, Name))
       throw Error("{} {}{}", Complaint, inQuotes(Name), suggestion(Name, Known));
   };
@@ -46,52 +82,35 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
     Require(Name, Pointers, "--buffer: no kernel has a pointer argument");
 }
 
-/// Ranks the findings, and keeps one for each place, however many kernels share it.
-std::vector<Finding> rank(std::vector<Finding> Findings) {
-  std::ranges::stable_sort(Findings, [](const Finding &A, const Finding &B) {
-    // A defect has no gain, and comes before any matter of speed.
-    const auto Worth = [](const Finding &Each) {
-      return Each.Gain.value_or(Each.Level == Severity::Note ? 0 : INFINITY);
-    };
-    return std::pair(A.Level, Worth(A)) > std::pair(B.Level, Worth(B));
+RunResult collect(std::vector<FileResult> Files, std::vector<std::string> Targets) {
+  addShares(Files);
+  RunResult Result{std::move(Targets), std::move(Files)};
+  std::set<std::pair<SourceRange, std::string>> Used;
+  for (FileResult &File : Result.Files) {
+    std::ranges::move(std::exchange(File.Findings, {}), std::back_inserter(Result.Findings));
+    Result.Sources.merge(File.Sources);
+    Used.insert(File.UsedSuppressions.begin(), File.UsedSuppressions.end());
+  }
+  std::erase_if(Result.Findings, [&](const Finding &Each) {
+    return Each.Rule == "unused-suppression" && Used.contains({Each.Range, Each.Text});
   });
-  std::set<std::tuple<std::string, std::string, SourceRange>> Seen;
-  std::erase_if(Findings, [&](const Finding &Each) {
-    const bool PerTarget = Each.Gain || Each.Message.find(Each.Target) != std::string::npos;
-    return !Seen.emplace(Each.Rule,
-                         Each.Kernel.empty() ? Each.Message
-                         : PerTarget         ? Each.Target
-                                             : "",
-                         Each.Range)
-                .second;
-  });
-  return Findings;
+  Result.Findings = rank(std::move(Result.Findings));
+  return Result;
 }
 
-} // namespace
-
 RunResult lint(const RunOptions &Run, const LintOptions &Options) {
-  const std::vector<std::string> Paths = discover(Run.Paths);
-  const auto NameOf = [&](size_t Task) { return Paths[Task] == "-" ? Run.StdinName : Paths[Task]; };
-  const std::vector<TaskOutcome> Outcomes =
-      runInWorkers(Paths.size(), Run.Jobs, Run.Limits, [&](size_t Task) {
-        return pack(lintFile(
-            {NameOf(Task), Paths[Task] == "-" ? readStandardInput() : readFile(Paths[Task])},
-            Options));
-      });
-
-  RunResult Result;
-  for (const Profile &Target : Options.Targets)
-    Result.Targets.push_back(Target.Name);
-  for (size_t I = 0; I < Paths.size(); ++I) {
-    FileResult &File = Result.Files.emplace_back(
-        Outcomes[I].Failure.empty()
-            ? unpack(Outcomes[I].Output)
-            : FileResult{NameOf(I), FileStatus::Failed, Outcomes[I].Failure});
-    std::ranges::move(std::exchange(File.Findings, {}), std::back_inserter(Result.Findings));
-  }
-  checkNames(Result.Files, Options);
-  Result.Findings = rank(std::move(Result.Findings));
+  const Agenda Planned = planRun(Run, Options);
+  const std::vector<TaskOutcome> Outcomes = runInWorkers(Planned.Tasks.size(), Run.Jobs, Run.Limits, [&](size_t I) {
+    const Task &Each = Planned.Tasks[I];
+    return pack(lintFile(Each.Read(), Each.Options(), Each.Named));
+  });
+  std::vector<FileResult> Files;
+  Files.reserve(Outcomes.size());
+  for (size_t I = 0; I < Outcomes.size(); ++I)
+    Files.push_back(unpack(Outcomes[I], Planned.Tasks[I].Path));
+  checkNames(Files, Options);
+  RunResult Result = collect(std::move(Files), Planned.Targets);
+  Result.Remarks = Planned.Remarks;
   return Result;
 }
 

@@ -18,6 +18,16 @@ Selection::Selection(const std::vector<std::string> &Select, const std::vector<s
         throw Error("there is no rule or group {}{}", inQuotes(Name), suggestion(Name, Known));
 }
 
+Selection Selection::over(const Selection &Weaker) const {
+  Selection Joined = *this;
+  if (Selected.empty())
+    Joined.Selected = Weaker.Selected;
+  for (const std::string &Name : Weaker.Ignored)
+    if (!Selected.contains(Name))
+      Joined.Ignored.insert(Name);
+  return Joined;
+}
+
 bool Selection::runs(const Rule &Subject, const Profile &Target) const {
   using Runs = RuleDefinition::Runs;
   const bool Fpga = Target.Kind == DeviceKind::Fpga;

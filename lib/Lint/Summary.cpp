@@ -30,6 +30,8 @@ void addAccesses(KernelSummary &Summary, const KernelFacts &Kernel) {
                                     {Each.Where.Range, Each.Where.Text, Work.Memory, Work.Kind,
                                      Each.Shape.bytes(), Step, Each.RestsOn, Traffic{}});
     Entry.RestsOn = std::max(Entry.RestsOn, Each.RestsOn);
+    if (Entry.Sample.Addresses.empty())
+      Entry.Sample = Each.Worst;
     if (Entry.Stride != Step)
       Entry.Stride.reset();
     if (Each.Gather || Work.Memory == Space::Image)
@@ -131,7 +133,7 @@ KernelSummary summarize(const Check &Subject) {
                             laneUse(Work, allBlocks(Work), Subject.Target) * Subject.Target.Lanes,
                         .Lanes = Subject.Target.Lanes,
                         .LocalBytes = static_cast<int64_t>(Work.LocalBytes),
-                        .PrivateBytes = Kernel.PrivateBytes};
+                        .PrivateBytes = Kernel.PrivateBytes, .GranuleBytes = Subject.Target.GranuleBytes, .Banks = Subject.Target.Banks};
   for (const BlockWork &Block : Work.Blocks)
     Summary.OperationsPerItem.add(Block.Cost, Block.Runs.Items / Work.items());
   addAccesses(Summary, Kernel);
@@ -145,6 +147,27 @@ KernelSummary summarize(const Check &Subject) {
   if (!Kernel.BoundToLocalSize && !Kernel.SingleItem && Subject.Target.Kind != DeviceKind::Fpga)
     Summary.BestLocal = bestLocal(Subject);
   return Summary;
+}
+
+std::vector<LineCost> itemize(const Check &Subject, const std::vector<std::pair<SourceRange, Operations>> &Arithmetic) {
+  const Profile &Target = Subject.Target;
+  const double Clocks = Target.ComputeUnits * Target.ClockGhz * 1e9;
+  std::map<std::pair<std::string, unsigned>, LineCost> ByLine;
+  const auto Add = [&](const SourceRange &At, double Seconds) {
+    ByLine.try_emplace({At.File, At.Line}, LineCost{At}).first->second.Seconds += Seconds;
+  };
+  for (size_t I = 0; I < Subject.Kernel.Accesses.size(); ++I) {
+    const AccessWork &Work = Subject.Kernel.Work.Accesses[I];
+    const double Passes = Work.Issued.Transactions * (Work.Memory == Space::Local ? 1 : Target.GranuleBytes / Target.CacheBytesPerClock);
+    Add(Subject.Kernel.Accesses[I].Where.Range, Passes / Clocks + Work.Queued * Target.AtomicNs * 1e-9);
+  }
+  for (const auto &[At, Work] : Arithmetic)
+    Add(At, issueSlots(Work, Target) * Target.Lanes / Target.FloatLanes / Clocks);
+  std::vector<LineCost> Lines;
+  Lines.reserve(ByLine.size());
+  for (auto &Entry : ByLine)
+    Lines.push_back(std::move(Entry.second));
+  return Lines;
 }
 
 } // namespace kernlint

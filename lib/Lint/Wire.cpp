@@ -1,4 +1,4 @@
-#include "Wire.h"
+#include "kernlint/Lint/Lint.h"
 
 #include "kernlint/Core/Serialize.h"
 
@@ -11,10 +11,16 @@ KERNLINT_MEMBERS(Traffic, Requests, Transactions, Ideal, Lines, Bytes)
 KERNLINT_MEMBERS(Note, Message, Range)
 KERNLINT_MEMBERS(Claim, Is, Predicted, At, Other, Groups, Values, NeedsData)
 KERNLINT_MEMBERS(Confirmation, Is, Evidence)
-KERNLINT_MEMBERS(Finding, Rule, Level, RestsOn, Kernel, Target, Message, Range, SourceLine, Notes,
-                 Help, Gain, Claimed, Confirmed)
-KERNLINT_MEMBERS(AccessSummary, Range, Text, Memory, Kind, Bytes, Step, RestsOn, Predicted,
-                 Measured)
+KERNLINT_MEMBERS(FixPlan, Is, At, Other, Amount)
+KERNLINT_MEMBERS(Edit, Range, Text)
+KERNLINT_MEMBERS(LaunchChange, SwapsDimensions, Coarsening, CountArgument, Local)
+KERNLINT_MEMBERS(Fix, Title, Safe, Caution, Edits, Relaunch)
+KERNLINT_MEMBERS(Finding, Rule, Level, RestsOn, Kernel, Target, Message, Range, SourceLine, Text, Notes,
+                 Help, Gain, Share, Claimed, Confirmed, Plan, Remedy)
+KERNLINT_MEMBERS(WarpSample, Addresses, ActiveLanes)
+KERNLINT_MEMBERS(AccessSummary, Range, Text, Memory, Kind, Bytes, Step, RestsOn, Predicted, Measured, Sample)
+KERNLINT_MEMBERS(LineCost, Range, Seconds, Text)
+KERNLINT_MEMBERS(Guess, What, Supply)
 KERNLINT_MEMBERS(BranchCounts, Count, Splits)
 KERNLINT_MEMBERS(BranchSummary, Range, Text, LoopTest, UniformIn, RestsOn, OnData, Predicted,
                  Measured)
@@ -26,11 +32,14 @@ KERNLINT_MEMBERS(KernelSummary, Name, Target, Range, Run, StandIns, Limits, Oper
                  BytesPerItem, MemoryWidth, ArithmeticWidth, ActiveLanes, Lanes, DivergentBranches,
                  DivergentLoops, BarriersPerGroup, LocalBytes, PrivateBytes, GroupsPerUnit, Fills,
                  Seconds, Bound, Terms, GuessedFigures, BestLocal, Accesses, Branches, Barriers,
-                 Ran)
-KERNLINT_MEMBERS(Signature, Name, Analyzed, Scalars, Pointers)
-KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels)
+                 Ran, Case, Lines, GranuleBytes, Banks)
+KERNLINT_MEMBERS(Signature, Name, Range, Analyzed, Guessed, RecordedSeconds, Scalars, Pointers)
+KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels, Guesses, CompiledOut, Unfinished, Includes, UsedSuppressions, Sources, Errors, Accepted)
 
 std::string pack(const FileResult &Result) { return toBytes(Result); }
-FileResult unpack(const std::string &Bytes) { return fromBytes<FileResult>(Bytes); }
+
+FileResult unpack(const TaskOutcome &Outcome, const std::string &Path) {
+  return Outcome.Failure.empty() ? fromBytes<FileResult>(Outcome.Output) : FileResult{Path, FileStatus::Failed, Outcome.Failure};
+}
 
 } // namespace kernlint

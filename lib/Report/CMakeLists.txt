@@ -1,3 +1,5 @@
-kernlint_library(Report Concise.cpp Estimates.cpp Json.cpp Report.cpp Terminal.cpp Text.cpp
-                 USES Core PRIVATE nlohmann_json::nlohmann_json)
+kernlint_embed(Page.inc ${CMAKE_CURRENT_SOURCE_DIR}/Page.css)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+kernlint_library(Report ${sources} USES Core PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(kernlintReport PUBLIC KERNLINT_VERSION="${PROJECT_VERSION}")

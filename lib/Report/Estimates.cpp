@@ -16,6 +16,10 @@ using Columns = std::span<const KernelSummary>;
 /// A term below this share of the time is left out.
 constexpr double ShownShare = 0.1;
 
+std::string headingOf(const KernelSummary &Kernel) {
+  return inert(fmt::format("{}: kernel '{}'{}{}", placeOf(Kernel.Range), Kernel.Name, Kernel.Case.empty() ? "" : ", ", Kernel.Case));
+}
+
 std::string launchOf(const KernelSummary &Kernel) {
   const Launch &Run = Kernel.Run;
   const char *Origin = Run.LocalOrigin == LocalSizeOrigin::Driver ? " (driver's choice)"
@@ -204,7 +208,7 @@ std::string printRuns(const RunResult &Run) {
   for (const FileResult &File : Run.Files)
     for (const KernelSummary &Kernel : File.Kernels)
       if (Kernel.Ran)
-        Out += fmt::format("{}: kernel '{}'\n{}{}\n", placeOf(Kernel.Range), inert(Kernel.Name),
+        Out += fmt::format("{}\n{}{}\n", headingOf(Kernel),
                            runOf(Kernel, *Kernel.Ran), measurements(Kernel));
   return Out;
 }
@@ -212,10 +216,13 @@ std::string printRuns(const RunResult &Run) {
 std::string printEstimates(const RunResult &Run) {
   std::string Out;
   for (const FileResult &File : Run.Files) {
-    for (size_t First = 0; First < File.Kernels.size(); First += Run.Targets.size()) {
-      const Columns Kernels = Columns(File.Kernels).subspan(First, Run.Targets.size());
-      Out += fmt::format("{}: kernel '{}'\n{}{}{}{}{}\n", placeOf(Kernels.front().Range),
-                         inert(Kernels.front().Name), overview(Kernels), caveats(Kernels),
+    for (Columns Rest = File.Kernels; !Rest.empty();) {
+      const auto End = std::find_if(Rest.begin() + 1, Rest.end(), [&](const KernelSummary &Each) {
+        return Each.Name != Rest[0].Name || Each.Case != Rest[0].Case || Each.Target == Rest[0].Target;
+      });
+      const Columns Kernels(Rest.begin(), End);
+      Rest = {End, Rest.end()};
+      Out += fmt::format("{}\n{}{}{}{}{}\n", headingOf(Kernels.front()), overview(Kernels), caveats(Kernels),
                          accesses(Kernels), branches(Kernels), barriers(Kernels.front()));
     }
   }

@@ -92,6 +92,12 @@ Json toJson(const BarrierSummary &Each) {
           {"per_group", hundredths(Each.PerGroup)}};
 }
 
+Json toJson(const Edit &Each) { return {{"location", toJson(Each.Range)}, {"text", Each.Text}}; }
+
+Json toJson(const Guess &Each) {
+  return {{"message", Each.What}, {"option", Each.Supply.empty() ? Json() : Json(Each.Supply)}};
+}
+
 template <typename Element> Json listOf(const std::vector<Element> &Elements) {
   Json List = Json::array();
   for (const Element &Each : Elements)
@@ -109,6 +115,10 @@ Json findingOf(const Finding &Each) {
               {"notes", listOf(Each.Notes)},
               {"help", Each.Help},
               {"fixes", Json::array()}};
+  if (const std::optional<Fix> &Remedy = Each.Remedy)
+    Out["fixes"].push_back({{"title", Remedy->Title}, {"safe", Remedy->Safe}, {"caution", Remedy->Caution}, {"edits", listOf(Remedy->Edits)}});
+  if (Each.Share)
+    Out["share"] = *Each.Share;
   if (!Each.Target.empty())
     Out["target"] = Each.Target;
   if (Each.Gain)
@@ -160,6 +170,8 @@ Json kernelOf(const KernelSummary &Each) {
               {"accesses", listOf(Each.Accesses)},
               {"branches", listOf(Each.Branches)},
               {"barriers", listOf(Each.Barriers)}};
+  if (!Each.Case.empty())
+    Out["case"] = Each.Case;
   if (Each.Ran)
     Out["run"] = toJson(*Each.Ran);
   return Out;
@@ -175,6 +187,12 @@ std::string printJson(const RunResult &Run, const PrintOptions &Options) {
     Files.push_back({{"path", File.Path}, {"status", toString(File.Status)}});
     if (!File.Reason.empty())
       Files.back()["reason"] = File.Reason;
+    if (!File.Guesses.empty())
+      Files.back()["guesses"] = listOf(File.Guesses);
+    if (!File.CompiledOut.empty())
+      Files.back()["compiled_out"] = File.CompiledOut;
+    if (!File.Unfinished.empty())
+      Files.back()["unfinished"] = File.Unfinished;
     for (const KernelSummary &Each : File.Kernels)
       Kernels.push_back(kernelOf(Each));
   }
@@ -186,6 +204,10 @@ std::string printJson(const RunResult &Run, const PrintOptions &Options) {
               {"targets", Run.Targets},
               {"files", std::move(Files)},
               {"findings", std::move(Findings)}};
+  if (!Run.Remarks.empty())
+    Out["remarks"] = Run.Remarks;
+  if (Run.Accepted)
+    Out["in_baseline"] = Run.Accepted;
   if (Options.Estimates || Options.Runs)
     Out["kernels"] = std::move(Kernels);
   return Out.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -7,6 +7,10 @@ namespace kernlint {
 std::string printText(const RunResult &Run, const PrintOptions &Options);
 std::string printConcise(const RunResult &Run, const PrintOptions &Options);
 std::string printJson(const RunResult &Run, const PrintOptions &Options);
+std::string printSarif(const RunResult &Run, const PrintOptions &Options);
+std::string printGitHub(const RunResult &Run, const PrintOptions &Options);
+std::string printGitLab(const RunResult &Run, const PrintOptions &Options);
+std::string printHtml(const RunResult &Run, const PrintOptions &Options);
 
 /// Each kernel's estimates as a table, with a column for each target.
 std::string printEstimates(const RunResult &Run);

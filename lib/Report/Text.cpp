@@ -27,30 +27,32 @@ public:
                        paint(fmt::format("{}:", toString(Found.Level)), fg(Level)),
                        paint(inert(Found.Message)), Found.Rule);
     excerpt(Found);
-    for (const Note &Each : Found.Notes) {
-      const std::string At = !Each.Range ? ""
-                             : Each.Range->File == Found.Range.File
-                                 ? fmt::format("line {}: ", Each.Range->Line)
-                                 : placeOf(*Each.Range) + ": ";
-      labelled("note:", Colour::cyan, At + Each.Message);
-    }
+    for (const Note &Each : Found.Notes)
+      labelled("note:", Colour::cyan, describe(Each, Found));
     if (Found.Confirmed)
       labelled(fmt::format("{}:", toString(Found.Confirmed->Is)), Colour::yellow,
                Found.Confirmed->Evidence);
     if (!Found.Help.empty())
       labelled("help:", Colour::green, Found.Help);
+    if (Found.Remedy)
+      labelled("fix:", Colour::green, fmt::format("'kernlint fix{}' can {}", Found.Remedy->Safe ? "" : " --unsafe", Found.Remedy->Title));
     Out += '\n';
   }
 
   void summary(const RunResult &Run) {
-    std::array<double, 3> ByLevel = {};
+    for (const FileResult &File : Run.Files)
+      if (File.Status == FileStatus::Assumed)
+        Out += fmt::format("{} {}\n", paint(placeOf({File.Path, 1, 1}) + ": note:"), inert(describeGuesses(File)));
+    for (const std::string &Remark : Run.Remarks)
+      Out += inert(Remark) + '\n';
+    double Notes = 0;
     std::map<std::string, int> NotesByRule;
     for (const Finding &Each : Run.Findings) {
-      ++ByLevel[static_cast<size_t>(Each.Level)];
-      if (Each.Level == Severity::Note)
+      if (Each.Level == Severity::Note) {
+        ++Notes;
         ++NotesByRule[Each.Rule];
+      }
     }
-    const auto [Notes, Warnings, Errors] = ByLevel;
     if (Notes > 0 && !Options.Notes) {
       std::vector<std::string> Parts;
       Parts.reserve(NotesByRule.size());
@@ -66,17 +68,7 @@ public:
     if (Verdicts != std::array<int, 3>{})
       Out += fmt::format("{} confirmed, {} refuted, {} inconclusive\n", Verdicts[0], Verdicts[1],
                          Verdicts[2]);
-    double Kernels = 0;
-    double Failed = 0;
-    for (const FileResult &File : Run.Files) {
-      Kernels += static_cast<double>(std::ranges::count_if(File.Declared, &Signature::Analyzed));
-      Failed += File.Status == FileStatus::Failed ? 1 : 0;
-    }
-    Out += fmt::format(
-        "{} in {}: {}, {}{}\n", Kernels > 0 ? counted(Kernels, "kernel") : "no kernel was analysed",
-        counted(static_cast<double>(Run.Files.size()), "file"), counted(Errors, "error"),
-        counted(Warnings, "warning"),
-        Failed > 0 ? fmt::format("; {} could not be analysed", counted(Failed, "file")) : "");
+    Out += summaryOf(Run) + '\n';
   }
 
   std::string Out;

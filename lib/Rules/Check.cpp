@@ -25,7 +25,8 @@ Finding &Check::add(const Site &Where, Severity Level, std::string Message) {
                                     .Kernel = Kernel.Declared.Name,
                                     .Target = Target.Name,
                                     .Message = std::move(Message),
-                                    .Range = Where.Range});
+                                    .Range = Where.Range,
+ .Text = Where.Text});
 }
 
 std::string Check::describe(const Assumptions &Assumed) const {

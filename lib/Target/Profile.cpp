@@ -112,6 +112,25 @@ private:
     return Value.as_string()->get();
   }
 
+  std::vector<std::string> texts(std::string_view Key, const toml::node &Value) const {
+    if (!Value.is_array())
+      fail(Value, fmt::format("'{}' must be a list of strings", Key));
+    std::vector<std::string> All;
+    for (const toml::node &Each : *Value.as_array())
+      All.push_back(text(Key, Each));
+    return All;
+  }
+
+  void readLacks(const toml::node &Value) {
+    std::vector<std::string> Known;
+    for (const OptionalFeature &Each : optionalFeatures())
+      Known.emplace_back(Each.Name);
+    Result.Lacks = texts("lacks", Value);
+    for (const std::string &Name : Result.Lacks)
+      if (!std::ranges::count(Known, Name))
+        fail(Value, fmt::format("unknown feature '{}'; there are {}", Name, listed(Known)));
+  }
+
   template <typename Enum>
   Enum choice(std::string_view Key, const toml::node &Value,
               std::span<const char *const> Names) const {
@@ -146,6 +165,10 @@ private:
       Result.WarpName = text(Key, Value);
     } else if (Key == "granule_name") {
       Result.GranuleName = text(Key, Value);
+    } else if (Key == "macros") {
+      Result.Macros = texts(Key, Value);
+    } else if (Key == "lacks") {
+      readLacks(Value);
     } else if (Key == "kind") {
       Result.Kind = choice<DeviceKind>(Key, Value, KindNames);
     } else if (Key == "driver_local_size") {
@@ -245,6 +268,10 @@ std::string toToml(const Profile &Target) {
                   FormatVersion, tomlString(Target.Name), tomlString(Target.Description),
                   toString(Target.Kind), DriverNames[static_cast<size_t>(Target.DriverLocal)],
                   tomlString(Target.WarpName), tomlString(Target.GranuleName));
+  for (auto [Key, Items] : {std::pair("macros", Target.Macros), {"lacks", Target.Lacks}}) {
+    std::ranges::transform(Items, Items.begin(), tomlString);
+    Text += fmt::format("{} = [{}]\n", Key, fmt::join(Items, ", "));
+  }
   for (const auto Source : {Provenance::Measured, Provenance::Published, Provenance::Guessed}) {
     Text += fmt::format("\n[{}]\n", toString(Source));
     for (const Figure &Each : Figures)

@@ -140,7 +140,7 @@ TEST_P(Instrumenting, LeavesTheSameBytes) {
   inspect(File, launchIn(File.Text), [&](const LintedKernel &Subject) {
     const KernelFacts &Facts = Subject.Facts;
     const Instrumented Code = instrument(File, {}, Facts.Declared.Name);
-    const Runnable Runs{Code, Facts.Declared.Name, Subject.Options.Build, pocl().Info};
+    const Runnable Runs{Code, Facts.Declared.Name, Subject.Build, pocl().Info};
     Staging Staged = stage(Code, Facts, {});
     for (MemorySpec &Each : Staged.Memory)
       Each.Back = MemorySpec::Fetch::Whole;

@@ -52,7 +52,7 @@ int main() { // NOLINT(bugprone-exception-escape): kernlint reports a runner tha
       std::fputc(0, Out);
     std::fflush(Out);
   };
-  const std::string Bytes = pack(serve(unpackJob(readStandardInput()), Announce));
+  const std::string Bytes = pack(serve(unpackJob(readStandardInput(UINT64_MAX)), Announce));
   Announce();
   std::fwrite(Bytes.data(), 1, Bytes.size(), Out);
   // Drivers are slow to unload, and some crash in it.

@@ -1,32 +1,35 @@
 #pragma once
 
 #include "kernlint/Confirm/Confirm.h"
+#include "kernlint/Fix/Fixer.h"
 #include "kernlint/Report/Report.h"
 
 namespace kernlint {
 
 struct Request {
-  enum class Command : uint8_t {
-    Print,
-    Lint,
-    Confirm,
-    Calibrate,
-    Devices,
-    Rules,
-    Explain,
-    Targets
-  };
-  Command Wanted = Command::Lint;
+  enum class Command : uint8_t { Print, Check, Report, Confirm, Fix, Record, Calibrate, Lsp, Init, Devices, Rules, Explain, Targets };
+  Command Wanted = Command::Check;
   /// The text to print, or the rule or target to show.
   std::string Subject;
   RunOptions Run;
   LintOptions Lint;
+  std::vector<std::string> TargetNames;
   ConfirmOptions Confirm;
+  FixOptions Fixing;
+  /// Print a patch, and change no file.
+  bool Diff = false;
   std::string Device;
-  const Format *Output = nullptr;
+  /// The host program to record, with its arguments.
+  std::vector<std::string> Program;
+  const Format *Printer = nullptr;
   PrintOptions Style;
+  /// Empty for standard output.
+  std::string Output;
   /// Empty if no finding fails the run.
   std::optional<Severity> FailOn;
+  std::string Baseline;
+  std::string NewBaseline;
+  std::optional<double> MostRegression;
 };
 
 /// Throws `Error` on a bad flag or value.

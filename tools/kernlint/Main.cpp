@@ -1,71 +1,27 @@
-#include "CommandLine.h"
+#include "Commands.h"
 #include "Listings.h"
 
-#include "kernlint/Core/Error.h"
 #include "kernlint/Core/Interrupt.h"
-#include "kernlint/Report/Terminal.h"
-
-#include <algorithm>
-#include <cstring>
+#include "kernlint/Server/Server.h"
 
 namespace kernlint {
 namespace {
 
-enum ExitStatus : uint8_t { Clean, Findings, Failure };
-
-void print(std::string_view Text) {
-  if (std::fwrite(Text.data(), 1, Text.size(), stdout) != Text.size() || std::fflush(stdout) != 0)
-    throw Error("cannot write the results: {}", std::strerror(errno));
-}
-
-void complain(const std::string &Message) {
-  std::fputs(("kernlint: " + inert(Message) + "\n").c_str(), stderr);
-}
-
-ExitStatus lintAndPrint(const Request &Wanted) {
-  const RunResult Result = lint(Wanted.Run, Wanted.Lint);
-  print(Wanted.Output->Print(Result, Wanted.Style));
-  bool Failed = false;
-  for (const FileResult &File : Result.Files) {
-    if (File.Status == FileStatus::Failed) {
-      complain(fmt::format("{}: {}", File.Path, File.Reason));
-      Failed = true;
-    }
-  }
-  const bool Found = std::ranges::any_of(Result.Findings, [&](const Finding &Each) {
-    const bool Refuted = Each.Confirmed && Each.Confirmed->Is == Verdict::Refuted;
-    return Wanted.FailOn && Each.Level >= *Wanted.FailOn && !Refuted;
-  });
-  return Failed ? Failure : Found ? Findings : Clean;
-}
-
-ExitStatus confirmAndPrint(Request Wanted) {
-  ConfirmOptions &Options = Wanted.Confirm;
-  catchInterrupts();
-  try {
-    Options.On = pickDevice(Wanted.Device);
-  } catch (const Error &Absent) {
-    if (!Wanted.Device.empty())
-      throw;
-    Options.Absence = Absent.what();
-  }
-  // Two kernels on one GPU would spoil each other's times.
-  if (Options.On && Options.On->Info.IsGpu)
-    Wanted.Run.Jobs = 1;
-  Wanted.Lint.Inspect = [&](const LintedKernel &Subject) { confirm(Subject, Options); };
-  const ExitStatus Status = lintAndPrint(Wanted);
-  if (Options.On && !interrupted())
-    return Status;
-  complain(Options.On ? "interrupted, so the results are incomplete" : Options.Absence);
-  return Failure;
-}
-
-ExitStatus run(const Request &Wanted) {
+int run(const Request &Wanted) {
   switch (Wanted.Wanted) {
-  case Request::Command::Lint:
-    return lintAndPrint(Wanted);
+  case Request::Command::Check:
+  case Request::Command::Report:
+    return conclude(lint(Wanted.Run, Wanted.Lint), Wanted);
   case Request::Command::Confirm:
-    return confirmAndPrint(Wanted);
+    return runConfirm(Wanted);
+  case Request::Command::Fix:
+    return runFix(Wanted);
+  case Request::Command::Record:
+    return runRecord(Wanted);
+  case Request::Command::Init:
+    return runInit(Wanted);
+  case Request::Command::Lsp:
+    return serve(Wanted.Run, Wanted.Lint);
   case Request::Command::Calibrate:
     catchInterrupts();
     print(toToml(calibrate(pickDevice(Wanted.Device), complain)));

@@ -21,6 +21,9 @@ public:
   /// The workload of the same launch and arguments in groups of another shape, from few samples.
   Workload workloadWith(const LaunchOptions &Options, const Extent &Local) const;
 
+  /// What warps execute on each line, in a launch with this workload.
+  std::vector<std::pair<SourceRange, Operations>> arithmeticByLine(const Workload &Work) const;
+
 private:
   std::unique_ptr<KernelModel> Model;
 };

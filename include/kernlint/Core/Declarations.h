@@ -23,9 +23,11 @@ struct Parameter {
   std::string Name;
   SourceRange Range;
   Role Is = Role::Other;
-  /// The rest describes what a pointer points to.
-  Space Memory = Space::Private;
+  /// Of a vector that is passed by value.
+  unsigned Components = 1;
+  /// Of one component, or of what a pointer points to. The rest is only about pointers.
   unsigned ElementBytes = 1;
+  Space Memory = Space::Private;
   bool Restrict = false;
   std::optional<StructLayout> Struct;
 };

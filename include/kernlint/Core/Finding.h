@@ -2,6 +2,7 @@
 
 #include "kernlint/Core/Claim.h"
 #include "kernlint/Core/Facts.h"
+#include "kernlint/Core/Fix.h"
 
 namespace kernlint {
 
@@ -12,6 +13,16 @@ const char *toString(Severity Level);
 struct Note {
   std::string Message;
   std::optional<SourceRange> Range;
+};
+
+/// Something that a file needs and does not define.
+struct Guess {
+  /// "'TILE' is 16"
+  std::string What;
+  /// The option that says the same, if one can: "-DTILE=16".
+  std::string Supply;
+
+  bool operator==(const Guess &) const = default;
 };
 
 /// Messages start in lower case and have no full stop.
@@ -25,13 +36,27 @@ struct Finding {
   SourceRange Range;
   /// The line on which `Range` starts.
   std::string SourceLine;
+  /// The code that it is about.
+  std::string Text;
   std::vector<Note> Notes;
   std::string Help;
   /// The kernel's estimated time over its time once cured.
   std::optional<double> Gain;
+  /// The kernel's share of a recorded program's estimated time on the device.
+  std::optional<double> Share;
   Claim Claimed;
   std::optional<Confirmation> Confirmed;
+  FixPlan Plan;
+  std::optional<Fix> Remedy;
 
+  /// With its rule, file and kernel, this names the finding however its code is moved or laid out.
+  std::string anchor() const;
+
+  /// The plan is about the finding's own place, unless `At` names another.
+  Finding &plans(FixPlan::Kind Is, int64_t Amount = 0, const std::optional<SourceRange> &At = {}) {
+    Plan = {Is, At.value_or(Range), {}, Amount};
+    return *this;
+  }
   /// The claim is about the finding's own place, unless `At` names another.
   Finding &claims(Claim::Kind Is, double Predicted = 0, const std::optional<SourceRange> &At = {}) {
     Claimed.Is = Is;

@@ -35,6 +35,13 @@ struct LaunchOptions {
   std::map<std::string, int64_t> Buffers;
   /// The pointer arguments whose contents are given, which only a run looks at.
   std::vector<std::string> Loaded;
+  /// Pairs of pointer arguments that were given the same buffer.
+  std::vector<std::pair<std::string, std::string>> Aliases;
+
+  /// Reads --global, --local, --arg or --buffer. Throws `Error` on any other flag, or a bad value.
+  void take(const std::string &Flag, const std::string &Value);
+  /// What `Stronger` says replaces what this says.
+  void override(const LaunchOptions &Stronger);
 };
 
 enum class LocalSizeOrigin : uint8_t {

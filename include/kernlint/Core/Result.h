@@ -18,6 +18,8 @@ struct AccessSummary {
   std::optional<Traffic> Predicted;
   /// For the traced groups.
   std::optional<Traffic> Measured;
+  /// The most wasteful request seen.
+  WarpSample Sample;
 };
 
 struct BranchCounts {
@@ -69,6 +71,13 @@ struct RunSummary {
   std::string Problem;
 };
 
+/// The time that a line's arithmetic and traffic would take if nothing overlapped them.
+struct LineCost {
+  SourceRange Range;
+  double Seconds = 0;
+  std::string Text;
+};
+
 struct KernelSummary {
   std::string Name;
   std::string Target;
@@ -103,9 +112,15 @@ struct KernelSummary {
   std::vector<BranchSummary> Branches;
   std::vector<BarrierSummary> Barriers;
   std::optional<RunSummary> Ran;
+
+  /// Tells apart the variants and launches of one kernel.
+  std::string Case;
+  std::vector<LineCost> Lines;
+  unsigned GranuleBytes = 0;
+  unsigned Banks = 0;
 };
 
-enum class FileStatus : uint8_t { Analyzed, Skipped, Failed };
+enum class FileStatus : uint8_t { Analyzed, Assumed, Skipped, Failed };
 
 const char *toString(FileStatus Status);
 const char *toString(BarrierSummary::Reach Reach);
@@ -113,7 +128,11 @@ const char *toString(BarrierSummary::Reach Reach);
 /// The names by which options refer to a kernel and its arguments.
 struct Signature {
   std::string Name;
+  SourceRange Range;
   bool Analyzed = false;
+  bool Guessed = false;
+  /// The estimate for all its recorded launches.
+  double RecordedSeconds = 0;
   std::vector<std::string> Scalars;
   std::vector<std::string> Pointers;
 };
@@ -125,6 +144,17 @@ struct FileResult {
   std::vector<Signature> Declared;
   std::vector<Finding> Findings;
   std::vector<KernelSummary> Kernels;
+  std::vector<Guess> Guesses;
+  /// Kernels that an #if leaves out, and those whose text the host has yet to finish.
+  std::vector<std::string> CompiledOut;
+  std::vector<std::string> Unfinished;
+  std::vector<std::string> Includes;
+  /// A comment, and the name in it.
+  std::vector<std::pair<SourceRange, std::string>> UsedSuppressions;
+  std::map<std::string, std::string> Sources;
+  /// Where it does not compile, and whether the baseline accepts that.
+  std::vector<SourceRange> Errors;
+  bool Accepted = false;
 };
 
 struct RunResult {
@@ -133,6 +163,12 @@ struct RunResult {
   std::vector<FileResult> Files;
   /// Most serious first, and then by gain.
   std::vector<Finding> Findings;
+  /// The text of the files that findings point at, if it was asked for.
+  std::map<std::string, std::string> Sources;
+  /// About the run as a whole.
+  std::vector<std::string> Remarks;
+  /// Warnings and errors that the baseline hides.
+  size_t Accepted = 0;
 };
 
 } // namespace kernlint

@@ -25,6 +25,9 @@ std::string listed(const std::vector<std::string> &Items);
 std::string shortened(std::string_view Text, size_t Longest);
 /// The text in quotes, cut short if it is long.
 std::string inQuotes(std::string_view Text);
+std::string withoutSpace(std::string_view Text);
+/// Sixteen hexadecimal digits. Baselines store them, so they never change.
+std::string digest(std::string_view Text);
 /// "; did you mean 'x'?", or nothing if no candidate is near.
 std::string suggestion(std::string_view Typed, const std::vector<std::string> &Candidates);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -7,7 +8,7 @@
 
 namespace kernlint {
 
-/// The options of clBuildProgram that bear on what a kernel means.
+/// The options of clBuildProgram that bear on what a kernel means, and what kernlint adds to them.
 struct BuildOptions {
   /// "-DNAME=VALUE" and "-UNAME", in the order given.
   std::vector<std::string> Macros;
@@ -18,12 +19,34 @@ struct BuildOptions {
   /// The other -cl-* options that Clang knows.
   std::vector<std::string> Flags;
 
+  /// The target's macros, as "NAME=VALUE", and the feature macros that it lacks.
+  std::vector<std::string> TargetMacros;
+  std::vector<std::string> TargetLacks;
+  /// Declarations that stand in for what the host did not supply.
+  std::string Preamble;
+  /// Includes that count as empty, by the name written.
+  std::vector<std::string> Absent;
+  /// Text that replaces a file's, by its real path.
+  std::map<std::string, std::string> Unsaved;
+
   /// Reads the build option that `Words` starts with. Returns how many words it took, or 0 if
   /// that is no build option. Throws `Error` on a bad value.
   size_t take(std::span<const std::string> Words);
 
-  /// Reads a whole option string, quoted as for a shell. Throws `Error` on an unknown option.
-  void takeAll(std::string_view Text);
+  /// Reads a whole option string, quoted as for a shell. An unknown option throws `Error`, unless
+  /// a driver has accepted the string.
+  void takeAll(std::string_view Text, bool Accepted = false);
+
+  /// As if `Later`'s options followed these.
+  void append(const BuildOptions &Later);
+
+  /// Makes paths that are relative to `Folder` work from here.
+  void anchor(const std::string &Folder);
+
+  bool operator==(const BuildOptions &) const = default;
 };
+
+/// As a shell would.
+std::vector<std::string> splitWords(std::string_view Text);
 
 } // namespace kernlint

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernlint/Core/Finding.h"
+#include "kernlint/Core/SourceFile.h"
 #include "kernlint/Frontend/BuildOptions.h"
 
 #include <memory>
@@ -13,11 +14,7 @@ class Function;
 namespace kernlint {
 
 class SourceMap;
-
-struct SourceFile {
-  std::string Path;
-  std::string Text;
-};
+struct ParsedFile;
 
 struct CompilerMessage {
   SourceRange Range;
@@ -32,17 +29,48 @@ struct Kernel {
   bool AllowsNonUniformGroups = false;
 };
 
+/// A comment that holds "NOLINT" or "kernlint:".
+struct Directive {
+  SourceRange Range;
+  std::string Text;
+  /// The kernels that are declared next after it.
+  std::vector<std::string> Above;
+};
+
+/// Other options that would have been as good a guess.
+struct Alternative {
+  size_t Guess = 0;
+  BuildOptions Options;
+};
+
 class Program {
 public:
-  Program(const SourceFile &File, const BuildOptions &Options);
+  /// With `Recover`, what the file lacks is guessed.
+  Program(const SourceFile &File, const BuildOptions &Options, bool Recover = false);
   ~Program();
 
   const std::vector<CompilerMessage> &errors() const;
   /// In source order; empty if there are errors.
   const std::vector<Kernel> &kernels() const;
   const SourceMap &sources() const;
+  const ParsedFile &parsed() const;
+
+  /// With the guesses.
+  const BuildOptions &options() const;
+  const std::vector<Guess> &guesses() const;
+  const std::vector<Alternative> &alternatives() const;
+
+  /// Kernels of the main file that an #if leaves out.
+  std::vector<std::string> compiledOut() const;
+  std::vector<Directive> directives() const;
+  const std::vector<std::string> &includes() const;
+
   /// The line on which `Range` starts, as UTF-8.
   std::string lineAt(const SourceRange &Range) const;
+  /// The whole of a file that a range has named, as UTF-8.
+  std::string textOf(const std::string &File) const;
+  /// Where the code at `Range` is written in the macros that it comes from.
+  std::vector<SourceRange> macroLevels(const SourceRange &Range) const;
 
 private:
   struct State;

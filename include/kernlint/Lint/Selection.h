@@ -14,6 +14,9 @@ public:
   /// Takes rule ids and group names. Throws `Error` on any other.
   Selection(const std::vector<std::string> &Select, const std::vector<std::string> &Ignore);
 
+  /// A selection replaces the weaker one's, and what is ignored adds up.
+  Selection over(const Selection &Weaker) const;
+
   bool runs(const Rule &Subject, const Profile &Target) const;
   /// Whether any rule was selected by its id.
   bool namesRules() const;

@@ -7,6 +7,13 @@
 
 namespace kernlint {
 
+struct RuleText {
+  std::string Id;
+  std::string Group;
+  std::string Summary;
+  std::string Page;
+};
+
 struct PrintOptions {
   bool Colour = false;
   /// Formats for people otherwise only count the notes.
@@ -15,14 +22,26 @@ struct PrintOptions {
   bool Estimates = false;
   /// How each kernel was run, and what was measured.
   bool Runs = false;
+  std::vector<RuleText> Rules;
 };
 
 struct Format {
   const char *Name;
   std::string (*Print)(const RunResult &, const PrintOptions &);
+  /// What it needs the run to work out.
+  bool ShowsFixes = false;
+  bool ShowsSources = false;
 };
 
 /// The default comes first.
 std::span<const Format> allFormats();
+
+/// With its place in front, if it has one.
+std::string describe(const Note &Remark, const Finding &Of);
+std::string describe(const Fix &Remedy);
+/// What was guessed, and how to supply it.
+std::string describeGuesses(const FileResult &File);
+/// What was analysed and found, and what was not analysed.
+std::string summaryOf(const RunResult &Run);
 
 } // namespace kernlint

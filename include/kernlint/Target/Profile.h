@@ -65,14 +65,30 @@ struct Profile {
   double CacheLatencyNs = 0;
   double AtomicNs = 0;
 
+  /// What its compiler predefines, as "NAME" or "NAME=VALUE".
+  std::vector<std::string> Macros;
+  /// Optional features, by the names in `optionalFeatures`. See also `hasDouble`.
+  std::vector<std::string> Lacks;
+
   /// Where each figure comes from, by its key in the file.
   std::map<std::string, Provenance, std::less<>> Sources;
 
   bool hasDouble() const { return DoubleCost > 0; }
+  bool lacks(std::string_view Feature) const;
+  /// The feature macros that its compiler leaves undefined.
+  std::vector<std::string> absentMacros() const;
   /// What this vendor's users call a warp, and a granule.
   std::string WarpName;
   std::string GranuleName;
 };
+
+struct OptionalFeature {
+  std::string_view Name;
+  /// The one to test for comes first.
+  std::vector<std::string> Macros;
+};
+
+const std::vector<OptionalFeature> &optionalFeatures();
 
 inline constexpr unsigned BankBytes = 4;
 inline constexpr unsigned MaxLanes = 64;

@@ -2,6 +2,7 @@
 
 #include "Lanes/ValueLowering.h"
 
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace kernlint {
@@ -104,12 +105,23 @@ private:
     const Operations Cost = Narrowed.contains(&Subject) ? Operations{} : withHelpers(Subject);
     if (Cost.total() == 0)
       return;
-    if (const std::optional<unsigned> Home = homeOf(Subject))
+    if (const std::optional<unsigned> Home = homeOf(Subject)) {
       Result.Blocks[*Home].Cost.add(Cost);
+      addToLine(Subject.getDebugLoc(), *Home, Cost);
+    }
     if (Subject.getType()->isFPOrFPVectorTy() || Subject.getType()->isVectorTy()) {
       ++Instructions;
       Components += componentsOf(Subject.getType());
     }
+  }
+
+  void addToLine(const DILocation *At, unsigned Block, const Operations &Cost) {
+    std::vector<StaticCosts::Line> &Lines = Result.Lines;
+    if (!At)
+      return;
+    if (Lines.empty() || Lines.back().Block != Block || Lines.back().At->getLine() != At->getLine())
+      Lines.push_back({At, Block});
+    Lines.back().Cost.add(Cost);
   }
 
   void addPromotion(const PromotedCode &Code) {

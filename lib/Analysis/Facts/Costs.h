@@ -8,6 +8,13 @@
 namespace kernlint {
 
 struct StaticCosts {
+  struct Line {
+    const llvm::DILocation *At = nullptr;
+    unsigned Block = 0;
+    Operations Cost;
+  };
+  /// The same arithmetic as in `Blocks`, by where it is written.
+  std::vector<Line> Lines;
   /// With no executions yet.
   std::vector<BlockWork> Blocks;
   std::vector<Promotion> Promotions;

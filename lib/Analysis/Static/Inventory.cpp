@@ -4,6 +4,7 @@
 #include "kernlint/Frontend/SourceMap.h"
 
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -174,6 +175,7 @@ void Inventory::addCall(CallBase &Call, SmallPtrSetImpl<const Function *> &Harml
     Harmless.clear(); // The walk stopped early, so it cleared nobody.
     BlindCalls.push_back(&Call);
   } else if ((Called.Is == Kind::Unknown && Call.getCalledFunction()) ||
+             (Call.isInlineAsm() && !cast<InlineAsm>(Call.getCalledOperand())->getAsmString().empty()) ||
              ((Called.Is == Kind::Helper || Called.Is == Kind::Unknown) && SharesPointer)) {
     BlindCalls.push_back(&Call);
   }

@@ -1,0 +1,40 @@
+// How the layer reports to `kernlint record`. Entries are appended whole to one file, and counts
+// live in another that every process maps, so nothing is lost when a host crashes.
+#pragma once
+
+#include "kernlint/Job/Recording.h"
+
+namespace kernlint {
+
+/// Names the folder of the two files.
+inline constexpr const char *JournalVariable = "KERNLINT_JOURNAL";
+inline constexpr const char *EntriesFile = "/entries";
+inline constexpr const char *CountsFile = "/counts";
+
+struct JournalCounts {
+  static constexpr uint64_t Capacity = 1 << 18;
+  uint64_t Loads;
+  uint64_t Used;
+  uint64_t Lost;
+  uint64_t Launches[Capacity];
+};
+
+struct JournalEntry {
+  enum class Kind : uint8_t {
+    Program, ///< `Key` stands for `Built`.
+    Binary,  ///< The binary whose hash is `Number` came from program `Key`.
+    Launch,  ///< Of program or binary `Key`; it is counted at `Number`.
+  };
+  Kind Is = Kind::Program;
+  uint64_t Key = 0;
+  uint64_t Number = 0;
+  RecordedProgram Built;
+  RecordedLaunch Launched;
+};
+
+/// With its length in front.
+std::string pack(const JournalEntry &Entry);
+/// Empty at the end, and at an entry that was cut off.
+std::optional<JournalEntry> readEntry(std::istream &Entries);
+
+} // namespace kernlint

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernlint/Lint/Lint.h"
+
+namespace kernlint {
+
+/// Speaks the Language Server Protocol on standard input and output. Returns the exit status.
+int serve(const RunOptions &Run, const LintOptions &Options);
+
+} // namespace kernlint

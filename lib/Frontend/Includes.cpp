@@ -1,0 +1,100 @@
+#include "Includes.h"
+
+#include "Limits.h"
+#include "kernlint/Core/Error.h"
+#include "kernlint/Core/Files.h"
+#include "kernlint/Frontend/Parse.h"
+#include "kernlint/Host/Strings.h"
+
+namespace kernlint {
+namespace {
+
+namespace vfs = llvm::vfs;
+
+constexpr std::string_view BaseHeader =
+#include "OpenClBaseHeader.inc"
+    ;
+constexpr std::string_view VendorHeader =
+#include "VendorBuiltins.inc"
+    ;
+
+class TextFile : public vfs::File {
+public:
+  TextFile(const vfs::Status &OnDisk, std::string Text)
+      : Described(vfs::Status::copyWithNewSize(OnDisk, Text.size())), Text(std::move(Text)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return Described; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &Name, int64_t,
+                                                               bool, bool) override {
+    return llvm::MemoryBuffer::getMemBufferCopy(Text, Name);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status Described;
+  std::string Text;
+};
+
+/// Reading a pipe or a device might never end, so those are not even opened.
+class GuardedDisk : public vfs::ProxyFileSystem {
+public:
+  explicit GuardedDisk(std::map<std::string, std::string> Unsaved)
+      : ProxyFileSystem(vfs::getRealFileSystem()), Unsaved(std::move(Unsaved)) {}
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &Name) override {
+    const std::string Path = Name.str();
+    const llvm::ErrorOr<vfs::Status> Found = status(Path);
+    if (!Found || Found->isDirectory())
+      return Found ? std::make_error_code(std::errc::is_a_directory) : Found.getError();
+    const auto Edited = Unsaved.empty() ? Unsaved.end() : Unsaved.find(realPath(Path));
+    std::string Text;
+    try {
+      Text = Edited != Unsaved.end() ? Edited->second : readFile(Path, MaxSourceBytes);
+    } catch (const Error &Failure) {
+      refuse(fmt::format("it includes '{}': {}", Path, Failure.what()));
+    }
+    unwrapRawStrings(Text);
+    return std::make_unique<TextFile>(*Found, std::move(Text));
+  }
+
+private:
+  std::map<std::string, std::string> Unsaved;
+};
+
+/// Clang's spir64 claims every vendor's extensions at once, which no device does.
+std::string targetMacros(const BuildOptions &Options) {
+  const auto UserSays = [&](llvm::StringRef Name) {
+    return llvm::any_of(Options.Macros, [&](llvm::StringRef Each) {
+      return Each.drop_front(2).split('=').first == Name;
+    });
+  };
+  std::vector<std::string> Hidden = {"cl_amd_media_ops", "cl_amd_media_ops2", "cl_intel_subgroups",
+                                     "cl_intel_subgroups_short",
+                                     "cl_intel_device_side_avc_motion_estimation"};
+  llvm::append_range(Hidden, Options.TargetLacks);
+  std::string Text;
+  for (const std::string &Name : Hidden)
+    if (!UserSays(Name))
+      Text += fmt::format("#undef {}\n", Name);
+  for (const llvm::StringRef Macro : Options.TargetMacros)
+    if (const auto [Name, Value] = Macro.split('='); !UserSays(Name))
+      Text += fmt::format("#define {} {}\n", Name.str(), Value.empty() ? "1" : Value.str());
+  return Text;
+}
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> includableFiles(const BuildOptions &Options) {
+  const auto Embedded = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  Embedded->addFile(llvm::Twine(HeaderFolder) + "/opencl-c-base.h", 0,
+                    llvm::MemoryBuffer::getMemBuffer(BaseHeader));
+  Embedded->addFile(llvm::Twine(HeaderFolder) + "/vendor-builtins.h", 0,
+                    llvm::MemoryBuffer::getMemBuffer(VendorHeader));
+  Embedded->addFile(PreambleFile, 0,
+                    llvm::MemoryBuffer::getMemBufferCopy(targetMacros(Options) + Options.Preamble));
+  auto Files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(Embedded);
+  Files->pushOverlay(llvm::makeIntrusiveRefCnt<GuardedDisk>(Options.Unsaved));
+  return Files;
+}
+
+} // namespace kernlint

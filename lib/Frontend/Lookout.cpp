@@ -1,0 +1,81 @@
+#include "Lookout.h"
+
+#include "clang/Basic/CharInfo.h"
+#include "clang/Lex/MacroArgs.h"
+
+namespace kernlint {
+
+void Lookout::token(const clang::Token &Next) {
+  ++Seen.Tokens;
+  Bounds.countToken(Next.getKind());
+}
+
+bool Lookout::HandleComment(clang::Preprocessor &, clang::SourceRange Comment) {
+  const llvm::StringRef Text(Lexer.getSourceManager().getCharacterData(Comment.getBegin()),
+                             Comment.getEnd().getRawEncoding() - Comment.getBegin().getRawEncoding());
+  if (Text.contains("NOLINT") || Text.contains("kernlint:"))
+    Seen.Directives.push_back(Comment);
+  return false;
+}
+
+bool Lookout::FileNotFound(llvm::StringRef Name) { return llvm::is_contained(Absent, Name); }
+
+void Lookout::LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
+                               clang::SrcMgr::CharacteristicKind, clang::FileID,
+                               clang::SourceLocation) {
+  const clang::SourceManager &Sources = Lexer.getSourceManager();
+  const clang::OptionalFileEntryRef Entered = Sources.getFileEntryRefForID(File);
+  if (Reason != LexedFileChangeReason::EnterFile || !Entered)
+    return;
+  Bounds.countInclude();
+  if (File != Sources.getMainFileID() && !Entered->getName().starts_with(HeaderFolder) &&
+      !llvm::is_contained(Seen.Includes, Entered->getName()))
+    Seen.Includes.push_back(Entered->getName().str());
+}
+
+void Lookout::MacroExpands(const clang::Token &, const clang::MacroDefinition &Macro,
+                           clang::SourceRange, const clang::MacroArgs *Arguments) {
+  size_t Size = Macro.getMacroInfo()->getNumTokens();
+  for (unsigned I = 0; Arguments && I < Arguments->getNumMacroArguments(); ++I)
+    Size += clang::MacroArgs::getArgLength(Arguments->getUnexpArgument(I));
+  Bounds.countExpansion(Size);
+}
+
+void Lookout::SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation) {
+  if (Lexer.getSourceManager().isWrittenInMainFile(Range.getBegin()))
+    Seen.Skipped.push_back(Range);
+}
+
+void Lookout::tested(clang::SourceRange Test) {
+  const clang::SourceManager &Sources = Lexer.getSourceManager();
+  if (Test.isInvalid() || Sources.isInSystemHeader(Test.getBegin()))
+    return;
+  const char *Next = Sources.getCharacterData(Sources.getExpansionLoc(Test.getBegin()));
+  for (; *Next && (*Next != '\n' || Next[-1] == '\\') && (Next[0] != '/' || (Next[1] != '/' && Next[1] != '*')); ++Next) {
+    const char *Start = Next;
+    while (clang::isAsciiIdentifierContinue(*Next, /*AllowDollar=*/true))
+      ++Next;
+    const llvm::StringRef Word(Start, Next - Start);
+    Next -= Word.empty() ? 0 : 1;
+    if (!Word.empty() && !clang::isDigit(Word[0]) && Word != "defined" && !Lexer.isMacroDefined(Word))
+      Seen.Untested.push_back(Word.str());
+  }
+}
+
+void Lookout::If(clang::SourceLocation, clang::SourceRange Test, ConditionValueKind) { tested(Test); }
+
+void Lookout::Elif(clang::SourceLocation, clang::SourceRange Test, ConditionValueKind Value,
+                   clang::SourceLocation) {
+  if (Value != CVK_NotEvaluated)
+    tested(Test);
+}
+
+void Lookout::Ifdef(clang::SourceLocation, const clang::Token &Name, const clang::MacroDefinition &) {
+  tested(Name.getLocation());
+}
+
+void Lookout::Ifndef(clang::SourceLocation, const clang::Token &Name, const clang::MacroDefinition &) {
+  tested(Name.getLocation());
+}
+
+} // namespace kernlint

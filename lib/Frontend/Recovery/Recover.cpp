@@ -1,0 +1,379 @@
+#include "Recovery/Recover.h"
+
+#include "Recovery/Unknowns.h"
+#include "kernlint/Host/Strings.h"
+
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Regex.h"
+
+#include <fmt/format.h>
+
+namespace kernlint {
+namespace {
+
+using llvm::StringRef;
+namespace diag = clang::diag;
+
+/// The search is bounded by work, not time, so that every machine gives the same result.
+constexpr int64_t TokenBudget = 4'000'000;
+constexpr int64_t TokensToStart = 20'000;
+constexpr size_t MostTested = 24;
+
+bool isUnknownName(const Clue &Error) {
+  return llvm::is_contained(
+      std::initializer_list<unsigned>{diag::err_undeclared_var_use, diag::err_unknown_typename,
+                                      diag::warn_builtin_unknown, diag::ext_implicit_function_decl_c99},
+      Error.Id);
+}
+
+bool isMissingInclude(const Clue &Error) {
+  return Error.Id == diag::err_pp_file_not_found ||
+         Error.Id == diag::err_pp_file_not_found_angled_include_not_fatal;
+}
+
+bool isVendorBuiltin(StringRef Name) {
+  static const llvm::Regex Pattern("^(amd_|arm_dot|qcom_|intel_sub_group_|(get_(max_|num_)?)?sub_group)");
+  return Pattern.match(Name);
+}
+
+/// One parse, with the tokens that it saw.
+struct Attempt {
+  Attempt(const SourceFile &File, const BuildOptions &Options) {
+    Parsed = std::make_unique<ParsedFile>(File, Options, [&](const clang::Token &Next, const clang::Preprocessor &) {
+      static const llvm::Regex Builtin("^(u?(char|short|int|long)|float|double|half)(2|3|4|8|16)?$|_t$");
+      if (Next.isAnnotation() || Next.is(clang::tok::eof))
+        return;
+      const char *Mark = clang::tok::getPunctuatorSpelling(Next.getKind());
+      const StringRef Text = Mark               ? Mark
+                             : Next.isLiteral() ? StringRef(Next.getLiteralData(), Next.getLiteralData() ? Next.getLength() : 0)
+                             : Next.getIdentifierInfo() ? Next.getIdentifierInfo()->getName()
+                                                        : "";
+      const auto [Known, New] = Types.try_emplace(Text);
+      if (New)
+        Known->second = Text == "void" || Text == "unsigned" || Text == "bool" || Builtin.match(Text);
+      Words.push_back({Text.empty() ? "?" : Text, Next.is(clang::tok::identifier) && !Known->second, Known->second});
+    });
+    for (const Clue &Each : Parsed->Clues)
+      if (!isUnknownName(Each) && !isMissingInclude(Each))
+        Hard.push_back(&Each);
+  }
+
+  /// The source line of an error, and that of the macro which it is written in.
+  std::string around(const Clue &Error) const {
+    const clang::SourceManager &Sources = Parsed->Compiler->getSourceManager();
+    const Locator &Places = *Parsed->Places;
+    return Error.At.isInvalid() ? "" : Places.lineAt(Places.range(Error.At)) + ' ' + Places.lineAt(Places.range(Sources.getSpellingLoc(Error.At)));
+  }
+  std::pair<unsigned, SourceRange> identity(const Clue &Error) const {
+    return {Error.Id, Parsed->Places->range(Error.At)};
+  }
+
+  std::unique_ptr<ParsedFile> Parsed;
+  std::vector<Word> Words;
+  llvm::DenseMap<StringRef, bool> Types;
+  /// Errors that no new guess explains.
+  std::vector<const Clue *> Hard;
+};
+
+std::vector<std::string> namesIn(StringRef Line) {
+  std::vector<std::string> Names;
+  const auto InName = [](char Byte) { return clang::isAsciiIdentifierContinue(Byte, true); };
+  while (!(Line = Line.drop_until(InName)).empty()) {
+    Names.push_back(Line.take_while(InName).str());
+    Line = Line.drop_while(InName);
+  }
+  return Names;
+}
+
+class Search {
+public:
+  Search(const SourceFile &File, BuildOptions Given)
+      : File(File), Given(std::move(Given)), Nearby(File.Stretches.empty() ? File.Path : "") {
+    adopt({});
+  }
+
+  /// Returns whether the file now compiles.
+  bool run() {
+    for (bool Progress = true; Progress && Budget > 0 && !Now->Parsed->Clues.empty();)
+      Progress = supplyInclude() || inferStandard() || supplyNames() || mend();
+    return Now->Parsed->Clues.empty();
+  }
+
+  Recovered result() && {
+    Recovered Result{std::move(Now->Parsed), optionsFor(Unknowns)};
+    for (size_t I = 0; I < Unknowns.size(); ++I) {
+      const Choice &Made = Unknowns[I].Choices[Unknowns[I].Chosen];
+      Result.Guesses.push_back({Made.What, Made.Supply});
+      std::vector<Unknown> Varied = Unknowns;
+      Varied[I].Chosen = 0;
+      for (const Choice &Rival : Unknowns[I].Rivals) {
+        Varied[I].Choices = {Rival};
+        if (Rival.What != Made.What && !Made.Adds.Macros.empty())
+          Result.Alternatives.push_back({I, optionsFor(Varied)});
+      }
+      // An include that is missing may have defined what a condition asks for.
+      for (const std::string &Name : Made.Adds.Absent.empty() ? std::vector<std::string>() : switchesIn(*Result.Parsed)) {
+        Result.Alternatives.push_back({I, Result.Options});
+        Result.Alternatives.back().Options.Macros.push_back("-D" + Name);
+      }
+    }
+    return Result;
+  }
+
+  /// The errors that no guess can have caused: faults of syntax, and those that were there before.
+  std::vector<CompilerMessage> authorsErrors(const ParsedFile &Strict) const {
+    std::vector<CompilerMessage> Found;
+    for (const auto [Error, Cause] : llvm::zip(Now->Parsed->Errors, Now->Parsed->Clues))
+      if (!isUnknownName(Cause) && !Error.Range.File.starts_with(HeaderFolder) &&
+          ((Cause.Id < diag::DIAG_START_AST && Cause.At.isFileID()) ||
+           llvm::any_of(Strict.Errors, [&, &Error = Error](const CompilerMessage &Each) {
+             return Each.Range == Error.Range && Each.Message == Error.Message;
+           })))
+        Found.push_back(Error);
+    return Found;
+  }
+
+  std::unique_ptr<Attempt> Now;
+
+private:
+  BuildOptions optionsFor(const std::vector<Unknown> &Guessed) const {
+    BuildOptions Options = Given;
+    for (const Unknown &Each : Guessed)
+      Options.append(Each.Choices[Each.Chosen].Adds);
+    return Options;
+  }
+
+  std::unique_ptr<Attempt> attempt(const std::vector<Unknown> &Guessed) {
+    auto Tried = std::make_unique<Attempt>(File, optionsFor(Guessed));
+    Budget -= TokensToStart + static_cast<int64_t>(Tried->Parsed->Seen.Tokens);
+    return Tried;
+  }
+
+  void adopt(std::vector<Unknown> Guessed) {
+    Now = attempt(Guessed);
+    Unknowns = std::move(Guessed);
+  }
+
+  template <typename Test> bool adoptIf(std::vector<Unknown> Guessed, Test Better) {
+    if (Budget <= 0)
+      return false;
+    std::unique_ptr<Attempt> Tried = attempt(Guessed);
+    if (!Better(*Tried))
+      return false;
+    Now = std::move(Tried);
+    Unknowns = std::move(Guessed);
+    return true;
+  }
+
+  std::vector<Unknown> with(Unknown Added) const {
+    std::vector<Unknown> All = Unknowns;
+    All.push_back(std::move(Added));
+    return All;
+  }
+
+  bool isGuessed(StringRef Name) const {
+    return llvm::any_of(Unknowns, [&](const Unknown &Each) { return Each.Name == Name; });
+  }
+
+  /// Macros that conditions ask for and a host might define, the last first.
+  std::vector<std::string> switchesIn(const ParsedFile &Parsed) const {
+    std::vector<std::string> Names;
+    for (const std::string &Name : llvm::reverse(Parsed.Seen.Untested))
+      if (Names.size() < MostTested && !Name.starts_with("__") && !isGuessed(Name) && !llvm::is_contained(Names, Name) &&
+          !Parsed.Compiler->getPreprocessor().isMacroDefined(Name))
+        Names.push_back(Name);
+    return Names;
+  }
+
+  bool supplyInclude() {
+    const auto Missing = llvm::find_if(Now->Parsed->Clues, isMissingInclude);
+    if (Missing == Now->Parsed->Clues.end() || isGuessed(Missing->Subject))
+      return false;
+    Unknown Added{Missing->Subject};
+    for (const std::string &Folder : foldersHolding(Added.Name, File.Path))
+      Added.Choices.push_back({fmt::format("'{}' is the one in '{}'", Added.Name, Folder), "-I" + Folder, {.IncludeFolders = {Folder}}});
+    Added.Choices.push_back({fmt::format("'{}' is empty", Added.Name), "", {.Absent = {Added.Name}}});
+    adopt(with(std::move(Added)));
+    return true;
+  }
+
+  bool inferStandard() {
+    if (!Given.Standard.empty() || std::exchange(TriedStandards, true))
+      return false;
+    const bool SpeaksCpp = llvm::any_of(Now->Words, [](const Word &Each) {
+      return Each.Text == "template" || Each.Text == "namespace" || Each.Text == "class";
+    });
+    return llvm::any_of(SpeaksCpp ? std::vector{"CLC++2021", "CL2.0"} : std::vector{"CL2.0"}, [&](const std::string &Name) {
+      const Choice Newer{"the language is " + Name, "-cl-std=" + Name, {.Standard = Name}};
+      return adoptIf(with({Name, {Newer}}), [&](const Attempt &Tried) {
+        return Tried.Parsed->Clues.size() < Now->Parsed->Clues.size();
+      });
+    });
+  }
+
+  /// Takes a neighbour as a prelude if it defines the name and brings no trouble of its own.
+  bool borrow(const std::string &Name) {
+    constexpr size_t MostTries = 2;
+    const std::vector<std::string> Paths = Nearby.defining(Name);
+    return llvm::any_of(llvm::ArrayRef(Paths).take_front(MostTries), [&](const std::string &Path) {
+      const Choice Pasted{fmt::format("'{}' comes from '{}'", Name, Path), "-include " + Path, {.Preludes = {Path}}};
+      return Borrowed.insert(Path).second && adoptIf(with({Path, {Pasted}}), [&](const Attempt &Tried) {
+        const auto Foreign = [&](const Clue *Each) { return Tried.identity(*Each).second.File != File.Path; };
+        return llvm::none_of(Tried.Hard, Foreign) &&
+               llvm::none_of(Tried.Parsed->Clues, [&](const Clue &Each) { return Each.Subject == Name || isMissingInclude(Each); }) &&
+               llvm::none_of(Tried.Hard, [](const Clue *Each) {
+                 return Each->Id == diag::err_redefinition || Each->Id == diag::err_conflicting_types || Each->Id == diag::err_redefinition_different_typedef;
+               });
+      });
+    });
+  }
+
+  Unknown infer(const std::string &Name) const {
+    std::vector<size_t> Uses;
+    for (const auto [At, Each] : llvm::enumerate(Now->Words))
+      if (Each.Text == Name)
+        Uses.push_back(At);
+    return inferFromUses(Name, Now->Words, Uses);
+  }
+
+  bool supplyNames() {
+    constexpr size_t MostNames = 300;
+    std::vector<std::string> Names;
+    for (const Clue &Each : Now->Parsed->Clues)
+      if (isUnknownName(Each) && !isGuessed(Each.Subject) && !llvm::is_contained(Names, Each.Subject) &&
+          Unknowns.size() + Names.size() < MostNames)
+        Names.push_back(Each.Subject);
+    if (llvm::any_of(Names, [&](const std::string &Name) { return borrow(Name); }))
+      return true;
+    // A declaration that failed leaves its variable unknown too, until its type is supplied.
+    std::vector<Unknown> Guessed = Unknowns;
+    for (const std::string &Name : Names)
+      if (!isDeclared(Name))
+        Guessed.push_back(infer(Name));
+    if (Guessed.size() == Unknowns.size())
+      return false;
+    adopt(std::move(Guessed));
+    return true;
+  }
+
+  /// Whether the name is a variable: it follows a type, or is assigned to.
+  bool isDeclared(StringRef Name) const {
+    const std::vector<Word> &Words = Now->Words;
+    for (size_t I = 2; I + 1 < Words.size(); ++I) {
+      if (Words[I].Text != Name || Words[I - 1].Text == "." || Words[I - 1].Text == "->")
+        continue;
+      const Word &Before = Words[I - (Words[I - 1].Text == "*" && Words[I - 2].IsType ? 2 : 1)];
+      const StringRef After = Words[I + 1].Text;
+      if (After == "=" || ((Before.IsType || Before.IsName) && (After == "," || After == ";" || After == ")" || After == "[")))
+        return true;
+    }
+    return false;
+  }
+
+  /// Changes one guess, or adds one, so that the first error that is left goes away.
+  bool mend() {
+    const Clue &First = Now->Hard.empty() ? Now->Parsed->Clues.front() : *Now->Hard.front();
+    const auto Target = Now->identity(First);
+    const std::vector<std::string> Near = namesIn(Now->around(First));
+    const auto Helps = [&](const Attempt &Tried) {
+      const bool Fewer = Now->Hard.empty() ? Tried.Hard.empty() : Tried.Hard.size() < Now->Hard.size();
+      const auto Same = [&](const Clue &Each) { return Each.Id == Target.first && Tried.identity(Each) == Target; };
+      return llvm::none_of(Tried.Parsed->Clues, Same) && llvm::none_of(Tried.Parsed->Clues, isMissingInclude) &&
+             (Fewer || (!Tried.Hard.empty() && Tried.identity(*Tried.Hard.front()).second > Target.second &&
+                        Tried.identity(*Tried.Hard.front()).second.Line > Target.second.Line));
+    };
+    const auto Turn = [&](bool Suspects) {
+      for (size_t I = 0; I < Unknowns.size(); ++I) {
+        const Unknown &Each = Unknowns[I];
+        if (Suspects != llvm::any_of(Near, [&](const std::string &Name) { return Name == Each.Name || Each.Typed.contains(Name); }))
+          continue;
+        std::vector<Unknown> Turned = Unknowns;
+        for (size_t &Next = Turned[I].Chosen = 0; Next < Each.Choices.size(); ++Next)
+          if (Next != Each.Chosen && adoptIf(Turned, Helps))
+            return true;
+      }
+      return false;
+    };
+    // A macro in a place that takes no name is not reported as unknown.
+    const auto Unreported = [&](const std::string &Name) {
+      const bool Shouts = (StringRef(Name).upper() == Name && Name.size() > 2 && !clang::isDigit(Name[0])) || Name[0] == '$';
+      if (!Shouts || isGuessed(Name) || Now->Parsed->Compiler->getPreprocessor().isMacroDefined(Name) ||
+          (isDeclared(Name) && Name[0] != '$'))
+        return false;
+      Unknown Added = infer(Name);
+      for (; Added.Chosen < Added.Choices.size(); ++Added.Chosen)
+        if (adoptIf(with(Added), Helps))
+          return true;
+      return false;
+    };
+    const auto Switch = [&](const std::string &Name) {
+      return llvm::any_of(std::array{"1", "32"}, [&](const char *Value) {
+        return adoptIf(with({Name, {macroChoice(Name, Value)}, {macroChoice(Name, "0")}}), Helps);
+      });
+    };
+    const bool Stopped = First.Id == diag::err_pp_hash_error;
+    return (!Stopped && (Turn(true) || llvm::any_of(Near, Unreported))) ||
+           llvm::any_of(switchesIn(*Now->Parsed), Switch) || Turn(false);
+  }
+
+  const SourceFile &File;
+  const BuildOptions Given;
+  Neighbours Nearby;
+  std::vector<Unknown> Unknowns;
+  std::set<std::string> Borrowed;
+  bool TriedStandards = false;
+  int64_t Budget = TokenBudget;
+};
+
+/// Declares what vendors' compilers know. Returns whether that changes anything.
+bool widen(BuildOptions &Options, const ParsedFile &Failed) {
+  std::set<std::string> Intrinsics;
+  bool Vendors = false;
+  for (const Clue &Each : Failed.Clues) {
+    Vendors |= isUnknownName(Each) && isVendorBuiltin(Each.Subject);
+    if (isUnknownName(Each) && Each.Subject.starts_with("__builtin_amdgcn_"))
+      Intrinsics.insert(Each.Subject);
+  }
+  const std::string Before = Options.Preamble;
+  if (Vendors)
+    Options.Preamble += "#include <vendor-builtins.h>\n";
+  for (const std::string &Name : Intrinsics)
+    Options.Preamble += fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
+                                    "uint {0}(int, ...);\n#define {1}(...) {0}(0, ##__VA_ARGS__)\n",
+                                    Name.substr(strlen("__builtin_")), Name);
+  return Options.Preamble != Before;
+}
+
+} // namespace
+
+Recovered parseAndRecover(const SourceFile &File, BuildOptions Options, bool Guessing) {
+  if (Options.Standard.empty() && StringRef(File.Path).ends_with_insensitive(".clcpp"))
+    Options.Standard = "CLC++2021";
+  auto Strict = std::make_unique<ParsedFile>(File, Options);
+  // Clang offers a built-in only while its feature macro is defined.
+  if (!Strict->Clues.empty() && !Options.TargetLacks.empty()) {
+    BuildOptions Whole = Options;
+    Whole.TargetLacks.clear();
+    if (auto Tried = std::make_unique<ParsedFile>(File, Whole); Tried->Clues.size() < Strict->Clues.size()) {
+      Strict = std::move(Tried);
+      Options = std::move(Whole);
+    }
+  }
+  if (widen(Options, *Strict))
+    Strict = std::make_unique<ParsedFile>(File, Options);
+  if (Strict->Clues.empty() || !Guessing)
+    return {std::move(Strict), std::move(Options)};
+  Search Guesser(File, Options);
+  if (Guesser.run())
+    return std::move(Guesser).result();
+  if (std::vector<CompilerMessage> Own = Guesser.authorsErrors(*Strict); !Own.empty()) {
+    Strict = std::move(Guesser.Now->Parsed);
+    Strict->Errors = std::move(Own);
+  }
+  return {std::move(Strict), std::move(Options)};
+}
+
+} // namespace kernlint

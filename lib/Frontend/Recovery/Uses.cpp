@@ -1,0 +1,269 @@
+// Reads what an unknown name is from the tokens around it, since Clang's tree has given up there.
+#include "Recovery/Unknowns.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+#include <fmt/format.h>
+
+namespace kernlint {
+namespace {
+
+using llvm::StringRef;
+using Texts = std::initializer_list<StringRef>;
+
+/// Tokens to look through for the bracket around a use, or the end of a call.
+constexpr size_t Reach = 200;
+
+bool isSwizzle(StringRef Text) {
+  static const llvm::Regex Pattern("^([xyzw]{1,4}|[sS][0-9a-fA-F]+|lo|hi|even|odd)$");
+  return Pattern.match(Text);
+}
+
+class Reader {
+public:
+  Reader(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses)
+      : Name(Name), Lower(StringRef(Name).lower()), Words(Words), Uses(Uses) {}
+
+  Unknown run() && {
+    if (anyUse(&Reader::qualifies))
+      qualifier();
+    if (anyUse(&Reader::namesType))
+      type();
+    if (anyUse([&](size_t At) { return is(At + 1, {"("}); }))
+      function();
+    if (anyUse([&](size_t At) { return is(At + 1, {"["}); }))
+      table();
+    value();
+    // What is tested only by sizeof, or passed to a macro, can still be a type.
+    if (!anyUse(&Reader::namesType))
+      define({"float", "int"});
+    define({""});
+    return std::move(Result);
+  }
+
+private:
+  const Word &at(size_t I) const {
+    static const Word Nothing;
+    return I < Words.size() ? Words[I] : Nothing;
+  }
+  bool is(size_t I, Texts Any) const { return llvm::is_contained(Any, at(I).Text); }
+  bool named(Texts Parts) const {
+    return llvm::any_of(Parts, [&](StringRef Part) { return StringRef(Lower).contains(Part); });
+  }
+  template <typename Test> bool anyUse(Test Holds) const {
+    return llvm::any_of(Uses, [&](size_t At) {
+      if constexpr (std::is_member_pointer_v<Test>)
+        return (this->*Holds)(At);
+      else
+        return Holds(At);
+    });
+  }
+  bool isQualifier(size_t I) const {
+    return at(I).Text.ltrim('_').equals_insensitive("const") ||
+           llvm::is_contained(Texts{"global", "local", "constant", "private", "volatile", "kernel", "inline", "static", "restrict", "read_only", "write_only"}, at(I).Text.trim('_'));
+  }
+
+  /// The bracket that is open at this token, or the start of its statement.
+  size_t opener(size_t From) const {
+    size_t At = From;
+    for (int Depth = 0; At-- > 0 && From - At < Reach;) {
+      Depth += is(At, {")", "]"}) ? 1 : is(At, {"(", "["}) ? -1 : 0;
+      if (Depth < 0 || is(At, {"{", "}"}))
+        break;
+      if (is(At, {";"}) && !is(opener(At), {"("}))
+        break;
+    }
+    return At;
+  }
+  size_t after(size_t Open) const {
+    size_t At = Open;
+    for (int Depth = 0; At - Open < Reach && (Depth += is(At, {"(", "["}) - is(At, {")", "]"})) > 0;)
+      ++At;
+    return At + 1;
+  }
+  bool within(size_t At, Texts Calls) const { return is(opener(At) - 1, Calls); }
+  bool startsStatement(size_t At) const { return At == 0 || is(At - 1, {";", "{", "}"}); }
+
+  bool qualifies(size_t At) const {
+    const bool Declares = at(At + 1).IsName && (at(At + 2).IsName || is(At + 2, {"*"}));
+    return at(At + 1).IsType || Declares || (isQualifier(At + 1) && !at(At + 2).IsName && !is(At + 2, {"*"})) ||
+           (is(At - 1, {"*"}) && at(At + 1).IsName) || is(At + 1, {"typedef", "struct", "for", "__attribute__"});
+  }
+
+  bool namesType(size_t At) const {
+    const bool Cast = is(At - 1, {"("}) && is(At + 1, {")"}) && !at(At - 2).IsName &&
+                      !is(At - 2, {"if", "while", "switch"}) && (at(At + 2).IsName || is(At + 2, {"(", "0", "1"}));
+    return at(At + 1).IsName || isQualifier(At + 1) || isQualifier(At - 1) || is(At - 1, {"typedef"}) || Cast ||
+           (is(At + 1, {"*"}) && (startsStatement(At) || is(At + 2, {")", "restrict", "const"}))) ||
+           (is(At - 2, {"sizeof", "vec_step"}) && is(At + 1, {")"}));
+  }
+
+  bool needsInteger(size_t First, size_t End) const {
+    const Texts Operators = {"%", "&", "|", "^", "<<", ">>", "++", "--", "~"};
+    return is(opener(First), {"["}) || is(First - 1, Operators) || is(End, Operators) ||
+           (is(First - 1, {"="}) && is(First - 3, {"int", "uint", "size_t", "long", "ulong"}));
+  }
+
+  void define(std::initializer_list<std::string> Values) {
+    for (const std::string &Value : Values)
+      Result.Choices.push_back(macroChoice(Name, Value));
+  }
+  void declare(const std::string &What, const std::string &Code) {
+    Result.Choices.push_back({fmt::format("'{}' is {}", Name, What), "", {.Preamble = Code + '\n'}});
+  }
+
+  void qualifier() {
+    if (named({"kernel"}) && !named({"within"}))
+      define({"__kernel"});
+    for (const char *Space : {"global", "local", "constant", "restrict"})
+      if (named({Space}))
+        define({fmt::format("__{}", Space)});
+    define({"", "__global"});
+  }
+
+  /// The members that are picked from this type's variables, each with a declaration.
+  std::map<std::string, std::string> members() {
+    for (size_t At : Uses) {
+      for (++At; isQualifier(At) || is(At, {"*"});)
+        ++At;
+      if (at(At).IsName)
+        Result.Typed.insert(at(At).Text.str());
+    }
+    std::map<std::string, std::string> Found;
+    std::set<std::string> Integers;
+    for (size_t At = 0; At < Words.size() && !Result.Typed.empty(); ++At) {
+      if (!at(At).IsName || !is(At + 1, {"[", ".", "->"}) || !Result.Typed.contains(at(At).Text.str()))
+        continue;
+      const size_t Dot = is(At + 1, {"["}) ? after(At + 1) : At + 1;
+      if (!is(Dot, {".", "->"}) || !at(Dot + 1).IsName)
+        continue;
+      const std::string Member = at(Dot + 1).Text.str();
+      const size_t End = is(Dot + 2, {"["}) ? after(Dot + 2) : Dot + 2;
+      if (needsInteger(At, End))
+        Integers.insert(Member);
+      const char *Type = is(End, {"."}) ? "float4" : Integers.contains(Member) ? "int" : "float";
+      if (!Found[Member].starts_with("float4"))
+        Found[Member] = fmt::format("{} {}{};", Type, Member, End > Dot + 2 ? "[16]" : "");
+    }
+    return Found;
+  }
+
+  void type() {
+    const std::map<std::string, std::string> Members = members();
+    if (!llvm::all_of(llvm::make_first_range(Members), isSwizzle))
+      declare("a struct with the members used",
+              fmt::format("typedef struct {{ {} }} {};", llvm::join(llvm::make_second_range(Members), " "), Name));
+    const std::string Base = named({"uint", "u32", "unsigned"})        ? "uint"
+                             : named({"u64", "ulong"})                 ? "ulong"
+                             : named({"u8", "byte", "uchar"})          ? "uchar"
+                             : named({"int", "ind", "idx", "size", "count"}) && !named({"point"}) ? "int"
+                                                                       : "float";
+    const bool Flat = llvm::all_of(llvm::make_first_range(Members), [](StringRef Each) { return Each == "x" || Each == "y"; });
+    if (StringRef("2348").contains(Name.back()) && !llvm::isDigit(Name[Name.size() - 2]) && Base == "float")
+      define({Base + Name.back()});
+    if (!Members.empty())
+      define({Base + (Flat ? "2" : "4")});
+    define({Base, Base == "float" ? "int" : "float", "float4", "uint", "int4", "float2", "uchar", "float16"});
+    Result.Rivals = {macroChoice(Name, "uchar"), macroChoice(Name, "ulong")};
+  }
+
+  /// Its body is unknown, so the analysis takes nothing for granted across a call.
+  void function() {
+    const auto Returns = [&](const std::string &Type, const std::string &Call) {
+      declare("a function whose body is elsewhere",
+              fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
+                          "{1} {0}(int, ...);\n#define {0}{2}", Name, Type, fmt::format(fmt::runtime(Call), Name)));
+    };
+    const std::string Plain = "(...) {}(0, ##__VA_ARGS__)";
+    const auto Converted = [&](const std::string &Type) {
+      Returns("__private void *", "(...) (*(__private " + Type + " *){}(0, ##__VA_ARGS__))");
+    };
+    if (anyUse([&](size_t At) { return needsInteger(At, after(At + 1)); }))
+      Returns("int", Plain);
+    for (const size_t At : Uses.take_front(2))
+      if (is(At - 1, {"="}) && (at(At - 3).IsType || at(At - 3).IsName) && !is(At - 3, {"float", "int"}))
+        Converted(at(At - 3).Text.str());
+    Returns("float", Plain);
+    Returns("__private void *", "(a, ...) (*(__private __typeof__((a) + 0) *){}(0, a, ##__VA_ARGS__))");
+    for (const char *Type : {"int", "float4", "float2", "__global float *"})
+      Returns(Type, Plain);
+    declare("a macro that passes its argument on", fmt::format("#define {}(...) __VA_ARGS__", Name));
+    declare("a macro that leaves nothing", fmt::format("#define {}(...)", Name));
+    declare("a macro that gives 0", fmt::format("#define {}(...) 0", Name));
+  }
+
+  void table() {
+    for (const char *Shape : {"float {}[]", "int {}[]", "float {}[][16]"})
+      declare("a constant table", "extern __constant " + fmt::format(fmt::runtime(Shape), Name) + ";");
+  }
+
+  std::string usualNumber() const {
+    const auto InBrackets = [&](size_t At) { return is(opener(At), {"["}); };
+    const bool Sizes = anyUse([&](size_t At) { return InBrackets(At) && (at(opener(At) - 2).IsType || is(opener(At) - 1, {"]"})); });
+    const bool Square = anyUse([&](size_t At) {
+      return (InBrackets(At) && (is(opener(At) - 1, {"]"}) || is(after(opener(At)), {"["}))) ||
+             (is(At + 1, {"*"}) && is(At + 2, {Name})) ||
+             (within(At, {"reqd_work_group_size"}) && !is(opener(At) + 3, {"1"}));
+    });
+    if (anyUse([&](size_t At) { return is(At - 2, {"if"}) && is(At + 1, {")"}); }))
+      return "1";
+    if (Square || named({"tile"}))
+      return "16";
+    if (named({"radius", "box", "edge", "chan", "vec", "unroll"}) || named({"cn"}))
+      return "4";
+    if (Sizes || named({"group", "wg", "local", "block", "thread"}))
+      return "64";
+    if (anyUse([&](size_t At) { return is(At - 1, {"<", ">=", "<="}) && within(At, {"if"}); }) ||
+        named({"width", "height", "size", "cols", "rows", "len"}))
+      return "1024";
+    return "4";
+  }
+
+  void value() {
+    if (named({"barrier", "sync"}) && anyUse([&](size_t At) { return startsStatement(At); }))
+      define({"barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"});
+    if (anyUse([&](size_t At) { return at(opener(At) - 1).Text.starts_with("read_image") && is(At + 1, {","}); }))
+      declare("a sampler", fmt::format("__constant sampler_t {} = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;", Name));
+    if (named({"eps", "scale", "alpha"}) && !anyUse([&](size_t At) { return needsInteger(At, At + 1); }))
+      define({"0.5f"});
+    define({usualNumber(), "0.5f", "1", "2", "((float4)(0.5f))"});
+    if (!Result.Rivals.empty())
+      return;
+    std::set<std::string> Others = {"0", "1", "3", "256", "1000003"};
+    for (const size_t At : Uses) {
+      if (is(At + 1, {"==", "!="}) && llvm::isDigit(at(At + 2).Text.front()))
+        Others.insert(at(At + 2).Text.str());
+      if (is(At - 1, {"==", "!="}) && llvm::isDigit(at(At - 2).Text.front()))
+        Others.insert(at(At - 2).Text.str());
+      for (size_t I = At; is(At - 2, {"switch"}) && I < At + Reach; ++I)
+        if (is(I, {"case"}))
+          Others.insert(at(I + 1).Text.str());
+    }
+    if (anyUse([&](size_t At) { return startsStatement(At) && is(At + 1, {";"}); }))
+      Others = {"0", "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"};
+    for (const std::string &Each : Others)
+      Result.Rivals.push_back(macroChoice(Name, Each));
+  }
+
+  const std::string &Name;
+  const std::string Lower;
+  const llvm::ArrayRef<Word> Words;
+  const llvm::ArrayRef<size_t> Uses;
+  Unknown Result{Name};
+};
+
+} // namespace
+
+Choice macroChoice(const std::string &Name, const std::string &Value) {
+  const std::string Option = fmt::format("-D{}={}", Name, Value);
+  return {fmt::format("'{}' is {}", Name, Value.empty() ? "empty" : Value), Option, {{Option}}};
+}
+
+Unknown inferFromUses(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses) {
+  constexpr size_t MostUses = 200;
+  return Reader(Name, Words, Uses.take_front(MostUses)).run();
+}
+
+} // namespace kernlint

@@ -1,0 +1,64 @@
+#include "Doubts.h"
+
+#include "kernlint/Core/Error.h"
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+/// With more than this, every defect is taken to rest on a guess.
+constexpr size_t MostAlternatives = 40;
+
+bool saysTheSame(const Finding &A, const Finding &B) {
+  return A.Level == B.Level && A.Message == B.Message && std::ranges::equal(A.Notes, B.Notes, {}, &Note::Message, &Note::Message);
+}
+
+} // namespace
+
+void Doubts::weigh(std::vector<Finding> &Findings, const Rejudge &Again) {
+  const std::vector<Alternative> &All = Guessed.alternatives();
+  struct Suspect {
+    Finding *Found;
+    std::optional<size_t> TurnsOn;
+    size_t Missing = 0;
+  };
+  std::vector<Suspect> Defects;
+  for (Finding &Each : Findings) {
+    if (Each.Gain && !All.empty())
+      Each.RestsOn = std::max(Each.RestsOn, Basis::Assumed);
+    else if (Each.Level != Severity::Note)
+      Defects.push_back({&Each});
+  }
+  for (size_t I = 0; I < std::min(All.size(), MostAlternatives) && !Defects.empty(); ++I) {
+    const Program &Other = Others.try_emplace(I, File, All[I].Options).first->second;
+    const auto Same = std::ranges::find(Other.kernels(), Findings.front().Kernel, [](const Kernel &Each) { return Each.Declared.Name; });
+    std::vector<Finding> Then;
+    try {
+      // A value with which the file cannot be built or launched is not the real one.
+      if (Same == Other.kernels().end())
+        continue;
+      Then = Again(Other, *Same);
+    } catch (const Error &) {
+      continue;
+    }
+    for (Suspect &Each : Defects) {
+      const auto Twin = std::ranges::find_if(Then, [&](const Finding &Found) {
+        return Found.Rule == Each.Found->Rule && Found.Range == Each.Found->Range;
+      });
+      Each.Missing += Twin == Then.end() ? 1 : 0;
+      if (!Each.TurnsOn && (Twin == Then.end() || !saysTheSame(*Twin, *Each.Found)))
+        Each.TurnsOn = All[I].Guess;
+    }
+  }
+  for (const auto &[Found, TurnsOn, Missing] : Defects) {
+    if (!TurnsOn && All.size() <= MostAlternatives)
+      continue;
+    // What already assumed a launch, and needs a lucky value as well, is too thin for a warning.
+    Found->Level = Found->Level == Severity::Warning && Missing > 2 ? Severity::Note : Severity::Warning;
+    Found->RestsOn = std::max(Found->RestsOn, Basis::Assumed);
+    Found->note(TurnsOn ? "this rests on the guess that " + Guessed.guesses()[*TurnsOn].What : "this may rest on a guess");
+  }
+}
+
+} // namespace kernlint

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "Config.h"
+
+namespace kernlint {
+
+/// Finds each file's configuration: the nearest one above it, which is not merged with any other.
+class Project {
+public:
+  explicit Project(const RunOptions &Run);
+
+  /// These throw `Error` on a bad configuration.
+  const Config &configOf(const std::string &Path);
+  bool excludes(const std::string &Path, bool IsFolder);
+  /// What the configuration says about this file, with `Given` on top.
+  LintOptions optionsFor(const std::string &Path, const LintOptions &Given);
+
+private:
+  const Config &nearest(const std::filesystem::path &Folder);
+
+  std::optional<Config> Fixed;
+  std::map<std::filesystem::path, std::shared_ptr<const Config>> ByFolder;
+};
+
+/// Absolute, with links resolved in its folders but not in its last part.
+std::filesystem::path placeOnDisk(const std::string &Path);
+
+} // namespace kernlint

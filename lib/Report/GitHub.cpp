@@ -1,0 +1,47 @@
+// Workflow commands, which GitHub Actions shows as annotations. It shows only the first few, and
+// the run's order has the worst first.
+#include "Printers.h"
+#include "Services.h"
+
+#include "kernlint/Report/Terminal.h"
+
+#include <fmt/format.h>
+
+namespace kernlint {
+namespace {
+
+std::string escaped(std::string_view Text, std::string_view Special) {
+  std::string Safe;
+  for (const unsigned char Byte : Text)
+    Safe += Byte < ' ' && Byte != '\n' && Byte != '\r' ? inert(std::string(1, Byte))
+            : Special.find(Byte) != Special.npos       ? fmt::format("%{:02X}", Byte)
+                                                       : std::string(1, Byte);
+  return Safe;
+}
+
+std::string property(std::string_view Text) { return escaped(Text, "%\r\n:,"); }
+std::string message(std::string_view Text) { return escaped(Text, "%\r\n"); }
+
+} // namespace
+
+std::string printGitHub(const RunResult &Run, const PrintOptions &Options) {
+  std::string Out;
+  for (const FileResult *File : silentFailures(Run))
+    Out += fmt::format("::error file={},title=kernlint::{}\n", property(inRepository(File->Path)), message(File->Reason));
+  for (const Listed &Each : listFindings(Run, Options)) {
+    const SourceRange &At = Each.Found.Range;
+    Out += fmt::format("::{} file={},line={},endLine={}{},title={}::{}\n",
+                       Each.Found.Level == Severity::Note ? "notice" : toString(Each.Found.Level),
+                       property(inRepository(At.File)), At.Line, At.EndLine,
+                       At.Line == At.EndLine ? fmt::format(",col={},endColumn={}", At.Column, At.EndColumn) : "",
+                       property(fmt::format("kernlint ({})", Each.Found.Rule)), message(inFull(Each.Found)));
+  }
+  for (const FileResult &File : Run.Files)
+    if (File.Status == FileStatus::Assumed)
+      Out += fmt::format("::notice file={},title=kernlint::{}\n", property(inRepository(File.Path)), message(describeGuesses(File)));
+  for (const std::string &Remark : Run.Remarks)
+    Out += fmt::format("::notice title=kernlint::{}\n", message(Remark));
+  return Out + summaryOf(Run) + '\n';
+}
+
+} // namespace kernlint

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kernlint/Core/Result.h"
+
+namespace kernlint {
+
+/// An HTML figure of one warp's lanes against the granules or banks that they touch. Empty if no
+/// request was sampled.
+std::string drawRequest(const AccessSummary &Access, const KernelSummary &Kernel);
+
+} // namespace kernlint

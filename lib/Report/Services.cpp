@@ -1,0 +1,65 @@
+#include "Services.h"
+
+#include "kernlint/Core/Files.h"
+#include "kernlint/Core/Words.h"
+#include "kernlint/Report/Terminal.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace kernlint {
+
+namespace fs = std::filesystem;
+
+std::string repositoryRoot() {
+  std::error_code Failure;
+  for (fs::path Folder = fs::current_path(); Folder.has_relative_path(); Folder = Folder.parent_path())
+    if (fs::exists(Folder / ".git", Failure))
+      return Folder;
+  return fs::current_path();
+}
+
+std::string inRepository(const std::string &Path) {
+  static const fs::path Root = repositoryRoot();
+  const fs::path Real = realPath(Path);
+  const fs::path Inside = Real.lexically_relative(Root);
+  return Inside.empty() || *Inside.begin() == ".." ? Real : Inside;
+}
+
+std::vector<Listed> listFindings(const RunResult &Run, const PrintOptions &Options) {
+  std::vector<Listed> All;
+  for (const Finding &Each : Run.Findings)
+    if (Each.Level != Severity::Note || Options.Notes)
+      All.push_back({Each});
+  std::vector<Listed *> InOrder;
+  InOrder.reserve(All.size());
+  for (Listed &Each : All)
+    InOrder.push_back(&Each);
+  std::ranges::stable_sort(InOrder, {}, [](const Listed *Each) { return std::tie(Each->Found.Range, Each->Found.Target); });
+  std::map<std::string, unsigned> Alike;
+  for (Listed *Each : InOrder) {
+    const Finding &Found = Each->Found;
+    const std::string Key = fmt::format("{}\n{}\n{}\n{}", Found.Rule, inRepository(Found.Range.File), Found.Kernel, Found.anchor());
+    Each->Fingerprint = fmt::format("{}:{}", digest(Key), ++Alike[Key]);
+  }
+  return All;
+}
+
+std::string inFull(const Finding &Found) {
+  std::string Text = inert(Found.Message);
+  for (const Note &Each : Found.Notes)
+    Text += "\nnote: " + inert(describe(Each, Found));
+  return Found.Help.empty() ? Text : Text + "\nhelp: " + inert(Found.Help);
+}
+
+std::vector<const FileResult *> silentFailures(const RunResult &Run) {
+  std::vector<const FileResult *> Failed;
+  for (const FileResult &File : Run.Files)
+    if (File.Status == FileStatus::Failed && File.Errors.empty())
+      Failed.push_back(&File);
+  return Failed;
+}
+
+} // namespace kernlint

@@ -1,0 +1,279 @@
+// One thread waits on the editor and on one worker process. An edit kills a worker whose text it
+// outdates, a crash costs only one result, and the server itself never parses, so it does not grow.
+#include "kernlint/Server/Server.h"
+
+#include "Document.h"
+#include "Framing.h"
+#include "kernlint/Core/Error.h"
+#include "kernlint/Core/Files.h"
+
+#include <filesystem>
+#include <poll.h>
+#include <unistd.h>
+
+namespace kernlint {
+namespace {
+
+namespace fs = std::filesystem;
+using Known = Document::Known;
+
+/// Not every editor reports changes on disk, so the server looks for itself this often.
+constexpr int WatchMilliseconds = 500;
+
+enum Code : int32_t {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  NotInitialized = -32002,
+  Cancelled = -32800,
+  ContentModified = -32801,
+};
+
+using Answerer = Json (*)(const Document &, const Client &, const Json &);
+
+std::string stampOf(const std::string &Path) {
+  std::error_code Failure;
+  return fmt::format("{} {}", fs::last_write_time(Path, Failure).time_since_epoch().count(), fs::file_size(Path, Failure));
+}
+
+void send(Json Message) {
+  Message["jsonrpc"] = "2.0";
+  const std::string Bytes = framed(Message.dump(-1, ' ', false, Json::error_handler_t::replace));
+  std::fwrite(Bytes.data(), 1, Bytes.size(), stdout);
+  std::fflush(stdout);
+}
+
+void reply(const Json &Id, Json Result) { send({{"id", Id}, {"result", std::move(Result)}}); }
+void refuse(const Json &Id, Code Why, const std::string &Text) {
+  send({{"id", Id}, {"error", {{"code", Why}, {"message", Text}}}});
+}
+void publish(Json Params) { send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(Params)}}); }
+
+class Server {
+public:
+  Server(RunOptions Run, LintOptions Options) : Run(std::move(Run)), Options(std::move(Options)) {}
+
+  int run() {
+    std::string Chunk(size_t{1} << 16, '\0');
+    for (Unframer Input; !Exited;) {
+      std::array<pollfd, 2> Waiting = {{{STDIN_FILENO, POLLIN, 0}, {Busy ? Busy->descriptor() : -1, POLLIN, 0}}};
+      // Whatever the editor has already sent is read before any work starts.
+      const bool Ready = !Busy && nextToAnalyse();
+      if (poll(Waiting.data(), Waiting.size(), Ready ? 0 : WatchMilliseconds) == 0) {
+        Ready ? start(*nextToAnalyse()) : lookAtDisk();
+      } else if (Waiting[0].revents) {
+        const ssize_t Count = read(STDIN_FILENO, Chunk.data(), Chunk.size());
+        Exited = Count <= 0;
+        Input.feed({Chunk.data(), static_cast<size_t>(std::max<ssize_t>(Count, 0))});
+        for (std::optional<std::string> Body; !Exited && (Body = Input.next());)
+          receive(*Body);
+      } else if (Waiting[1].revents && Busy->receive()) {
+        finish();
+      }
+    }
+    return Stage == Phase::ShutDown ? 0 : 1;
+  }
+
+private:
+  enum class Phase : uint8_t { New, Serving, ShutDown };
+  struct Question {
+    Json Id;
+    std::string Uri;
+    Answerer Answer;
+    Json Params;
+  };
+
+  void receive(const std::string &Body) {
+    constexpr int Deepest = 64;
+    const Json Message = Json::parse(Body, [](int Depth, Json::parse_event_t, Json &) { return Depth < Deepest; }, false);
+    if (!Message.is_object())
+      return refuse(nullptr, Message.is_discarded() ? ParseError : InvalidRequest, "this is no JSON-RPC message");
+    if (!Message.contains("method"))
+      return;
+    const Json Params = Message.value("params", Json::object());
+    try {
+      if (Message.contains("id"))
+        request(Message["id"], Message["method"], Params);
+      else if (Message["method"] == "exit")
+        Exited = true;
+      else if (Stage == Phase::Serving)
+        notification(Message["method"], Params);
+    } catch (const Json::exception &Failure) {
+      if (Message.contains("id"))
+        refuse(Message["id"], InvalidParams, Failure.what());
+    }
+  }
+
+  void request(const Json &Id, const std::string &Method, const Json &Params) {
+    static const std::map<std::string, Answerer> Answerers = {
+        {"textDocument/hover", hover}, {"textDocument/inlayHint", inlayHints}, {"textDocument/codeAction", codeActions}};
+    if (Stage == Phase::New && Method == "initialize")
+      return reply(Id, initialize(Params));
+    if (Stage != Phase::Serving || Method == "initialize")
+      return refuse(Id, Stage == Phase::New ? NotInitialized : InvalidRequest, "the server is not in a state for this");
+    if (Method == "shutdown") {
+      dropQuestions([](const Question &) { return true; }, Cancelled);
+      Busy.reset();
+      Documents.clear();
+      Stage = Phase::ShutDown;
+      return reply(Id, nullptr);
+    }
+    if (!Answerers.contains(Method))
+      return refuse(Id, MethodNotFound, "there is no method " + Method);
+    Questions.push_back({Id, Params.at("textDocument").at("uri"), Answerers.at(Method), Params});
+    answerQuestions();
+  }
+
+  Json initialize(const Json &Params) {
+    const auto Offered = [&](const std::string &Path) {
+      const Json::json_pointer At("/capabilities/textDocument/" + Path);
+      return Params.contains(At) ? Params[At] : Json();
+    };
+    const Json Formats = Offered("hover/contentFormat");
+    Editor = {Offered("publishDiagnostics/relatedInformation") == true,
+              std::find(Formats.begin(), Formats.end(), "markdown") != Formats.end(),
+              !Offered("codeAction/codeActionLiteralSupport").is_null()};
+    Stage = Phase::Serving;
+    return {{"serverInfo", {{"name", "kernlint"}, {"version", KERNLINT_VERSION}}},
+            {"capabilities", {{"textDocumentSync", {{"openClose", true}, {"change", 1}, {"save", true}}},
+                              {"hoverProvider", true}, {"inlayHintProvider", true}, {"codeActionProvider", true}}}};
+  }
+
+  void notification(const std::string &Method, const Json &Params) {
+    if (Method == "$/cancelRequest")
+      return dropQuestions([&](const Question &Each) { return Each.Id == Params.at("id"); }, Cancelled);
+    if (Method == "textDocument/didSave" || Method.starts_with("workspace/didChange"))
+      return lookAtDisk();
+    if (!Method.starts_with("textDocument/did"))
+      return;
+    const Json &About = Params.at("textDocument");
+    const std::string Uri = About.at("uri");
+    if (Method == "textDocument/didOpen") {
+      Documents[Uri] = {Uri, pathOf(Uri), About.at("text"), About.value("version", Json())};
+    } else if (Method == "textDocument/didChange" && Documents.contains(Uri) && !Params.at("contentChanges").empty()) {
+      Documents[Uri].Text = Params.at("contentChanges").back().at("text");
+      Documents[Uri].Version = About.value("version", Json());
+    } else if (Method != "textDocument/didClose") {
+      return;
+    }
+    dropQuestions([&](const Question &Each) { return Each.Uri == Uri; }, ContentModified);
+    const std::string Real = realPath(pathOf(Uri));
+    for (auto &[Other, Open] : Documents)
+      if (Other == Uri || Open.Stamps.contains(Real) || (Busy && Other == BusyUri))
+        outdate(Open);
+    Latest = Uri;
+    if (Method == "textDocument/didClose" && Documents.erase(Uri))
+      publish({{"uri", Uri}, {"diagnostics", Json::array()}});
+  }
+
+  template <typename Test> void dropQuestions(Test Which, Code Why) {
+    std::erase_if(Questions, [&](const Question &Each) {
+      if (Which(Each))
+        refuse(Each.Id, Why, "the answer is no longer wanted");
+      return Which(Each);
+    });
+  }
+
+  void answerQuestions() {
+    std::erase_if(Questions, [&](const Question &Each) {
+      const auto Open = Documents.find(Each.Uri);
+      if (Open != Documents.end() && Open->second.Has != Known::Everything)
+        return false;
+      try {
+        reply(Each.Id, Open == Documents.end() ? Json() : Each.Answer(Open->second, Editor, Each.Params));
+      } catch (const Json::exception &Failure) {
+        refuse(Each.Id, InvalidParams, Failure.what());
+      }
+      return true;
+    });
+  }
+
+  void outdate(Document &Open) {
+    Open.Has = Known::Nothing;
+    if (Open.Uri == BusyUri)
+      Busy.reset();
+  }
+
+  void lookAtDisk() {
+    for (auto &[Uri, Open] : Documents) {
+      for (auto &[Path, Stamp] : Open.Stamps)
+        if (const std::string Now = stampOf(Path); std::exchange(Stamp, Now) != Now)
+          outdate(Open);
+    }
+  }
+
+  Document *nextToAnalyse() {
+    Document *Next = nullptr;
+    for (auto &[Uri, Open] : Documents)
+      if (Open.Has == Known::Nothing && (!Next || Uri == Latest))
+        Next = &Open;
+    return Next || Questions.empty() ? Next : &Documents.at(Questions.front().Uri);
+  }
+
+  void start(Document &Open) {
+    BusyUri = Open.Uri;
+    watch(Open);
+    Busy.emplace(Run.Limits, [&] {
+      Run.Paths = {Open.Path};
+      Options.KeepSources = true;
+      Options.Summarize = Options.OfferFixes = Open.Has == Known::Findings;
+      for (const auto &[Uri, Each] : Documents)
+        Options.Build.Unsaved[realPath(Each.Path)] = Each.Text;
+      const Agenda Planned = planRun(Run, Options);
+      return pack(Planned.Tasks.empty() ? FileResult{Open.Path, FileStatus::Skipped}
+                                        : lintFile(Planned.Tasks[0].Read(), Planned.Tasks[0].Options(), /*Named=*/false));
+    });
+  }
+
+  /// Stamps are taken before a file is read where possible, so that no change slips between.
+  void watch(Document &Open) const {
+    std::vector<std::string> Paths = {Run.Config, Run.Launches};
+    for (fs::path Folder = realPath(Open.Path); Folder.has_relative_path();) {
+      Folder = Folder.parent_path();
+      Paths.insert(Paths.end(), {Folder / ".kernlint.toml", Folder / "pyproject.toml"});
+    }
+    for (const FileResult &File : Open.Result.Files) {
+      Paths.insert(Paths.end(), File.Includes.begin(), File.Includes.end());
+      // What is missing may be about to appear beside it.
+      if (File.Status == FileStatus::Assumed)
+        Paths.push_back(fs::path(Open.Path).parent_path());
+    }
+    for (const std::string &Path : Paths)
+      if (!Path.empty())
+        Open.Stamps.try_emplace(realPath(Path), stampOf(Path));
+  }
+
+  void finish() {
+    Document &Open = Documents.at(BusyUri);
+    Open.Result = collect({unpack(Busy->Outcome, Open.Path)}, {});
+    Busy.reset();
+    watch(Open);
+    Open.Has = Open.Has == Known::Nothing ? Known::Findings : Known::Everything;
+    if (Open.Has == Known::Findings)
+      publish({{"uri", Open.Uri}, {"version", Open.Version}, {"diagnostics", diagnostics(Open, Editor)}});
+    answerQuestions();
+  }
+
+  RunOptions Run;
+  LintOptions Options;
+  Client Editor;
+  Phase Stage = Phase::New;
+  bool Exited = false;
+  std::map<std::string, Document> Documents;
+  std::string Latest;
+  /// They wait for their document's analysis.
+  std::vector<Question> Questions;
+  std::optional<Worker> Busy;
+  std::string BusyUri;
+};
+
+} // namespace
+
+int serve(const RunOptions &Run, const LintOptions &Options) {
+  RunOptions Own = Run;
+  Own.ForceExclude = true;
+  return Server(std::move(Own), Options).run();
+}
+
+} // namespace kernlint

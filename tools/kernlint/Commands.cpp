@@ -1,0 +1,107 @@
+#include "Commands.h"
+
+#include "kernlint/Core/Error.h"
+#include "kernlint/Core/Files.h"
+#include "kernlint/Core/Interrupt.h"
+#include "kernlint/Core/Words.h"
+#include "kernlint/Lint/Baseline.h"
+#include "kernlint/Lint/Init.h"
+#include "kernlint/Report/Terminal.h"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <unistd.h>
+
+namespace kernlint {
+
+void print(std::string_view Text) {
+  if (std::fwrite(Text.data(), 1, Text.size(), stdout) != Text.size() || std::fflush(stdout) != 0)
+    throw Error("cannot write the results: {}", std::strerror(errno));
+}
+
+void complain(const std::string &Message) {
+  std::fputs(("kernlint: " + inert(Message) + "\n").c_str(), stderr);
+}
+
+ExitStatus conclude(RunResult Result, const Request &Wanted) {
+  if (!Wanted.NewBaseline.empty())
+    writeBaseline(Result, Wanted.NewBaseline, Wanted.FailOn == Severity::Note ? Severity::Note : Severity::Warning);
+  if (const std::string Baseline = Wanted.Baseline + Wanted.NewBaseline; !Baseline.empty())
+    applyBaseline(Result, Baseline, Wanted.MostRegression);
+  const std::string Text = Wanted.Printer->Print(Result, Wanted.Style);
+  Wanted.Output.empty() ? print(Text) : writeFile(Wanted.Output, Text);
+  bool Failed = false;
+  for (const FileResult &File : Result.Files) {
+    if (File.Status == FileStatus::Failed && !File.Accepted) {
+      complain(fmt::format("{}: {}", File.Path, File.Reason));
+      Failed = true;
+    }
+  }
+  const bool Found = std::ranges::any_of(Result.Findings, [&](const Finding &Each) {
+    const bool Refuted = Each.Confirmed && Each.Confirmed->Is == Verdict::Refuted;
+    return Wanted.FailOn && Each.Level >= *Wanted.FailOn && !Refuted;
+  });
+  return Failed ? Failure : Found ? Findings : Clean;
+}
+
+ExitStatus runConfirm(Request Wanted) {
+  ConfirmOptions &Options = Wanted.Confirm;
+  catchInterrupts();
+  try {
+    Options.On = pickDevice(Wanted.Device);
+  } catch (const Error &Absent) {
+    if (!Wanted.Device.empty())
+      throw;
+    Options.Absence = Absent.what();
+  }
+  // Two kernels on one GPU would spoil each other's times.
+  if (Options.On && Options.On->Info.IsGpu)
+    Wanted.Run.Jobs = 1;
+  Wanted.Lint.Inspect = [&](const LintedKernel &Subject) { confirm(Subject, Options); };
+  const ExitStatus Status = conclude(lint(Wanted.Run, Wanted.Lint), Wanted);
+  if (Options.On && !interrupted())
+    return Status;
+  complain(Options.On ? "interrupted, so the results are incomplete" : Options.Absence);
+  return Failure;
+}
+
+ExitStatus runInit(Request Wanted) {
+  const std::string Path = ".kernlint.toml";
+  if (std::filesystem::exists(Path) || (std::filesystem::exists("pyproject.toml") && readFile("pyproject.toml").find("tool.kernlint") != std::string::npos))
+    throw Error("this folder has a configuration already, which is left as it is");
+  Wanted.Run.Paths = {"."};
+  Wanted.Run.Isolated = Wanted.Lint.Summarize = true;
+  const RunResult Result = lint(Wanted.Run, Wanted.Lint);
+  writeFile(Path, draftConfig(Result, Wanted.TargetNames));
+  print(fmt::format("{}\nwrote {}; its comments mark what only you can fill in\n", summaryOf(Result), Path));
+  return Clean;
+}
+
+int runRecord(const Request &Wanted) {
+  // Not after an hour's run.
+  const std::string Folder = std::filesystem::path(realPath(Wanted.Output)).parent_path();
+  if (access(Folder.c_str(), W_OK) != 0 || std::filesystem::is_directory(Wanted.Output))
+    throw Error("cannot write '{}'", Wanted.Output);
+  const RecordedRun Run = record(Wanted.Program, [] { listDevices(); });
+  double Launches = 0;
+  for (const RecordedProgram &Each : Run.Seen.Programs)
+    for (const RecordedLaunch &Launch : Each.Launches)
+      Launches += static_cast<double>(Launch.Count);
+  if (Launches == 0) {
+    complain(Run.LayerLoaded ? "the program launched no kernel through this system's OpenCL loader, so nothing was saved"
+                             : "nothing was saved, since the OpenCL loader has no layer support or no platform; "
+                               "ocl-icd has layers from version 2.3.0");
+    return Run.Status ? Run.Status : Run.LayerLoaded ? Clean : Failure;
+  }
+  saveRecording(Run.Seen, Wanted.Output);
+  complain(fmt::format("recorded {} of {} in {}", counted(Launches, "launch"),
+                       counted(static_cast<double>(Run.Seen.Programs.size()), "program"), Wanted.Output));
+  if (const std::vector<std::string> Unseen = Run.Seen.withoutSource(); !Unseen.empty())
+    complain(fmt::format("no source passed by for {}; empty the program's cache of binaries, and record again", listed(Unseen)));
+  if (Run.Lost)
+    complain(fmt::format("{} could not be recorded", counted(static_cast<double>(Run.Lost), "launch")));
+  return Run.Status;
+}
+
+} // namespace kernlint

@@ -1,0 +1,2 @@
+#include "Commands.h"
+namespace kernlint { ExitStatus runFix(Request) { return Failure; } }

@@ -1,0 +1,31 @@
+// The commands and their options, from which the help, the man page and the completions all come.
+#pragma once
+
+#include "CommandLine.h"
+
+#include <CLI/CLI.hpp>
+
+namespace kernlint {
+
+/// Options that need more reading than the parser gives them.
+struct Typed {
+  using Names = std::vector<std::string>;
+  std::optional<std::string> Global;
+  std::optional<std::string> Local;
+  Names Arguments;
+  Names Buffers;
+  Names Select;
+  Names Ignore;
+  std::string Format = allFormats().front().Name;
+  std::string FailOn = "warning";
+  std::string Colour = "auto";
+  std::optional<std::string> Regression;
+};
+
+/// Parsing then fills in `Wanted` and `Given`.
+void defineGrammar(CLI::App &Tool, Request &Wanted, Typed &Given);
+
+/// "man", "bash", "zsh" or "fish". Throws `Error` on any other.
+std::string generate(const CLI::App &Tool, const std::string &What);
+
+} // namespace kernlint
