@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/Toolchain.cmake)
 project(kernlint VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,6 +24,7 @@ include(cmake/Helpers.cmake)
 add_subdirectory(lib)
 add_subdirectory(rules)
 add_subdirectory(tools)
+include(cmake/Install.cmake)
 if(KERNLINT_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -3,7 +3,7 @@ find_package(Python3 3.11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(UnitTests ${sources})
-target_link_libraries(UnitTests PRIVATE kernlintConfirm kernlintReport GTest::gmock GTest::gtest_main)
+target_link_libraries(UnitTests PRIVATE kernlintFix kernlintReport GTest::gmock GTest::gtest_main)
 target_compile_definitions(UnitTests PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_compile_options(UnitTests PRIVATE -O0)
 target_link_options(UnitTests PRIVATE LINKER:--gc-sections)

@@ -11,6 +11,14 @@ config.environment["PATH"] = os.pathsep.join(
     [config.programs, config.llvm_tools, os.environ["PATH"]]
 )
 config.environment["HOME"] = os.path.expanduser("~")
+# The tests of installing fetch packages as the user would.
+config.environment.update(
+    {
+        k: v
+        for k, v in os.environ.items()
+        if k.upper().startswith(("PIP_", "CCACHE_", "SSL_", "REQUESTS_")) or "proxy" in k.lower()
+    }
+)
 
 tools = f"{sys.executable} {config.test_source_root}/tools"
 config.substitutions += [

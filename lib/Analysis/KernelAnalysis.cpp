@@ -1,6 +1,7 @@
 #include "kernlint/Analysis/KernelAnalysis.h"
 
 #include "Facts/Finders.h"
+#include "Facts/SizeGuards.h"
 #include "Guess/Guess.h"
 #include "Lanes/Lower.h"
 #include "kernlint/Frontend/SourceMap.h"
@@ -50,6 +51,7 @@ KernelFacts KernelAnalysis::facts(const LaunchOptions &Options) const {
       Facts.PrivateBytes += Object.Described.Bytes.value_or(0);
   Facts.ArithmeticWidth = Model->Costs.ArithmeticWidth;
   Facts.LiveVectorBytes = Model->Costs.LiveVectorBytes;
+  Facts.Features = Model->Subject.Features;
   Facts.Promotions = Model->Costs.Promotions;
 
   Facts.Work = buildWorkload(*Model, Options, Setting, Counted);
@@ -57,12 +59,24 @@ KernelFacts KernelAnalysis::facts(const LaunchOptions &Options) const {
   Facts.Spills = addSpills(Facts.Work, *Model);
   findEndlessLoops(Facts, *Model, Setting, Counted);
   findDivergentBarriers(Facts, *Model, Options, Counted);
+  for (const auto &[One, Other] : Options.Aliases) {
+    const auto Number = [&](const std::string &Name) {
+      return std::ranges::find(Facts.Buffers, Name, &Buffer::Name) - Facts.Buffers.begin();
+    };
+    if (std::max(Number(One), Number(Other)) < std::ssize(Facts.Buffers))
+      Facts.Aliases.emplace_back(Number(One), Number(Other));
+  }
   findHazards(Facts, *Model, Options, Counted);
+  const SizeGuards Guards(*Model, Counted);
+  findOverruns(Facts, *Model, Options, Counted, Guards);
+  findBadAddresses(Facts, *Model, Setting, Guards);
+  findLocalFlows(Facts, *Model, Options, Counted, Guards);
   findRedundantBarriers(Facts, *Model);
   return Facts;
 }
 
-std::vector<std::pair<SourceRange, Operations>> KernelAnalysis::arithmeticByLine(const Workload &Work) const {
+std::vector<std::pair<SourceRange, Operations>>
+KernelAnalysis::arithmeticByLine(const Workload &Work) const {
   std::vector<std::pair<SourceRange, Operations>> Lines;
   for (const StaticCosts::Line &Each : Model->Costs.Lines) {
     Lines.push_back({Model->Sources.find(Each.At, SourceMap::Role::Call).Where.Range, {}});

@@ -61,13 +61,7 @@ public:
 
 private:
   void checkRunnable() const {
-    for (const Need &Each : Code.Needs) {
-      if (Each.AnyOf.empty())
-        throw Error("it uses {}, which a trace cannot follow", Each.What);
-      if (std::ranges::none_of(Each.AnyOf,
-                               [&](const std::string &Name) { return On.Info.has(Name); }))
-        throw Error("it uses {}, which {} lacks", Each.What, On.Info.Name);
-    }
+    requireFeatures(Code, On.Info);
     for (unsigned D = 0; D < 3; ++D)
       if (Base.Run.Global[D] % Base.Run.Local[D] != 0)
         throw Error("its groups do not divide the global size, which a trace needs");
@@ -135,7 +129,10 @@ private:
         return !Access.Does.empty() && Each.Object < Base.Sizes.size() &&
                Base.Sizes[Each.Object].Given && Seen.strays(Each);
       });
-      if (Stray == Seen.of(Number).end() ||
+      const auto Foreseen = [&](const kernlint::Stray &Each) {
+        return Subject.Facts.Accesses[Each.Access].Where.Range == Access.Range;
+      };
+      if (Stray == Seen.of(Number).end() || std::ranges::any_of(Subject.Facts.Overruns, Foreseen) ||
           std::ranges::any_of(Subject.Findings, [&](const Finding &Each) {
             return Each.Claimed.Is == Claim::Kind::Overrun && Each.Range == Access.Range;
           }))

@@ -1,5 +1,7 @@
 #include "Jobs.h"
 
+#include "kernlint/Core/Error.h"
+
 #include <algorithm>
 
 namespace kernlint {
@@ -21,6 +23,15 @@ std::string buildOptions(const Runnable &Subject) {
 }
 
 } // namespace
+
+void requireFeatures(const Instrumented &Code, const DeviceInfo &Device) {
+  for (const Need &Each : Code.Needs) {
+    if (Each.AnyOf.empty())
+      throw Error("it uses {}, which a trace cannot follow", Each.What);
+    if (std::ranges::none_of(Each.AnyOf, [&](const std::string &Name) { return Device.has(Name); }))
+      throw Error("it uses {}, which {} lacks", Each.What, Device.Name);
+  }
+}
 
 Job plainJob(const Runnable &Subject, const Staging &Staged) {
   return {0,

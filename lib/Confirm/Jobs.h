@@ -42,6 +42,9 @@ struct Runnable {
   const DeviceInfo &Device;
 };
 
+/// Throws `Error` if the device cannot run the kernel, or no trace can follow it.
+void requireFeatures(const Instrumented &Code, const DeviceInfo &Device);
+
 Job plainJob(const Runnable &Subject, const Staging &Staged);
 
 /// The log is its last memory.

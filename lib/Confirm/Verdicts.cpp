@@ -217,6 +217,16 @@ Confirmation judge(const Claim &Said, const Trace &Seen) {
     return judgeCollision(Said, Seen);
   case Kind::Overrun:
     return judgeOverrun(Said, Seen);
+  case Kind::Beyond:
+    return judgeBeyond(Said, Seen);
+  case Kind::Misaligned:
+    return judgeMisaligned(Said, Seen);
+  case Kind::Unset:
+    return judgeUnset(Said, Seen);
+  case Kind::Unread:
+    return judgeUnread(Said, Seen);
+  case Kind::Repeats:
+    return judgeRepeats(Said, Seen);
   case Kind::Endless:
     return judgeEndless(Said, Seen);
   case Kind::Splits:

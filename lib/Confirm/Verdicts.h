@@ -21,6 +21,13 @@ Confirmation judgeNeedlessBarrier(const Claim &Said, const Trace &Seen);
 Confirmation judgeOverrun(const Claim &Said, const Trace &Seen);
 Confirmation judgeEndless(const Claim &Said, const Trace &Seen);
 
+// In Strays.cpp.
+Confirmation judgeBeyond(const Claim &Said, const Trace &Seen);
+Confirmation judgeMisaligned(const Claim &Said, const Trace &Seen);
+Confirmation judgeUnset(const Claim &Said, const Trace &Seen);
+Confirmation judgeUnread(const Claim &Said, const Trace &Seen);
+Confirmation judgeRepeats(const Claim &Said, const Trace &Seen);
+
 inline Confirmation decide(bool Shown, std::string Evidence) {
   return {Shown ? Verdict::Confirmed : Verdict::Refuted, std::move(Evidence)};
 }

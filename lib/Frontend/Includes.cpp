@@ -77,7 +77,7 @@ std::string targetMacros(const BuildOptions &Options) {
     if (!UserSays(Name))
       Text += fmt::format("#undef {}\n", Name);
   for (const llvm::StringRef Macro : Options.TargetMacros)
-    if (const auto [Name, Value] = Macro.split('='); !UserSays(Name))
+    if (const auto [Name, Value] = Macro.split('='); !UserSays(Name) && !Name.starts_with("!"))
       Text += fmt::format("#define {} {}\n", Name.str(), Value.empty() ? "1" : Value.str());
   return Text;
 }

@@ -7,12 +7,14 @@ namespace kernlint {
 
 void Lookout::token(const clang::Token &Next) {
   ++Seen.Tokens;
+  Seen.VendorCode |= Next.is(clang::tok::kw_asm);
   Bounds.countToken(Next.getKind());
 }
 
 bool Lookout::HandleComment(clang::Preprocessor &, clang::SourceRange Comment) {
   const llvm::StringRef Text(Lexer.getSourceManager().getCharacterData(Comment.getBegin()),
-                             Comment.getEnd().getRawEncoding() - Comment.getBegin().getRawEncoding());
+                             Comment.getEnd().getRawEncoding() -
+                                 Comment.getBegin().getRawEncoding());
   if (Text.contains("NOLINT") || Text.contains("kernlint:"))
     Seen.Directives.push_back(Comment);
   return false;
@@ -51,18 +53,23 @@ void Lookout::tested(clang::SourceRange Test) {
   if (Test.isInvalid() || Sources.isInSystemHeader(Test.getBegin()))
     return;
   const char *Next = Sources.getCharacterData(Sources.getExpansionLoc(Test.getBegin()));
-  for (; *Next && (*Next != '\n' || Next[-1] == '\\') && (Next[0] != '/' || (Next[1] != '/' && Next[1] != '*')); ++Next) {
+  for (; *Next && (*Next != '\n' || Next[-1] == '\\') &&
+         (Next[0] != '/' || (Next[1] != '/' && Next[1] != '*'));
+       ++Next) {
     const char *Start = Next;
     while (clang::isAsciiIdentifierContinue(*Next, /*AllowDollar=*/true))
       ++Next;
     const llvm::StringRef Word(Start, Next - Start);
     Next -= Word.empty() ? 0 : 1;
-    if (!Word.empty() && !clang::isDigit(Word[0]) && Word != "defined" && !Lexer.isMacroDefined(Word))
+    if (!Word.empty() && !clang::isDigit(Word[0]) && Word != "defined" &&
+        !Lexer.isMacroDefined(Word))
       Seen.Untested.push_back(Word.str());
   }
 }
 
-void Lookout::If(clang::SourceLocation, clang::SourceRange Test, ConditionValueKind) { tested(Test); }
+void Lookout::If(clang::SourceLocation, clang::SourceRange Test, ConditionValueKind) {
+  tested(Test);
+}
 
 void Lookout::Elif(clang::SourceLocation, clang::SourceRange Test, ConditionValueKind Value,
                    clang::SourceLocation) {
@@ -70,11 +77,13 @@ void Lookout::Elif(clang::SourceLocation, clang::SourceRange Test, ConditionValu
     tested(Test);
 }
 
-void Lookout::Ifdef(clang::SourceLocation, const clang::Token &Name, const clang::MacroDefinition &) {
+void Lookout::Ifdef(clang::SourceLocation, const clang::Token &Name,
+                    const clang::MacroDefinition &) {
   tested(Name.getLocation());
 }
 
-void Lookout::Ifndef(clang::SourceLocation, const clang::Token &Name, const clang::MacroDefinition &) {
+void Lookout::Ifndef(clang::SourceLocation, const clang::Token &Name,
+                     const clang::MacroDefinition &) {
   tested(Name.getLocation());
 }
 

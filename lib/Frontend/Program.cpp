@@ -3,6 +3,7 @@
 #include "AstSourceMap.h"
 #include "Declarations.h"
 #include "Emit.h"
+#include "Features.h"
 #include "Prepare.h"
 #include "Recovery/Recover.h"
 #include "kernlint/Host/Strings.h"
@@ -36,16 +37,19 @@ Program::Program(const SourceFile &File, const BuildOptions &Options, bool Recov
 
   const clang::SourceManager &Sources = Parsed.Compiler->getSourceManager();
   const bool Borrows = Self->Options.Preludes != Options.Preludes;
+  FeatureFinder Features(*Parsed.Places, !Options.TargetLacks.empty() || Parsed.Seen.VendorCode ||
+                                             Self->Options.Preamble != Options.Preamble);
   std::vector<llvm::Function *> Bodies;
   for (const auto &[Declaration, Body] : Self->Code.Kernels) {
     // A neighbour that was borrowed for its helpers is linted in its own right.
-    if (Borrows && Sources.isBeforeInTranslationUnit(
-                       Sources.getExpansionLoc(Declaration->getLocation()),
-                       Sources.getLocForStartOfFile(Sources.getMainFileID())))
+    if (Borrows &&
+        Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(Declaration->getLocation()),
+                                          Sources.getLocForStartOfFile(Sources.getMainFileID())))
       continue;
     const bool Uniform =
         Body->getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
-    Self->Kernels.push_back({describeKernel(*Declaration, *Parsed.Places), Body, !Uniform});
+    Self->Kernels.push_back({describeKernel(*Declaration, *Parsed.Places), Body, !Uniform,
+                             Features.usedBy(*Declaration)});
     Bodies.push_back(Body);
   }
   prepareKernels(Bodies);
@@ -84,13 +88,16 @@ std::vector<Directive> Program::directives() const {
   std::vector<Directive> Found;
   for (const clang::SourceRange Comment : parsed().Seen.Directives) {
     const auto Chars = clang::CharSourceRange::getCharRange(Comment);
-    Directive &Added = Found.emplace_back(
-        Directive{parsed().Places->range(Chars),
-                  clang::Lexer::getSourceText(Chars, Sources, parsed().Compiler->getLangOpts()).str()});
-    const auto StartOf = [&](const clang::Decl *Each) { return Sources.getExpansionLoc(Each->getLocation()); };
+    Directive &Added = Found.emplace_back(Directive{
+        parsed().Places->range(Chars),
+        clang::Lexer::getSourceText(Chars, Sources, parsed().Compiler->getLangOpts()).str()});
+    const auto StartOf = [&](const clang::Decl *Each) {
+      return Sources.getExpansionLoc(Each->getLocation());
+    };
     const auto Next = llvm::partition_point(All, [&](const clang::Decl *Each) {
       return Each->getLocation().isInvalid() ||
-             Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(Each->getEndLoc()), Comment.getBegin());
+             Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(Each->getEndLoc()),
+                                               Comment.getBegin());
     });
     // One macro may stamp out several.
     for (auto Each = Next; Each != All.end() && StartOf(*Each) == StartOf(*Next); ++Each)
@@ -101,7 +108,9 @@ std::vector<Directive> Program::directives() const {
   return Found;
 }
 
-std::string Program::lineAt(const SourceRange &Range) const { return parsed().Places->lineAt(Range); }
+std::string Program::lineAt(const SourceRange &Range) const {
+  return parsed().Places->lineAt(Range);
+}
 std::string Program::textOf(const std::string &File) const { return parsed().Places->textOf(File); }
 
 std::vector<SourceRange> Program::macroLevels(const SourceRange &Range) const {

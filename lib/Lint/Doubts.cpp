@@ -11,7 +11,8 @@ namespace {
 constexpr size_t MostAlternatives = 40;
 
 bool saysTheSame(const Finding &A, const Finding &B) {
-  return A.Level == B.Level && A.Message == B.Message && std::ranges::equal(A.Notes, B.Notes, {}, &Note::Message, &Note::Message);
+  return A.Level == B.Level && A.Message == B.Message &&
+         std::ranges::equal(A.Notes, B.Notes, {}, &Note::Message, &Note::Message);
 }
 
 } // namespace
@@ -32,7 +33,8 @@ void Doubts::weigh(std::vector<Finding> &Findings, const Rejudge &Again) {
   }
   for (size_t I = 0; I < std::min(All.size(), MostAlternatives) && !Defects.empty(); ++I) {
     const Program &Other = Others.try_emplace(I, File, All[I].Options).first->second;
-    const auto Same = std::ranges::find(Other.kernels(), Findings.front().Kernel, [](const Kernel &Each) { return Each.Declared.Name; });
+    const auto Same = std::ranges::find(Other.kernels(), Findings.front().Kernel,
+                                        [](const Kernel &Each) { return Each.Declared.Name; });
     std::vector<Finding> Then;
     try {
       // A value with which the file cannot be built or launched is not the real one.
@@ -55,9 +57,15 @@ void Doubts::weigh(std::vector<Finding> &Findings, const Rejudge &Again) {
     if (!TurnsOn && All.size() <= MostAlternatives)
       continue;
     // What already assumed a launch, and needs a lucky value as well, is too thin for a warning.
-    Found->Level = Found->Level == Severity::Warning && Missing > 2 ? Severity::Note : Severity::Warning;
+    // So is an array that does not fit, when its size is the guess.
+    using enum Claim::Kind;
+    const bool Thin =
+        (Found->Level == Severity::Warning && Missing > 2) ||
+        std::ranges::count(std::array{Overrun, Unset, Unread, None}, Found->Claimed.Is);
+    Found->Level = Thin ? Severity::Note : Severity::Warning;
     Found->RestsOn = std::max(Found->RestsOn, Basis::Assumed);
-    Found->note(TurnsOn ? "this rests on the guess that " + Guessed.guesses()[*TurnsOn].What : "this may rest on a guess");
+    Found->note(TurnsOn ? "this rests on the guess that " + Guessed.guesses()[*TurnsOn].What
+                        : "this may rest on a guess");
   }
 }
 

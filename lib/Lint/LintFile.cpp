@@ -9,7 +9,9 @@ namespace kernlint {
 namespace {
 
 void settleStatus(FileResult &Result) {
-  const auto IsDeclared = [&](const std::string &Name) { return std::ranges::count(Result.Declared, Name, &Signature::Name) > 0; };
+  const auto IsDeclared = [&](const std::string &Name) {
+    return std::ranges::count(Result.Declared, Name, &Signature::Name) > 0;
+  };
   std::erase_if(Result.CompiledOut, IsDeclared);
   if (Result.Declared.empty())
     Result.Guesses.clear();
@@ -33,8 +35,14 @@ void settleStatus(FileResult &Result) {
 FileResult lintFile(const SourceFile &File, const LintOptions &Options, bool Named) {
   FileResult Result{.Path = File.Path};
   for (const SourceFile &Each : File.Stretches.empty() ? programsIn(File) : std::vector{File})
-    for (const Variant &Built : Options.Variants.empty() ? std::vector<Variant>(1) : Options.Variants)
+    for (const Variant &Built :
+         Options.Variants.empty() ? std::vector<Variant>(1) : Options.Variants)
       lintProgram(Result, Each, Built, Options, Named);
+  for (const Rule &Each : allRules())
+    if (std::ranges::none_of(Options.Targets, [&](const Profile &Target) {
+          return Options.Rules.runs(Each, Target);
+        }))
+      Result.Unjudged.emplace_back(Each.Id);
   settleStatus(Result);
   return Result;
 }

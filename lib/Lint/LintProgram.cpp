@@ -6,6 +6,7 @@
 #include "kernlint/Analysis/KernelAnalysis.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Host/Strings.h"
+#include "kernlint/Rewrite/Rewrite.h"
 
 #include <fnmatch.h>
 
@@ -30,7 +31,8 @@ void mergeByMacro(std::vector<Finding> &Findings, const std::vector<Kernel> &Ker
     if (New || Macro.empty() || Kept[Entry->second].Kernel == Each.Kernel)
       Kept.push_back(std::move(Each));
     else
-      Kept[Entry->second].note(fmt::format("'{}' comes from the same macro", Each.Kernel), Each.Range);
+      Kept[Entry->second].note(fmt::format("'{}' comes from the same macro", Each.Kernel),
+                               Each.Range);
   }
   Findings = std::move(Kept);
 }
@@ -46,8 +48,8 @@ class Pass {
 public:
   Pass(FileResult &Result, const SourceFile &File, const Program &Compiled, const Variant &Built,
        const Profile &Target, const LintOptions &Options)
-      : Result(Result), File(File), Compiled(Compiled), Built(Built), Target(Target), Options(Options),
-        Comments(Compiled.directives()), Guesswork(File, Compiled) {}
+      : Result(Result), File(File), Compiled(Compiled), Built(Built), Target(Target),
+        Options(Options), Comments(Compiled.directives()), Guesswork(File, Compiled) {}
 
   void run() {
     for (const Kernel &Each : Compiled.kernels())
@@ -80,8 +82,12 @@ private:
         All.push_back({std::move(Each)});
     if (All.empty() && !Options.OnlyRecorded)
       All = configuredLaunches(Declared);
-    for (CountedLaunch &Each : All)
+    for (CountedLaunch &Each : All) {
       Each.Launch.override(Options.Launch);
+      for (auto [Change, End] = Options.Relaunched.equal_range(Declared.Name); Change != End;
+           ++Change)
+        Change->second.applyTo(Each.Launch);
+    }
     return All;
   }
 
@@ -89,7 +95,8 @@ private:
   std::vector<CountedLaunch> configuredLaunches(const KernelDeclaration &Declared) const {
     LaunchOptions Defaults;
     for (const StatedLaunch &Each : Options.Launches)
-      if (Each.Kernel != Declared.Name && fnmatch(Each.Kernel.c_str(), Declared.Name.c_str(), 0) == 0)
+      if (Each.Kernel != Declared.Name &&
+          fnmatch(Each.Kernel.c_str(), Declared.Name.c_str(), 0) == 0)
         Defaults.override(Each.Launch);
     std::vector<CountedLaunch> All;
     for (const StatedLaunch &Each : Options.Launches) {
@@ -111,14 +118,16 @@ private:
       return *Known;
     Signature &Added = Result.Declared.emplace_back(Signature{Declared.Name, Declared.Range});
     for (const Parameter &Formal : Declared.Parameters)
-      (Formal.Is == Parameter::Role::Pointer ? Added.Pointers : Added.Scalars).push_back(Formal.Name);
+      (Formal.Is == Parameter::Role::Pointer ? Added.Pointers : Added.Scalars)
+          .push_back(Formal.Name);
     return Added;
   }
 
   void lintKernel(const Kernel &Subject) {
     Signature &Named = signatureOf(Subject.Declared);
     const std::vector<CountedLaunch> Launches = launchesOf(Subject.Declared);
-    if (Launches.empty() || (!Options.Kernels.empty() && !std::ranges::count(Options.Kernels, Named.Name)))
+    if (Launches.empty() ||
+        (!Options.Kernels.empty() && !std::ranges::count(Options.Kernels, Named.Name)))
       return;
     Named.Analyzed = true;
     Named.Guessed |= !Compiled.guesses().empty();
@@ -133,8 +142,10 @@ private:
     }
   }
 
-  Check checkOf(const KernelAnalysis &Analysis, const KernelFacts &Facts, const LaunchOptions &Launch) const {
-    return {Facts, Target, [&](const Extent &Local) { return Analysis.workloadWith(Launch, Local); }};
+  Check checkOf(const KernelAnalysis &Analysis, const KernelFacts &Facts,
+                const LaunchOptions &Launch) const {
+    return {Facts, Target,
+            [&](const Extent &Local) { return Analysis.workloadWith(Launch, Local); }};
   }
 
   std::vector<Finding> judge(Check &Checker) const {
@@ -146,15 +157,19 @@ private:
   }
 
   /// Returns the estimated time.
-  double lintLaunch(const KernelAnalysis &Analysis, const LaunchOptions &Launch, const std::string &Case) {
+  double lintLaunch(const KernelAnalysis &Analysis, const LaunchOptions &Launch,
+                    const std::string &Case) {
     const KernelFacts Facts = Analysis.facts(Launch);
     Check Checker = checkOf(Analysis, Facts, Launch);
     std::vector<Finding> Found = judge(Checker);
+    if (Options.OfferFixes)
+      offerFixes(Found, Facts, Compiled, File);
     if (Options.Summarize)
       addSummary(Analysis, Checker, Case);
     if (Options.Summarize && Options.Inspect) {
       Options.Inspect({File, Compiled.options(), Launch, Target, Facts,
-                       [&](const LaunchOptions &Other) { return Analysis.facts(Other); }, Found, Result.Kernels.back()});
+                       [&](const LaunchOptions &Other) { return Analysis.facts(Other); }, Found,
+                       Result.Kernels.back()});
       std::erase_if(Found, [&](const Finding &Each) { return !runs(Each.Rule); });
     }
     Guesswork.weigh(Found, [&](const Program &Other, const Kernel &Same) {
@@ -166,7 +181,10 @@ private:
     for (Finding &Each : Found) {
       if (!Case.empty())
         Each.note(fmt::format("in {}{}", Built.Name.empty() ? "" : "variant ", Case) +
-                  (Facts.Run.GlobalGiven ? fmt::format(": {} in groups of {}", toString(Facts.Run.Global), toString(Facts.Run.Local)) : ""));
+                  (Facts.Run.GlobalGiven
+                       ? fmt::format(": {} in groups of {}", toString(Facts.Run.Global),
+                                     toString(Facts.Run.Local))
+                       : ""));
       Findings.push_back(std::move(Each));
     }
     return Checker.Now.Seconds;
@@ -191,7 +209,8 @@ private:
       for (Finding &Each : Comments.unused([&](const std::string &Rule) { return runs(Rule); }))
         if (Each.Range.File == File.Path)
           Own.push_back(std::move(Each));
-    std::ranges::copy_if(Own, std::back_inserter(Findings), [&](const Finding &Each) { return runs(Each.Rule); });
+    std::ranges::copy_if(Own, std::back_inserter(Findings),
+                         [&](const Finding &Each) { return runs(Each.Rule); });
     addOnce(Result.UsedSuppressions, Comments.used());
   }
 
@@ -232,8 +251,12 @@ void addErrors(FileResult &Result, const Program &Compiled, const Variant &Built
   Result.Status = FileStatus::Failed;
   Result.Reason = "it does not compile";
   for (const CompilerMessage &Each : Compiled.errors()) {
-    Result.Findings.push_back({.Rule = "compile-error", .Level = Severity::Error, .Message = Each.Message, .Range = Each.Range,
-                               .SourceLine = Compiled.lineAt(Each.Range), .Notes = Each.Notes});
+    Result.Findings.push_back({.Rule = "compile-error",
+                               .Level = Severity::Error,
+                               .Message = Each.Message,
+                               .Range = Each.Range,
+                               .SourceLine = Compiled.lineAt(Each.Range),
+                               .Notes = Each.Notes});
     Result.Errors.push_back(Each.Range);
     if (!Built.Name.empty())
       Result.Findings.back().note("in variant " + Built.Name);
@@ -242,7 +265,8 @@ void addErrors(FileResult &Result, const Program &Compiled, const Variant &Built
 
 } // namespace
 
-void lintProgram(FileResult &Result, const SourceFile &File, const Variant &Built, const LintOptions &Options, bool Named) {
+void lintProgram(FileResult &Result, const SourceFile &File, const Variant &Built,
+                 const LintOptions &Options, bool Named) {
   const auto IsWanted = [&] { return Named || seemsToDefineKernel(File.Text); };
   const size_t FirstSummary = Result.Kernels.size();
   for (const Profile &Target : Options.Targets) {
@@ -258,7 +282,8 @@ void lintProgram(FileResult &Result, const SourceFile &File, const Variant &Buil
       Pass(Result, File, Compiled, Built, Target, Options).run();
     } else if (File.IsTemplate) {
       addOnce(Result.Unfinished, kernelsNamedIn(File.Text));
-    } else if (IsWanted() || File.Text.starts_with("\xFF\xFE") || File.Text.starts_with("\xFE\xFF")) {
+    } else if (IsWanted() || File.Text.starts_with("\xFF\xFE") ||
+               File.Text.starts_with("\xFE\xFF")) {
       addErrors(Result, Compiled, Built);
     }
   }
@@ -267,7 +292,8 @@ void lintProgram(FileResult &Result, const SourceFile &File, const Variant &Buil
   const std::span Added = std::span(Result.Kernels).subspan(FirstSummary);
   for (const KernelSummary &Each : Added)
     Order.try_emplace({Each.Name, Each.Case}, Order.size());
-  std::ranges::stable_sort(Added, {}, [&](const KernelSummary &Each) { return Order[{Each.Name, Each.Case}]; });
+  std::ranges::stable_sort(
+      Added, {}, [&](const KernelSummary &Each) { return Order[{Each.Name, Each.Case}]; });
 }
 
 } // namespace kernlint

@@ -12,13 +12,14 @@ KERNLINT_MEMBERS(Note, Message, Range)
 KERNLINT_MEMBERS(Claim, Is, Predicted, At, Other, Groups, Values, NeedsData)
 KERNLINT_MEMBERS(Confirmation, Is, Evidence)
 KERNLINT_MEMBERS(FixPlan, Is, At, Other, Amount)
-KERNLINT_MEMBERS(Edit, Range, Text)
+KERNLINT_MEMBERS(Edit, Range, Text, Offset, Length)
 KERNLINT_MEMBERS(LaunchChange, SwapsDimensions, Coarsening, CountArgument, Local)
 KERNLINT_MEMBERS(Fix, Title, Safe, Caution, Edits, Relaunch)
-KERNLINT_MEMBERS(Finding, Rule, Level, RestsOn, Kernel, Target, Message, Range, SourceLine, Text, Notes,
-                 Help, Gain, Share, Claimed, Confirmed, Plan, Remedy)
+KERNLINT_MEMBERS(Finding, Rule, Level, RestsOn, Kernel, Target, Message, Range, SourceLine, Text,
+                 Notes, Help, Gain, Share, Claimed, Confirmed, Plan, Remedy)
 KERNLINT_MEMBERS(WarpSample, Addresses, ActiveLanes)
-KERNLINT_MEMBERS(AccessSummary, Range, Text, Memory, Kind, Bytes, Step, RestsOn, Predicted, Measured, Sample)
+KERNLINT_MEMBERS(AccessSummary, Range, Text, Memory, Kind, Bytes, Step, RestsOn, Predicted,
+                 Measured, Sample)
 KERNLINT_MEMBERS(LineCost, Range, Seconds, Text)
 KERNLINT_MEMBERS(Guess, What, Supply)
 KERNLINT_MEMBERS(BranchCounts, Count, Splits)
@@ -34,12 +35,15 @@ KERNLINT_MEMBERS(KernelSummary, Name, Target, Range, Run, StandIns, Limits, Oper
                  Seconds, Bound, Terms, GuessedFigures, BestLocal, Accesses, Branches, Barriers,
                  Ran, Case, Lines, GranuleBytes, Banks)
 KERNLINT_MEMBERS(Signature, Name, Range, Analyzed, Guessed, RecordedSeconds, Scalars, Pointers)
-KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels, Guesses, CompiledOut, Unfinished, Includes, UsedSuppressions, Sources, Errors, Accepted)
+KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels, Guesses,
+                 CompiledOut, Unfinished, Includes, UsedSuppressions, Sources, Unjudged, Errors,
+                 Accepted)
 
 std::string pack(const FileResult &Result) { return toBytes(Result); }
 
 FileResult unpack(const TaskOutcome &Outcome, const std::string &Path) {
-  return Outcome.Failure.empty() ? fromBytes<FileResult>(Outcome.Output) : FileResult{Path, FileStatus::Failed, Outcome.Failure};
+  return Outcome.Failure.empty() ? fromBytes<FileResult>(Outcome.Output)
+                                 : FileResult{Path, FileStatus::Failed, Outcome.Failure};
 }
 
 } // namespace kernlint

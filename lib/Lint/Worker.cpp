@@ -25,7 +25,8 @@ enum : uint8_t { Done, Refused, OutOfMemory };
 /// Clang recurses once for each operator. Linux leaves a stack at least 128 MiB to grow into.
 constexpr rlim_t StackBytes = 120 << 20;
 
-[[noreturn]] void work(int Pipe, const WorkerLimits &Limits, const std::function<std::string()> &Task) {
+[[noreturn]] void work(int Pipe, const WorkerLimits &Limits,
+                       const std::function<std::string()> &Task) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // Soft limits, so that a program which the task starts can lift them.
   const auto Set = [](auto Resource, rlim_t Value) {
@@ -35,7 +36,7 @@ constexpr rlim_t StackBytes = 120 << 20;
     setrlimit(Resource, &Limit);
   };
 #if !LLVM_ADDRESS_SANITIZER_BUILD // Its shadow memory counts as data.
-  Set(RLIMIT_DATA, rlim_t{Limits.Megabytes} << 20);
+  Set(RLIMIT_DATA, rlim_t{Limits.Megabytes} * 1'000'000);
 #endif
   Set(RLIMIT_STACK, StackBytes);
   Set(RLIMIT_CORE, 0);
@@ -58,7 +59,8 @@ constexpr rlim_t StackBytes = 120 << 20;
 
 } // namespace
 
-Worker::Worker(const WorkerLimits &Limits, const std::function<std::string()> &Task) : Limits(Limits) {
+Worker::Worker(const WorkerLimits &Limits, const std::function<std::string()> &Task)
+    : Limits(Limits) {
   // A parent that ignores this signal would have the workers' statuses thrown away.
   std::signal(SIGCHLD, SIG_DFL);
   std::array<int, 2> Ends = {};
@@ -92,7 +94,8 @@ bool Worker::receive() {
   else if (WIFSIGNALED(Status))
     Outcome.Failure = fmt::format("the analysis crashed ({})", strsignal(WTERMSIG(Status)));
   else if (WEXITSTATUS(Status) == OutOfMemory)
-    Outcome.Failure = fmt::format("it needs more than the limit of {} MB of memory", Limits.Megabytes);
+    Outcome.Failure =
+        fmt::format("it needs more than the limit of {} MB of memory", Limits.Megabytes);
   else if (WEXITSTATUS(Status) != Done)
     Outcome.Failure = Outcome.Output.empty() ? "the analysis stopped" : Outcome.Output;
   return true;

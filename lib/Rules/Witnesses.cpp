@@ -60,6 +60,11 @@ void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Rac
                          Race.AcrossTrips ? " on the trip before" : "", nameItem(Race.Proof),
                          verbFor(Kernel.Work.Accesses[Race.Second].Kind)),
              Kernel.Accesses[Race.First].Where.Range);
+  if (const Buffer &One = Kernel.bufferOf(Race.First), &Other = Kernel.bufferOf(Race.Second);
+      &One != &Other && !Kernel.Aliases.empty())
+    // A run gives each argument its own buffer, and so could only deny it.
+    Found.note(fmt::format("'{}' and '{}' were given the same buffer", One.Name, Other.Name))
+        .claims(None);
 }
 
 } // namespace kernlint

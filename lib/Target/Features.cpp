@@ -27,6 +27,9 @@ std::vector<std::string> Profile::absentMacros() const {
   for (const OptionalFeature &Each : optionalFeatures())
     if (lacks(Each.Name))
       Absent.insert(Absent.end(), Each.Macros.begin(), Each.Macros.end());
+  for (const std::string &Each : Macros)
+    if (Each.starts_with('!'))
+      Absent.push_back(Each.substr(1));
   return Absent;
 }
 

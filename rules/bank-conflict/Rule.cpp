@@ -19,7 +19,8 @@ double waysOf(const Check &C, unsigned Number, int64_t Row = 1, int64_t Padding 
       .waste();
 }
 
-std::string paddingFor(const Check &C, unsigned Worst, const std::vector<unsigned> &OnArray) {
+std::string paddingFor(Finding &Found, const Check &C, unsigned Worst,
+                       const std::vector<unsigned> &OnArray) {
   const Buffer &Array = C.Kernel.bufferOf(Worst);
   const int64_t Element = Array.ElementBytes;
   const int64_t Step = std::abs(C.Kernel.Accesses[Worst].Worst.usualStep());
@@ -35,6 +36,8 @@ std::string paddingFor(const Check &C, unsigned Worst, const std::vector<unsigne
     if (Ways(Worst) >= LeastWays ||
         std::ranges::any_of(OnArray, [&](unsigned Each) { return Ways(Each) > 2; }))
       continue;
+    if (Array.Extents.size() > 1)
+      Found.plans(FixPlan::Kind::PadRows, Padding, Array.Declaration);
     return HasRows ? fmt::format("pad the rows of '{}' from {} to {} elements", Array.Name, Row,
                                  Row + Padding)
                    : fmt::format("leave a gap after every {} elements of '{}': use index i + {}i / "
@@ -80,7 +83,7 @@ void judgeArray(Check &C, const std::vector<unsigned> &OnArray) {
   for (const unsigned Each : Conflicts)
     alsoAt(Found, Accesses[Each].Where, Summary(Each));
   Found.claims(Claim::Kind::Waste, Subject.Whole.waste());
-  Found.help(paddingFor(C, Worst, OnArray));
+  Found.help(paddingFor(Found, C, Worst, OnArray));
 }
 
 void judge(Check &C) {

@@ -17,6 +17,8 @@ void judge(Check &C) {
                                           toString(Array.Memory), Array.Name));
     describeHazard(Found, C.Kernel, Race);
     alsoAt(Found, C.Kernel.Accesses[Race.Second].Where, "the later access is here");
+    Found.plans(Array.Memory == Space::Local ? FixPlan::Kind::AddLocalFence
+                                             : FixPlan::Kind::AddGlobalFence);
     Found.help(fmt::format("add {} to its flags", Array.Memory == Space::Local
                                                       ? "CLK_LOCAL_MEM_FENCE"
                                                       : "CLK_GLOBAL_MEM_FENCE"));

@@ -64,6 +64,7 @@ void judge(Check &C) {
                         byteSize(C.Now.MemoryBytes / Work.Groups),
                         byteSize(PerGroup * C.Target.BandwidthGbS * 1e9)))
       .claims(Claim::Kind::LittleWork, Reduces ? 0.25 : 0.5)
+      .plans(FixPlan::Kind::Coarsen, static_cast<int64_t>(Times))
       .help(fmt::format(
           "give each {} {} the work{}", SmallGroups ? "group" : "work-item", times(Times),
           SmallGroups ? fmt::format(": use groups of {}, and then more elements per work-item",

@@ -49,6 +49,7 @@ void judge(Check &C) {
                      Kernel.Declared.Name))
       .note(fmt::format("the pipeline needs {}, and memory only {}", duration(C.Now[Limit::Issue]),
                         duration(C.Now[Limit::Memory])))
+      .plans(FixPlan::Kind::FpgaSimd, UsualSimd)
       .help(fmt::format("add __attribute__((num_simd_work_items({}))){}", UsualSimd,
                         Kernel.Declared.RequiredLocal ? "" : " and a reqd_work_group_size"));
 }

@@ -1,7 +1,67 @@
-#include "kernlint/Rules/Rule.h"
+#include "kernlint/Rules/Check.h"
 
 namespace kernlint {
+namespace {
 
-extern const RuleDefinition GlobalOutOfBounds{RuleGroup::Correctness};
+using Evidence = Overrun::Evidence;
+
+void explainByGuard(Finding &Found, const Check &C, const Overrun &Each) {
+  const Site &Guard = C.Kernel.Branches[*Each.Guard].Where;
+  const std::string Test = inQuotes(Guard.Text);
+  if (Each.Why == Evidence::TurnedAway)
+    Found
+        .note(Test + " says that this work-item lies past the end, but only once it has loaded",
+              Guard.Range)
+        .help("move the load under the guard, or clamp its index");
+  else if (Each.Why == Evidence::FirstOfMany)
+    Found.note(Test + " tests only the first of the work-item's elements", Guard.Range)
+        .help("test the last element too, and treat the tail by itself");
+  else
+    Found
+        .note(Test +
+                  " tests the end, and nothing tests the start; only a global offset would save it",
+              Guard.Range)
+        .help("clamp the index, or leave out the first work-items");
+  Found.claims(Each.Why == Evidence::BeforeStart ? Claim::Kind::Overrun : Claim::Kind::Beyond,
+               static_cast<double>(Each.End));
+  // The buffer's length is an inference, even where the launch and the arguments are known.
+  Found.Level = Severity::Warning;
+  Found.RestsOn = Basis::Assumed;
+}
+
+void judge(Check &C) {
+  std::map<std::pair<unsigned, bool>, std::vector<const Overrun *>> ByEnd;
+  for (const Overrun &Each : C.Kernel.Overruns)
+    ByEnd[{C.Kernel.Work.Accesses[Each.Access].Buffer, Each.Offset < 0}].push_back(&Each);
+  for (const auto &Entry : ByEnd) {
+    const Overrun &First = *Entry.second.front();
+    const Access &Subject = C.Kernel.Accesses[First.Access];
+    const Buffer &Array = C.Kernel.bufferOf(First.Access);
+    Finding &Found =
+        C.defect(Subject.Where, First.Proof.Assumed,
+                 fmt::format("{} reaches {} of '{}'", inQuotes(Subject.Where.Text),
+                             First.Offset < 0 ? "before the start" : "past the end", Array.Name));
+    Found.note(fmt::format(
+        "{} uses {}", nameItem(First.Proof),
+        nameElement(Array, First.Offset + (First.Offset < 0 ? 0 : Subject.Shape.bytes() - 1))));
+    if (First.Guard)
+      explainByGuard(Found, C, First);
+    else
+      Found
+          .note(fmt::format("'{}' has {} elements", Array.Name, First.End / Array.ElementBytes),
+                Array.Declaration)
+          .claims(Claim::Kind::Overrun)
+          .help("guard the access, or enlarge the buffer");
+    Found.witnessedBy(First.Proof);
+    for (const Overrun *Each : Entry.second)
+      alsoAt(Found, C.Kernel.Accesses[Each->Access].Where,
+             inQuotes(C.Kernel.Accesses[Each->Access].Where.Text) + " does too");
+  }
+}
+
+} // namespace
+
+extern const RuleDefinition GlobalOutOfBounds{RuleGroup::Correctness, RuleDefinition::Runs::Always,
+                                              judge};
 
 } // namespace kernlint

@@ -35,7 +35,7 @@ void judge(Check &C) {
                            counted(PerItem.DoubleConversion, "conversion")));
   for (const Promotion &Each : C.Kernel.Promotions)
     alsoAt(Found, Each.Constant, Summary(Each));
-  Found.claims(Claim::Kind::DoubleConstant);
+  Found.claims(Claim::Kind::DoubleConstant).plans(FixPlan::Kind::FloatConstants);
   Found.help("add an 'f' to the literal or '_F' to the constant, or build with "
              "-cl-single-precision-constant");
 }

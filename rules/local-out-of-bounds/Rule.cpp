@@ -4,7 +4,7 @@ namespace kernlint {
 namespace {
 
 void judge(Check &C) {
-  for (const Overrun &Each : C.Kernel.Overruns) {
+  for (const Stray &Each : C.Kernel.LocalOverruns) {
     const Site &Where = C.Kernel.Accesses[Each.Access].Where;
     const Buffer &Array = C.Kernel.bufferOf(Each.Access);
     C.defect(Where, Each.Proof.Assumed,

@@ -21,6 +21,17 @@ void report(Check &C, const std::vector<const Hazard *> &OnArray) {
   const bool OneStatement =
       C.Kernel.Accesses[Race.First].Where.Range.Line == Second.Where.Range.Line;
   const bool InPlace = Array.Memory != Space::Local && C.Kernel.Barriers.empty();
+  // A barrier cannot order the groups, which in place would race as well.
+  if (!InPlace) {
+    const auto InKernel = [](const Site &Where) {
+      return Where.Calls.empty() ? Where.Range : Where.Calls.back();
+    };
+    Found
+        .plans(Array.Memory == Space::Local ? FixPlan::Kind::LocalBarrier
+                                            : FixPlan::Kind::GlobalBarrier,
+               0, InKernel(Second.Where))
+        .Plan.Other = InKernel(C.Kernel.Accesses[Race.First].Where);
+  }
   const char *Flag = Array.Memory == Space::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
   Found.help(
       InPlace ? "write to another buffer than the one that is read; a barrier orders only the "

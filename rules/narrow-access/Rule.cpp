@@ -79,6 +79,8 @@ void judge(Check &C) {
     for (const unsigned Member : Each.Members)
       alsoAt(Found, C.Kernel.Accesses[Member].Where, Summary(C.Kernel.Accesses[Member]));
   const bool HasNeighbours = First.Worst.usualStep() > First.Shape.bytes();
+  if (HasNeighbours)
+    Found.plans(FixPlan::Kind::WidenAccesses);
   Found.help(
       HasNeighbours
           ? fmt::format(

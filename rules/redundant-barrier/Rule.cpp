@@ -15,6 +15,7 @@ void judge(Check &C) {
     C.cost(Each.Where, {C.gain(Cured)}, "this barrier orders nothing")
         .note("no access before it and access after it depend on it alone")
         .claims(Claim::Kind::NeedlessBarrier)
+        .plans(FixPlan::Kind::RemoveBarrier)
         .help("remove it");
   }
 }

@@ -139,7 +139,10 @@ bool isDoubtful(const KernelFacts &Kernel, Cause Why, unsigned Number) {
       return Each.Struct && Each.Name == Kernel.bufferOf(Number).Name;
     });
   // A stride that is an argument may well be 1, and taking every other element is often the job.
-  return Why == Cause::Stride && (Subject.AddressGuessed || Subject.Whole.waste() < 2.5);
+  return Why == Cause::Stride &&
+         (Subject.AddressGuessed ||
+          std::abs(Subject.Worst.usualStep()) <= 2 * int64_t{Subject.Shape.bytes()} ||
+          (Subject.Whole.waste() < 2.5 && !Subject.Worst.stepsEvenly()));
 }
 
 void report(Check &C, Cause Why, std::vector<unsigned> Members, double Gain) {
@@ -174,6 +177,8 @@ void report(Check &C, Cause Why, std::vector<unsigned> Members, double Gain) {
   for (const unsigned Member : Members)
     alsoAt(Found, Accesses[Member].Where, Summary(Accesses[Member]));
   Found.claims(Claim::Kind::Waste, Worst.Whole.waste());
+  if (Why == Cause::Swapped || Why == Cause::Chunk)
+    Found.plans(Why == Cause::Swapped ? FixPlan::Kind::SwapDimensions : FixPlan::Kind::GridStride);
   Found.help(helpFor(Why, C, Members.front()));
 }
 

@@ -50,6 +50,8 @@ bool judgeSplitting(Check &C) {
     alsoAt(Found, C.Kernel.Accesses[Each].Where, Summary(Each));
   Found.claims(Claim::Kind::SplitWaste,
                C.Kernel.Work.Accesses[Worst].Issued.Transactions / Subject.Whole.Ideal);
+  if (Subject.Shape.How == AccessShape::Form::VectorFunction)
+    Found.plans(FixPlan::Kind::VectorPointers);
   Found.help(Subject.Shape.How == AccessShape::Form::VectorFunction &&
                      Subject.Shape.bytes() <= AlignedBytes
                  ? "if the address is aligned, go through a pointer to the vector type"

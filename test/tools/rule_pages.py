@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 
 SECTIONS = ["Problem", "Fix", "Why", "When to ignore it", "What it misses", "How it is confirmed"]
+# test/integration runs these examples, with a recording and a baseline.
+NEED_MORE_THAN_A_FILE = {"aliased-restrict", "cost-regression"}
 
 
 def findings(example: str) -> set[tuple[str, str]]:
@@ -21,6 +23,8 @@ def problems(rule: str) -> list[str]:
     page = subprocess.check_output(["kernlint", "explain", rule], text=True)
     if not page.startswith(f"# {rule}\n") or re.findall(r"^## (.*)", page, re.M) != SECTIONS:
         return ["its title or sections are not the usual ones"]
+    if rule in NEED_MORE_THAN_A_FILE:
+        return []
     bad, good = map(findings, re.findall(r"```c\n(.*?)```", page, re.S))
     missing = [] if any(name == rule for name, _ in bad) else [f"the problem gives only {bad}"]
     return missing + [f"the fix gives {f}" for f in good if f[0] == rule or f[1] != "note"]

@@ -94,8 +94,19 @@ public:
 
   std::string fetch(size_t Number) {
     const MemorySpec &Spec = Wanted.Memory[Number];
-    if (Spec.Back == MemorySpec::Fetch::Nothing || Spec.Is != MemorySpec::Shape::Buffer)
+    if (Spec.Back == MemorySpec::Fetch::Nothing)
       return "";
+    if (Spec.Is != MemorySpec::Shape::Buffer) {
+      std::string Pixels(Spec.Bytes, '\0');
+      const std::array<size_t, 3> Origin = {};
+      std::array<size_t, 3> Region = {};
+      std::ranges::copy(Spec.Pixels, Region.begin());
+      if (const cl_int Status =
+              clEnqueueReadImage(Queue(), Memory[Number](), CL_TRUE, Origin.data(), Region.data(),
+                                 0, 0, Pixels.data(), 0, nullptr, nullptr))
+        throw cl::Error(Status, "clEnqueueReadImage");
+      return Pixels;
+    }
     const cl::Buffer Source(Memory[Number](), /*retainObject=*/true);
     uint32_t Used = UINT32_MAX;
     if (Spec.Back == MemorySpec::Fetch::Log)

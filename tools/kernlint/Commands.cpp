@@ -26,11 +26,16 @@ void complain(const std::string &Message) {
 
 ExitStatus conclude(RunResult Result, const Request &Wanted) {
   if (!Wanted.NewBaseline.empty())
-    writeBaseline(Result, Wanted.NewBaseline, Wanted.FailOn == Severity::Note ? Severity::Note : Severity::Warning);
+    writeBaseline(Result, Wanted.NewBaseline,
+                  Wanted.FailOn == Severity::Note ? Severity::Note : Severity::Warning);
   if (const std::string Baseline = Wanted.Baseline + Wanted.NewBaseline; !Baseline.empty())
     applyBaseline(Result, Baseline, Wanted.MostRegression);
   const std::string Text = Wanted.Printer->Print(Result, Wanted.Style);
   Wanted.Output.empty() ? print(Text) : writeFile(Wanted.Output, Text);
+  return statusOf(Result, Wanted);
+}
+
+ExitStatus statusOf(const RunResult &Result, const Request &Wanted) {
   bool Failed = false;
   for (const FileResult &File : Result.Files) {
     if (File.Status == FileStatus::Failed && !File.Accepted) {
@@ -68,13 +73,16 @@ ExitStatus runConfirm(Request Wanted) {
 
 ExitStatus runInit(Request Wanted) {
   const std::string Path = ".kernlint.toml";
-  if (std::filesystem::exists(Path) || (std::filesystem::exists("pyproject.toml") && readFile("pyproject.toml").find("tool.kernlint") != std::string::npos))
+  if (std::filesystem::exists(Path) ||
+      (std::filesystem::exists("pyproject.toml") &&
+       readFile("pyproject.toml").find("tool.kernlint") != std::string::npos))
     throw Error("this folder has a configuration already, which is left as it is");
   Wanted.Run.Paths = {"."};
   Wanted.Run.Isolated = Wanted.Lint.Summarize = true;
   const RunResult Result = lint(Wanted.Run, Wanted.Lint);
   writeFile(Path, draftConfig(Result, Wanted.TargetNames));
-  print(fmt::format("{}\nwrote {}; its comments mark what only you can fill in\n", summaryOf(Result), Path));
+  print(fmt::format("{}\nwrote {}; its comments mark what only you can fill in\n",
+                    summaryOf(Result), Path));
   return Clean;
 }
 
@@ -89,18 +97,25 @@ int runRecord(const Request &Wanted) {
     for (const RecordedLaunch &Launch : Each.Launches)
       Launches += static_cast<double>(Launch.Count);
   if (Launches == 0) {
-    complain(Run.LayerLoaded ? "the program launched no kernel through this system's OpenCL loader, so nothing was saved"
-                             : "nothing was saved, since the OpenCL loader has no layer support or no platform; "
-                               "ocl-icd has layers from version 2.3.0");
+    complain(
+        Run.LayerLoaded
+            ? "the program launched no kernel through this system's OpenCL loader, so nothing was "
+              "saved"
+            : "nothing was saved, since the OpenCL loader has no layer support or no platform; "
+              "ocl-icd has layers from version 2.3.0");
     return Run.Status ? Run.Status : Run.LayerLoaded ? Clean : Failure;
   }
   saveRecording(Run.Seen, Wanted.Output);
   complain(fmt::format("recorded {} of {} in {}", counted(Launches, "launch"),
-                       counted(static_cast<double>(Run.Seen.Programs.size()), "program"), Wanted.Output));
+                       counted(static_cast<double>(Run.Seen.Programs.size()), "program"),
+                       Wanted.Output));
   if (const std::vector<std::string> Unseen = Run.Seen.withoutSource(); !Unseen.empty())
-    complain(fmt::format("no source passed by for {}; empty the program's cache of binaries, and record again", listed(Unseen)));
+    complain(fmt::format(
+        "no source passed by for {}; empty the program's cache of binaries, and record again",
+        listed(Unseen)));
   if (Run.Lost)
-    complain(fmt::format("{} could not be recorded", counted(static_cast<double>(Run.Lost), "launch")));
+    complain(
+        fmt::format("{} could not be recorded", counted(static_cast<double>(Run.Lost), "launch")));
   return Run.Status;
 }
 

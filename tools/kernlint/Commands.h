@@ -12,6 +12,8 @@ void print(std::string_view Text);
 /// To standard error.
 void complain(const std::string &Message);
 
+/// Also complains of the files that failed.
+ExitStatus statusOf(const RunResult &Result, const Request &Wanted);
 /// Applies the baseline, prints the results, and gives the exit status.
 ExitStatus conclude(RunResult Result, const Request &Wanted);
 

@@ -1,2 +1,78 @@
 #include "Commands.h"
-namespace kernlint { ExitStatus runFix(Request) { return Failure; } }
+
+#include "kernlint/Core/Error.h"
+#include "kernlint/Core/Files.h"
+#include "kernlint/Core/Words.h"
+#include "kernlint/Report/Terminal.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace kernlint {
+namespace {
+
+/// Whatever else is printed may be a patch, a file or JSON, so this goes to standard error.
+void tell(const FixedFile &File, bool Applied) {
+  for (const TriedFix &Each : File.Tried) {
+    std::vector<std::string> Lines = {fmt::format("{} {}: {} [{}]",
+                                                  !Each.Kept ? "dropped"
+                                                  : Applied  ? "fixed"
+                                                             : "would fix",
+                                                  Each.Where, Each.Title, Each.Rule)};
+    if (!Each.Outcome.empty())
+      Lines.push_back("  " + Each.Outcome);
+    if (Each.Kept && !Each.Caution.empty())
+      Lines.push_back("  caution: " + Each.Caution);
+    for (const std::string &Line : Lines)
+      std::fputs((inert(Line) + '\n').c_str(), stderr);
+  }
+}
+
+void save(FixedFile &File) {
+  try {
+    if (readFile(File.Left.Path) != File.Before)
+      throw Error("it changed while it was being fixed, and is left alone");
+    writeFile(File.Left.Path, File.After);
+  } catch (const Error &Failure) {
+    File = {.Left = {File.Left.Path, FileStatus::Failed, Failure.what()}};
+  }
+}
+
+} // namespace
+
+ExitStatus runFix(Request Wanted) {
+  const bool Piped = std::ranges::count(Wanted.Run.Paths, "-");
+  if (Wanted.Run.Paths.empty() || (Piped && Wanted.Run.Paths.size() > 1))
+    throw Error("'fix' needs the files to edit, or standard input alone");
+  if (Wanted.Fixing.Verify)
+    Wanted.Confirm.On = pickDevice(Wanted.Device);
+  if (Wanted.Confirm.On && Wanted.Confirm.On->Info.IsGpu)
+    Wanted.Run.Jobs = 1;
+  const Agenda Planned = planRun(Wanted.Run, Wanted.Lint);
+  std::vector<FixedFile> Files = fixAll(Planned, Wanted.Run, Wanted.Fixing, Wanted.Confirm);
+  std::vector<FileResult> Left;
+  std::ranges::transform(Files, std::back_inserter(Left), &FixedFile::Left);
+  checkNames(Left, Wanted.Lint);
+
+  std::string Printed;
+  for (size_t I = 0; I < Files.size(); ++I) {
+    FixedFile &File = Files[I];
+    if (Wanted.Diff)
+      Printed += unifiedDiff(
+          std::filesystem::path(realPath(File.Left.Path)).lexically_proximate(realPath(".")),
+          File.Before, File.After);
+    else if (Piped)
+      Printed = File.After;
+    else if (File.After != File.Before)
+      save(File);
+    tell(File, !Wanted.Diff);
+    Left[I] = std::move(File.Left);
+  }
+  if (!Wanted.Diff && !Piped)
+    return conclude(collect(std::move(Left), Planned.Targets), Wanted);
+  Wanted.Output.empty() ? print(Printed) : writeFile(Wanted.Output, Printed);
+  const ExitStatus Status = statusOf(collect(std::move(Left), Planned.Targets), Wanted);
+  return Status == Clean && Wanted.Diff && !Printed.empty() ? Findings : Status;
+}
+
+} // namespace kernlint

@@ -17,6 +17,11 @@ struct Claim {
     DifferentValues, ///< Two work-items store different values to one address.
     LostUpdate,      ///< Two work-items store to one address.
     Overrun,         ///< An access leaves its object.
+    Beyond,          ///< An access reaches past `Predicted` bytes of its buffer.
+    Misaligned,      ///< An access is at no multiple of `Predicted` bytes.
+    Unset,           ///< Local memory is read where nobody has written.
+    Unread,          ///< What is stored in local memory is never read.
+    Repeats,         ///< A group loads each address `Predicted` times.
     Endless,         ///< A loop does not end.
     Splits,          ///< A branch splits `Predicted` of the warps.
     UnevenTrips,     ///< A loop's lanes need `Predicted` of their warp's trips.

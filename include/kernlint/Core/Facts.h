@@ -204,11 +204,51 @@ struct Hazard {
   Witness Proof;
 };
 
-/// An access outside a local array.
-struct Overrun {
+/// One work-item's access at a place where it should not be.
+struct Stray {
   unsigned Access = 0;
   int64_t Offset = 0;
   Witness Proof;
+};
+
+/// An access outside a global or constant buffer.
+struct Overrun : Stray {
+  enum class Evidence : uint8_t {
+    Size,        ///< The buffer's length is known.
+    TurnedAway,  ///< A guard keeps this work-item from storing, but not from this load.
+    FirstOfMany, ///< A guard tests only the first of the work-item's elements.
+    BeforeStart, ///< A guard tests the end, and nothing the start.
+  };
+  Evidence Why = Evidence::Size;
+  /// Where the buffer ends, or the guard implies that it does.
+  int64_t End = 0;
+  /// An index into the branches.
+  std::optional<unsigned> Guard;
+};
+
+struct Misalignment : Stray {
+  int64_t Needed = 0;
+};
+
+/// A value on its way to an address does not fit.
+struct Overflow : Stray {
+  /// "mad24" or "mul24" for an operand of that; empty for 32-bit arithmetic.
+  std::string Function;
+  bool Signed = true;
+  int64_t Value = 0;
+};
+
+/// A partial result that a reduction never folds in, though it would in groups of another size.
+struct LostPart : Stray {
+  int64_t WorksWith = 0;
+};
+
+/// The first use of something that not every compiler has.
+struct FeatureUse {
+  /// The name of an optional feature; or for a vendor's own, the macro that announces it.
+  std::string Feature;
+  bool VendorsOwn = false;
+  Site Where;
 };
 
 /// A private array that cannot live in registers.
@@ -257,7 +297,16 @@ struct KernelFacts {
   std::vector<LoopFacts> Loops;
   std::vector<Barrier> Barriers;
   std::vector<Hazard> Hazards;
+  std::vector<Stray> LocalOverruns;
   std::vector<Overrun> Overruns;
+  std::vector<Misalignment> Misalignments;
+  std::vector<Overflow> Overflows;
+  /// Reads of local memory that nobody wrote, whose values reach a result.
+  std::vector<Stray> UnsetReads;
+  std::optional<LostPart> Lost;
+  std::vector<FeatureUse> Features;
+  /// Buffers, by index, that are the same memory.
+  std::vector<std::pair<unsigned, unsigned>> Aliases;
   std::vector<SpilledArray> Spills;
   std::vector<Promotion> Promotions;
 

@@ -32,8 +32,9 @@ struct FixPlan {
 struct Edit {
   SourceRange Range;
   std::string Text;
-
-  auto operator<=>(const Edit &) const = default;
+  /// The same range in bytes.
+  size_t Offset = 0;
+  size_t Length = 0;
 };
 
 /// How the host has to launch a kernel once it is fixed.
@@ -44,6 +45,9 @@ struct LaunchChange {
   /// A new last argument, which takes the old first global size.
   std::string CountArgument;
   std::optional<Extent> Local;
+
+  /// Changes as much of the launch as is given.
+  void applyTo(LaunchOptions &Launch) const;
 };
 
 struct Fix {

@@ -152,6 +152,8 @@ struct FileResult {
   /// A comment, and the name in it.
   std::vector<std::pair<SourceRange, std::string>> UsedSuppressions;
   std::map<std::string, std::string> Sources;
+  /// The rules that were switched off for it.
+  std::vector<std::string> Unjudged;
   /// Where it does not compile, and whether the baseline accepts that.
   std::vector<SourceRange> Errors;
   bool Accepted = false;

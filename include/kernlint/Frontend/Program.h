@@ -27,6 +27,7 @@ struct Kernel {
   /// In SSA and loop-closed form, with helpers inlined, and otherwise as the author wrote it.
   llvm::Function *Code = nullptr;
   bool AllowsNonUniformGroups = false;
+  std::vector<FeatureUse> Features;
 };
 
 /// A comment that holds "NOLINT" or "kernlint:".

@@ -63,6 +63,8 @@ struct LintOptions {
   std::vector<Variant> Variants;
   std::vector<StatedLaunch> Launches;
   std::map<std::string, Severity> Severities;
+  /// By kernel: what fixes have done to its launch, in order.
+  std::multimap<std::string, LaunchChange> Relaunched;
 };
 
 struct RunOptions {

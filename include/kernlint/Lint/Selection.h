@@ -20,6 +20,7 @@ public:
   bool runs(const Rule &Subject, const Profile &Target) const;
   /// Whether any rule was selected by its id.
   bool namesRules() const;
+  bool names(std::string_view Id) const { return Selected.contains(Id); }
 
 private:
   std::set<std::string, std::less<>> Selected;

@@ -11,15 +11,20 @@ constexpr size_t MostCells = 1 << 17;
 } // namespace
 
 AccessTable::AccessTable(const KernelModel &Model, const Scenario &Setting,
-                         llvm::ArrayRef<Buffer> Buffers)
-    : Shared(Buffers.size()), Model(Model), Setting(Setting), Buffers(Buffers),
-      CellBytes(Buffers.size()) {
+                         const KernelFacts &Facts)
+    : Shared(Facts.Buffers.size()), Model(Model), Setting(Setting), Buffers(Facts.Buffers),
+      Same(Buffers.size()), Written(Buffers.size()), CellBytes(Buffers.size()) {
+  std::iota(Same.begin(), Same.end(), 0);
+  for (const auto &[First, Later] : Facts.Aliases)
+    Same[Later] = First;
+  for (const auto [Object, Each] : llvm::zip(Same, Model.Sites.Objects))
+    Written[Object] = Written[Object] || Each.Written;
   for (const AccessSite &Site : Model.Sites.Accesses) {
     const bool Aligned = Site.Shape.How == AccessShape::Form::Pointer && !Site.Ambiguous;
     for (const unsigned Object : Model.Sites.objectsBehind(Site.Pointer))
-      CellBytes[Object] = std::gcd(CellBytes[Object], Aligned && Site.Shape.Components != 3
-                                                          ? Site.Shape.bytes()
-                                                          : Site.Shape.ElementBytes);
+      CellBytes[Same[Object]] = std::gcd(
+          CellBytes[Same[Object]],
+          Aligned && Site.Shape.Components != 3 ? Site.Shape.bytes() : Site.Shape.ElementBytes);
   }
 }
 
@@ -77,15 +82,14 @@ void AccessTable::checkBounds(const Touch &Now, int64_t Address, Taint Marks) {
   if (!BySize && !(Now.Address & (taint::Unreliable | taint::Inputs | taint::GlobalSize)) &&
       !(Now.Control & (taint::Data | taint::Conditional | taint::Stale)))
     Overruns.try_emplace(Now.Site,
-                         Overrun{static_cast<unsigned>(Now.Site), Offset, witness(Now, Now)});
+                         Stray{static_cast<unsigned>(Now.Site), Offset, witness(Now, Now)});
 }
 
 void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register &Address,
                            const Register &Value, const Register &) {
   const AccessSite &Described = Model.Sites.Accesses[Site];
   const bool Local = Described.Memory == Space::Local;
-  if (Described.How == AccessSite::Via::Image ||
-      (!Local && !Model.Sites.Objects[Described.Object].Written))
+  if (Described.How == AccessSite::Via::Image || (!Local && !Written[Same[Described.Object]]))
     return;
   if (Address.Marks & (taint::Unreliable | taint::Inputs) ||
       Lanes.control() & (taint::Unreliable | taint::Inputs) || Described.Count ||
@@ -109,7 +113,7 @@ void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register
             .Control = Lanes.control() | (Value.Marks & (taint::Lost | taint::Stale))};
   for (const unsigned Item : Lanes.active().set_bits()) {
     const size_t Object = objectOf(Address[Item]);
-    if (Object == UnknownObject || Object >= Buffers.size() || !CellBytes[Object])
+    if (Object == UnknownObject || Object >= Buffers.size() || !CellBytes[Same[Object]])
       continue;
     Now.Item = Item;
     Now.Value = Value[Item];
@@ -118,7 +122,7 @@ void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register
       checkBounds(Now, Address[Item], Address.Marks | Lanes.control());
     if (const int64_t Size = Buffers[Object].Bytes.value_or(0); Wild && Size > 0)
       Offset = (Offset % Size + Size) % Size;
-    const int64_t Unit = CellBytes[Object];
+    const int64_t Unit = CellBytes[Same[Object]];
     // A misaligned access would share cells with its neighbours without sharing bytes.
     if (Offset % Unit != 0)
       continue;
@@ -127,7 +131,7 @@ void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register
         Shared.set();
         return;
       }
-      const auto [Entry, New] = CellAt.try_emplace(startOf(Object) + Part, Cells.size());
+      const auto [Entry, New] = CellAt.try_emplace(startOf(Same[Object]) + Part, Cells.size());
       if (New)
         Cells.emplace_back();
       touch(Cells[Entry->second], Now, Offset);

@@ -20,14 +20,14 @@ public:
   };
   using SitePair = std::pair<unsigned, unsigned>;
 
-  AccessTable(const KernelModel &Model, const Scenario &Setting, llvm::ArrayRef<Buffer> Buffers);
+  AccessTable(const KernelModel &Model, const Scenario &Setting, const KernelFacts &Facts);
 
   /// Stores to global memory are remembered from one group to the next.
   void watch(Evaluator &Lanes, const Index &Group);
 
   std::map<SitePair, Hazard> Unordered;
   std::map<SitePair, Collision> Collisions;
-  std::map<unsigned, Overrun> Overruns;
+  std::map<unsigned, Stray> Overruns;
   /// The objects in which two work-items met, or in which an access could not be followed.
   llvm::BitVector Shared;
 
@@ -70,7 +70,10 @@ private:
   const KernelModel &Model;
   const Scenario &Setting;
   llvm::ArrayRef<Buffer> Buffers;
-  /// By object: the size of its cells.
+  /// By object: the first one that is the same memory, whether that is written, and the size of its
+  /// cells.
+  std::vector<unsigned> Same;
+  std::vector<bool> Written;
   std::vector<unsigned> CellBytes;
   llvm::DenseMap<int64_t, unsigned> CellAt;
   std::vector<Cell> Cells;

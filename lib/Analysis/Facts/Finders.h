@@ -26,6 +26,19 @@ void findDivergentBarriers(KernelFacts &Facts, const KernelModel &Model,
 void findHazards(KernelFacts &Facts, const KernelModel &Model, const LaunchOptions &Options,
                  const Census &Counted);
 
+class SizeGuards;
+
+void findOverruns(KernelFacts &Facts, const KernelModel &Model, const LaunchOptions &Options,
+                  const Census &Counted, const SizeGuards &Guards);
+
+/// Misalignments and overflows.
+void findBadAddresses(KernelFacts &Facts, const KernelModel &Model, const Scenario &Setting,
+                      const SizeGuards &Guards);
+
+/// Unset reads, and reductions that lose a part.
+void findLocalFlows(KernelFacts &Facts, const KernelModel &Model, const LaunchOptions &Options,
+                    const Census &Counted, const SizeGuards &Guards);
+
 void findRedundantBarriers(KernelFacts &Facts, const KernelModel &Model);
 
 /// The size of an object, from its declaration or from the user.

@@ -86,7 +86,7 @@ public:
       Facts.Buffers[Site.Object].NeverShared &=
           Counted.Seen.Visited[Site.Block] && !(Counted.Seen.Controls[Site.Block] & taint::Group);
     for (const auto &Entry : Found.Overruns)
-      Facts.Overruns.push_back(Entry.second);
+      Facts.LocalOverruns.push_back(Entry.second);
     if (Found.Unordered.empty() && Found.Collisions.empty())
       return;
 
@@ -116,7 +116,7 @@ private:
     // Short loops over a tile run whole, since one trip may be the only one that meets another.
     Limits.RegularTrips = Limits.IrregularTrips = Facts.Work.LocalBytes > 0 ? 12 : 2;
     Evaluator Lanes(Code, Model.Sites, Under, Model.Target.Lanes, Limits);
-    AccessTable Table(Model, Under, Facts.Buffers);
+    AccessTable Table(Model, Under, Facts);
     for (const Index &Group : groupsToWatch(Model, Under.Run, Counted))
       Table.watch(Lanes, Group);
     return Table;

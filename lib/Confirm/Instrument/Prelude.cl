@@ -107,13 +107,13 @@ KL_APART bool __kl_inside(KL_HERE, int object, uint space, ulong at, ulong bytes
   return inside;
 }
 
+// A CPU faults on a misaligned vector, so that is sent to spare memory too.
 #define KL_ACCESS(SPACE)                                                                           \
-  SPACE char *__kl_at_##SPACE(KL_HERE, int object, ulong bytes, long step, long index,             \
-                              SPACE const volatile void *from) {                                   \
+  SPACE char *__kl_at_##SPACE(KL_HERE, int object, ulong bytes, ulong alignment, long step,        \
+                              long index, SPACE const volatile void *from) {                       \
     SPACE char *at = (SPACE char *)from + step * index;                                            \
-    return __kl_inside(s, probe, context, object, KL_##SPACE, (size_t)at, bytes)                   \
-               ? at                                                                                \
-               : (SPACE char *)s->spare_##SPACE;                                                   \
+    bool inside = __kl_inside(s, probe, context, object, KL_##SPACE, (size_t)at, bytes);           \
+    return inside && (size_t)at % alignment == 0 ? at : (SPACE char *)s->spare_##SPACE;            \
   }
 
 int __kl_branch(KL_HERE, int taken) { return __kl_record(s, probe, context, 0, taken); }

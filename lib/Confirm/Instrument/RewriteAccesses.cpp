@@ -101,8 +101,10 @@ std::string Rewriter::openAccess(Probe Described, QualType Pointee, const Expr &
     Object = -1;
   // Private accesses are many, and only those with an index tell anything.
   const std::string Here = Described.Does.empty() ? "__kl, 0, 0" : add(std::move(Described));
-  return fmt::format("({})__kl_at_{}({}, {}, {}, {}, ", spell(Context.getPointerType(Pointee)),
-                     Memory, Here, Object, Bytes, Step);
+  return fmt::format(
+      "({})__kl_at_{}({}, {}, {}, {}, {}, ", spell(Context.getPointerType(Pointee)), Memory, Here,
+      Object, Bytes,
+      Pointee->isVectorType() ? Context.getTypeAlignInChars(Pointee).getQuantity() : 1, Step);
 }
 
 /// Returns the probe, if the access is to shared memory.

@@ -7,6 +7,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Regex.h"
 
 #include <fmt/format.h>
@@ -18,15 +19,16 @@ using llvm::StringRef;
 namespace diag = clang::diag;
 
 /// The search is bounded by work, not time, so that every machine gives the same result.
-constexpr int64_t TokenBudget = 4'000'000;
+constexpr int64_t TokenBudget = 6'000'000;
 constexpr int64_t TokensToStart = 20'000;
 constexpr size_t MostTested = 24;
 
 bool isUnknownName(const Clue &Error) {
-  return llvm::is_contained(
-      std::initializer_list<unsigned>{diag::err_undeclared_var_use, diag::err_unknown_typename,
-                                      diag::warn_builtin_unknown, diag::ext_implicit_function_decl_c99},
-      Error.Id);
+  return llvm::is_contained(std::initializer_list<unsigned>{diag::err_undeclared_var_use,
+                                                            diag::err_unknown_typename,
+                                                            diag::warn_builtin_unknown,
+                                                            diag::ext_implicit_function_decl_c99},
+                            Error.Id);
 }
 
 bool isMissingInclude(const Clue &Error) {
@@ -35,37 +37,79 @@ bool isMissingInclude(const Clue &Error) {
 }
 
 bool isVendorBuiltin(StringRef Name) {
-  static const llvm::Regex Pattern("^(amd_|arm_dot|qcom_|intel_sub_group_|(get_(max_|num_)?)?sub_group)");
+  static const llvm::Regex Pattern(
+      "^(amd_|arm_dot|qcom_|intel_sub_group_|(get_(max_|num_)?)?sub_group)");
   return Pattern.match(Name);
+}
+
+std::vector<std::string> namesIn(StringRef Line) {
+  std::vector<std::string> Names;
+  const auto InName = [](char Byte) { return clang::isAsciiIdentifierContinue(Byte, true); };
+  for (; !(Line = Line.drop_until(InName)).empty(); Line = Line.drop_while(InName))
+    if (!llvm::is_contained(Names, Line.take_while(InName)))
+      Names.push_back(Line.take_while(InName).str());
+  return Names;
+}
+
+/// By its spelling, it is a macro or a placeholder.
+bool shouts(StringRef Name) {
+  return Name.starts_with("$") ||
+         (Name.size() > 2 && llvm::none_of(Name, clang::isLowercase) &&
+          llvm::any_of(Name, clang::isUppercase) && !clang::isDigit(Name[0]));
 }
 
 /// One parse, with the tokens that it saw.
 struct Attempt {
   Attempt(const SourceFile &File, const BuildOptions &Options) {
-    Parsed = std::make_unique<ParsedFile>(File, Options, [&](const clang::Token &Next, const clang::Preprocessor &) {
-      static const llvm::Regex Builtin("^(u?(char|short|int|long)|float|double|half)(2|3|4|8|16)?$|_t$");
-      if (Next.isAnnotation() || Next.is(clang::tok::eof))
-        return;
-      const char *Mark = clang::tok::getPunctuatorSpelling(Next.getKind());
-      const StringRef Text = Mark               ? Mark
-                             : Next.isLiteral() ? StringRef(Next.getLiteralData(), Next.getLiteralData() ? Next.getLength() : 0)
-                             : Next.getIdentifierInfo() ? Next.getIdentifierInfo()->getName()
-                                                        : "";
-      const auto [Known, New] = Types.try_emplace(Text);
-      if (New)
-        Known->second = Text == "void" || Text == "unsigned" || Text == "bool" || Builtin.match(Text);
-      Words.push_back({Text.empty() ? "?" : Text, Next.is(clang::tok::identifier) && !Known->second, Known->second});
-    });
+    Parsed = std::make_unique<ParsedFile>(
+        File, Options, [&](const clang::Token &Next, const clang::Preprocessor &) {
+          static const llvm::Regex Builtin(
+              "^(u?(char|short|int|long)|float|double|half)(2|3|4|8|16)?$|_t$");
+          if (Next.isAnnotation() || Next.is(clang::tok::eof))
+            return;
+          const char *Mark = clang::tok::getPunctuatorSpelling(Next.getKind());
+          const StringRef Text =
+              Mark ? Mark
+              : Next.isLiteral()
+                  ? StringRef(Next.getLiteralData(), Next.getLiteralData() ? Next.getLength() : 0)
+              : Next.getIdentifierInfo() ? Next.getIdentifierInfo()->getName()
+                                         : "";
+          const auto [Known, New] = Types.try_emplace(Text);
+          if (New)
+            Known->second =
+                Text == "void" || Text == "unsigned" || Text == "bool" || Builtin.match(Text);
+          Places.push_back(Next.getLocation());
+          Uses[Text].push_back(Words.size());
+          Words.push_back({Text.empty() ? "?" : Text,
+                           Next.is(clang::tok::identifier) && !Known->second, Known->second});
+        });
     for (const Clue &Each : Parsed->Clues)
       if (!isUnknownName(Each) && !isMissingInclude(Each))
         Hard.push_back(&Each);
   }
 
-  /// The source line of an error, and that of the macro which it is written in.
-  std::string around(const Clue &Error) const {
-    const clang::SourceManager &Sources = Parsed->Compiler->getSourceManager();
-    const Locator &Places = *Parsed->Places;
-    return Error.At.isInvalid() ? "" : Places.lineAt(Places.range(Error.At)) + ' ' + Places.lineAt(Places.range(Sources.getSpellingLoc(Error.At)));
+  /// The names in the statement of an error; for an #error, those of the conditions above it.
+  std::vector<std::string> around(const Clue &Error) const {
+    constexpr size_t Reach = 24;
+    constexpr unsigned LinesAbove = 3;
+    const size_t At = llvm::find(Places, Error.At) - Places.begin();
+    std::string Text;
+    const auto Ends = [&](size_t I) {
+      return I >= Words.size() || (I != At && Words[I].Text == ";");
+    };
+    for (const ptrdiff_t Step : {-1, 1})
+      for (size_t I = At, Count = 0; !Ends(I) && Count < Reach; I += Step, ++Count)
+        Text += Words[I].Text.str() + ' ';
+    SourceRange Line = Parsed->Places->range(Error.At);
+    for (unsigned Up = 0;
+         Up <= (Error.Id == diag::err_pp_hash_error ? LinesAbove : 0) && Line.Line > 0;
+         ++Up, --Line.Line)
+      Text += Parsed->Places->lineAt(Line) + ' ';
+    return namesIn(Text);
+  }
+  llvm::ArrayRef<size_t> usesOf(StringRef Name) const {
+    const auto Found = Uses.find(Name);
+    return Found == Uses.end() ? llvm::ArrayRef<size_t>() : llvm::ArrayRef(Found->second);
   }
   std::pair<unsigned, SourceRange> identity(const Clue &Error) const {
     return {Error.Id, Parsed->Places->range(Error.At)};
@@ -73,20 +117,12 @@ struct Attempt {
 
   std::unique_ptr<ParsedFile> Parsed;
   std::vector<Word> Words;
+  std::vector<clang::SourceLocation> Places;
+  llvm::MapVector<StringRef, std::vector<size_t>> Uses;
   llvm::DenseMap<StringRef, bool> Types;
   /// Errors that no new guess explains.
   std::vector<const Clue *> Hard;
 };
-
-std::vector<std::string> namesIn(StringRef Line) {
-  std::vector<std::string> Names;
-  const auto InName = [](char Byte) { return clang::isAsciiIdentifierContinue(Byte, true); };
-  while (!(Line = Line.drop_until(InName)).empty()) {
-    Names.push_back(Line.take_while(InName).str());
-    Line = Line.drop_while(InName);
-  }
-  return Names;
-}
 
 class Search {
 public:
@@ -98,7 +134,9 @@ public:
   /// Returns whether the file now compiles.
   bool run() {
     for (bool Progress = true; Progress && Budget > 0 && !Now->Parsed->Clues.empty();)
-      Progress = supplyInclude() || inferStandard() || supplyNames() || mend();
+      Progress = supplyInclude() || (isStopped() && mend()) ||
+                 (!std::exchange(TriedStandards, true) && inferStandard()) || supplyNames() ||
+                 inferStandard() || mend();
     return Now->Parsed->Clues.empty();
   }
 
@@ -115,7 +153,8 @@ public:
           Result.Alternatives.push_back({I, optionsFor(Varied)});
       }
       // An include that is missing may have defined what a condition asks for.
-      for (const std::string &Name : Made.Adds.Absent.empty() ? std::vector<std::string>() : switchesIn(*Result.Parsed)) {
+      for (const std::string &Name :
+           Made.Adds.Absent.empty() ? std::vector<std::string>() : switchesIn(*Result.Parsed)) {
         Result.Alternatives.push_back({I, Result.Options});
         Result.Alternatives.back().Options.Macros.push_back("-D" + Name);
       }
@@ -127,11 +166,13 @@ public:
   std::vector<CompilerMessage> authorsErrors(const ParsedFile &Strict) const {
     std::vector<CompilerMessage> Found;
     for (const auto [Error, Cause] : llvm::zip(Now->Parsed->Errors, Now->Parsed->Clues))
-      if (!isUnknownName(Cause) && !Error.Range.File.starts_with(HeaderFolder) &&
-          ((Cause.Id < diag::DIAG_START_AST && Cause.At.isFileID()) ||
-           llvm::any_of(Strict.Errors, [&, &Error = Error](const CompilerMessage &Each) {
-             return Each.Range == Error.Range && Each.Message == Error.Message;
-           })))
+      if (isUnknownName(Cause)
+              ? isDeclared(Cause.Subject)
+              : !Error.Range.File.starts_with(HeaderFolder) &&
+                    ((Cause.Id < diag::DIAG_START_AST && Cause.At.isFileID()) ||
+                     llvm::any_of(Strict.Errors, [&, &Error = Error](const CompilerMessage &Each) {
+                       return Each.Range == Error.Range && Each.Message == Error.Message;
+                     })))
         Found.push_back(Error);
     return Found;
   }
@@ -182,10 +223,15 @@ private:
   std::vector<std::string> switchesIn(const ParsedFile &Parsed) const {
     std::vector<std::string> Names;
     for (const std::string &Name : llvm::reverse(Parsed.Seen.Untested))
-      if (Names.size() < MostTested && !Name.starts_with("__") && !isGuessed(Name) && !llvm::is_contained(Names, Name) &&
+      if (!Name.starts_with("__") && !isGuessed(Name) && !llvm::is_contained(Names, Name) &&
           !Parsed.Compiler->getPreprocessor().isMacroDefined(Name))
         Names.push_back(Name);
     return Names;
+  }
+
+  /// Nothing after an #error means much.
+  bool isStopped() const {
+    return !Now->Hard.empty() && Now->Hard.front()->Id == diag::err_pp_hash_error;
   }
 
   bool supplyInclude() {
@@ -194,57 +240,82 @@ private:
       return false;
     Unknown Added{Missing->Subject};
     for (const std::string &Folder : foldersHolding(Added.Name, File.Path))
-      Added.Choices.push_back({fmt::format("'{}' is the one in '{}'", Added.Name, Folder), "-I" + Folder, {.IncludeFolders = {Folder}}});
-    Added.Choices.push_back({fmt::format("'{}' is empty", Added.Name), "", {.Absent = {Added.Name}}});
+      Added.Choices.push_back({fmt::format("'{}' is the one in '{}'", Added.Name, Folder),
+                               "-I" + Folder,
+                               {.IncludeFolders = {Folder}}});
+    Added.Choices.push_back(
+        {fmt::format("'{}' is empty", Added.Name), "", {.Absent = {Added.Name}}});
     adopt(with(std::move(Added)));
     return true;
   }
 
   bool inferStandard() {
-    if (!Given.Standard.empty() || std::exchange(TriedStandards, true))
+    if (!optionsFor(Unknowns).Standard.empty())
       return false;
     const bool SpeaksCpp = llvm::any_of(Now->Words, [](const Word &Each) {
       return Each.Text == "template" || Each.Text == "namespace" || Each.Text == "class";
     });
-    return llvm::any_of(SpeaksCpp ? std::vector{"CLC++2021", "CL2.0"} : std::vector{"CL2.0"}, [&](const std::string &Name) {
-      const Choice Newer{"the language is " + Name, "-cl-std=" + Name, {.Standard = Name}};
-      return adoptIf(with({Name, {Newer}}), [&](const Attempt &Tried) {
-        return Tried.Parsed->Clues.size() < Now->Parsed->Clues.size();
-      });
-    });
+    return llvm::any_of(
+        SpeaksCpp ? std::vector{"CLC++2021", "CL2.0"} : std::vector{"CL2.0"},
+        [&](const std::string &Name) {
+          const Choice Newer{"the language is " + Name, "-cl-std=" + Name, {.Standard = Name}};
+          return adoptIf(with({Name, {Newer}}), [&](const Attempt &Tried) {
+            const size_t Left = Tried.Parsed->Clues.size();
+            const size_t Before = Now->Parsed->Clues.size();
+            return Left == 0 || Left <= Before / 2 ||
+                   (Left < Before && Left - Tried.Hard.size() < Before - Now->Hard.size());
+          });
+        });
   }
 
   /// Takes a neighbour as a prelude if it defines the name and brings no trouble of its own.
   bool borrow(const std::string &Name) {
     constexpr size_t MostTries = 2;
+    // It may have a few unknown names of its own.
+    constexpr size_t Leeway = 20;
     const std::vector<std::string> Paths = Nearby.defining(Name);
     return llvm::any_of(llvm::ArrayRef(Paths).take_front(MostTries), [&](const std::string &Path) {
-      const Choice Pasted{fmt::format("'{}' comes from '{}'", Name, Path), "-include " + Path, {.Preludes = {Path}}};
-      return Borrowed.insert(Path).second && adoptIf(with({Path, {Pasted}}), [&](const Attempt &Tried) {
-        const auto Foreign = [&](const Clue *Each) { return Tried.identity(*Each).second.File != File.Path; };
-        return llvm::none_of(Tried.Hard, Foreign) &&
-               llvm::none_of(Tried.Parsed->Clues, [&](const Clue &Each) { return Each.Subject == Name || isMissingInclude(Each); }) &&
-               llvm::none_of(Tried.Hard, [](const Clue *Each) {
-                 return Each->Id == diag::err_redefinition || Each->Id == diag::err_conflicting_types || Each->Id == diag::err_redefinition_different_typedef;
-               });
-      });
+      const Choice Pasted{fmt::format("'{}' comes from '{}'", Name, Path),
+                          "-include " + Path,
+                          {.Preludes = {Path}}};
+      return Borrowed.insert(Path).second &&
+             adoptIf(with({Path, {Pasted}}), [&](const Attempt &Tried) {
+               const auto Foreign = [&](const Clue *Each) {
+                 return Tried.identity(*Each).second.File != File.Path;
+               };
+               return Tried.Parsed->Clues.size() < Now->Parsed->Clues.size() + Leeway &&
+                      llvm::none_of(Tried.Hard, Foreign) &&
+                      llvm::none_of(
+                          Tried.Parsed->Clues,
+                          [&](const Clue &Each) {
+                            return Each.Subject == Name || isMissingInclude(Each);
+                          }) &&
+                      llvm::none_of(
+                          Tried.Hard,
+                          [](const Clue *Each) {
+                            return Each->Id == diag::err_redefinition ||
+                                   Each->Id == diag::err_conflicting_types ||
+                                   Each->Id == diag::err_redefinition_different_typedef;
+                          });
+             });
     });
   }
 
   Unknown infer(const std::string &Name) const {
-    std::vector<size_t> Uses;
-    for (const auto [At, Each] : llvm::enumerate(Now->Words))
-      if (Each.Text == Name)
-        Uses.push_back(At);
-    return inferFromUses(Name, Now->Words, Uses);
+    return inferFromUses(Name, Now->Words, Now->usesOf(Name));
   }
 
   bool supplyNames() {
     constexpr size_t MostNames = 300;
+    // These throw the parser off, so the errors after them mean little.
     std::vector<std::string> Names;
-    for (const Clue &Each : Now->Parsed->Clues)
-      if (isUnknownName(Each) && !isGuessed(Each.Subject) && !llvm::is_contained(Names, Each.Subject) &&
-          Unknowns.size() + Names.size() < MostNames)
+    for (const auto &[Name, Uses] : Now->Uses)
+      if (Now->Words[Uses[0]].IsName && shouts(Name) && !isGuessed(Name) &&
+          mustBeMacro(Name.str(), Now->Words, Uses) && !isDeclared(Name))
+        Names.push_back(Name.str());
+    for (const Clue &Each : Names.empty() ? Now->Parsed->Clues : std::vector<Clue>())
+      if (isUnknownName(Each) && !isGuessed(Each.Subject) &&
+          !llvm::is_contained(Names, Each.Subject) && Unknowns.size() + Names.size() < MostNames)
         Names.push_back(Each.Subject);
     if (llvm::any_of(Names, [&](const std::string &Name) { return borrow(Name); }))
       return true;
@@ -262,12 +333,14 @@ private:
   /// Whether the name is a variable: it follows a type, or is assigned to.
   bool isDeclared(StringRef Name) const {
     const std::vector<Word> &Words = Now->Words;
-    for (size_t I = 2; I + 1 < Words.size(); ++I) {
-      if (Words[I].Text != Name || Words[I - 1].Text == "." || Words[I - 1].Text == "->")
+    for (const size_t I : Now->usesOf(Name)) {
+      if (I < 2 || I + 1 == Words.size() || Words[I - 1].Text == "." || Words[I - 1].Text == "->")
         continue;
       const Word &Before = Words[I - (Words[I - 1].Text == "*" && Words[I - 2].IsType ? 2 : 1)];
       const StringRef After = Words[I + 1].Text;
-      if (After == "=" || ((Before.IsType || Before.IsName) && (After == "," || After == ";" || After == ")" || After == "[")))
+      if (After == "=" || (After == "__attribute__" && !shouts(Name)) ||
+          ((Before.IsType || Before.IsName) &&
+           (After == "," || After == ";" || After == ")" || After == "[")))
         return true;
     }
     return false;
@@ -277,18 +350,25 @@ private:
   bool mend() {
     const Clue &First = Now->Hard.empty() ? Now->Parsed->Clues.front() : *Now->Hard.front();
     const auto Target = Now->identity(First);
-    const std::vector<std::string> Near = namesIn(Now->around(First));
+    const std::vector<std::string> Near = Now->around(First);
     const auto Helps = [&](const Attempt &Tried) {
-      const bool Fewer = Now->Hard.empty() ? Tried.Hard.empty() : Tried.Hard.size() < Now->Hard.size();
-      const auto Same = [&](const Clue &Each) { return Each.Id == Target.first && Tried.identity(Each) == Target; };
-      return llvm::none_of(Tried.Parsed->Clues, Same) && llvm::none_of(Tried.Parsed->Clues, isMissingInclude) &&
-             (Fewer || (!Tried.Hard.empty() && Tried.identity(*Tried.Hard.front()).second > Target.second &&
-                        Tried.identity(*Tried.Hard.front()).second.Line > Target.second.Line));
+      const bool Fewer =
+          Now->Hard.empty() ? Tried.Hard.empty() : Tried.Hard.size() < Now->Hard.size();
+      const auto Same = [&](const Clue &Each) {
+        return Each.Id == Target.first && Tried.identity(Each) == Target;
+      };
+      return llvm::none_of(Tried.Parsed->Clues, Same) &&
+             llvm::none_of(Tried.Parsed->Clues, isMissingInclude) &&
+             (Fewer || (!Tried.Hard.empty() &&
+                        Tried.identity(*Tried.Hard.front()).second.Line > Target.second.Line &&
+                        (isStopped() || Tried.Hard.size() <= Now->Hard.size() + 2)));
     };
     const auto Turn = [&](bool Suspects) {
       for (size_t I = 0; I < Unknowns.size(); ++I) {
         const Unknown &Each = Unknowns[I];
-        if (Suspects != llvm::any_of(Near, [&](const std::string &Name) { return Name == Each.Name || Each.Typed.contains(Name); }))
+        if (Suspects != llvm::any_of(Near, [&](const std::string &Name) {
+              return Name == Each.Name || Each.Typed.contains(Name);
+            }))
           continue;
         std::vector<Unknown> Turned = Unknowns;
         for (size_t &Next = Turned[I].Chosen = 0; Next < Each.Choices.size(); ++Next)
@@ -299,8 +379,8 @@ private:
     };
     // A macro in a place that takes no name is not reported as unknown.
     const auto Unreported = [&](const std::string &Name) {
-      const bool Shouts = (StringRef(Name).upper() == Name && Name.size() > 2 && !clang::isDigit(Name[0])) || Name[0] == '$';
-      if (!Shouts || isGuessed(Name) || Now->Parsed->Compiler->getPreprocessor().isMacroDefined(Name) ||
+      if (!shouts(Name) || Now->usesOf(Name).empty() || isGuessed(Name) ||
+          Now->Parsed->Compiler->getPreprocessor().isMacroDefined(Name) ||
           (isDeclared(Name) && Name[0] != '$'))
         return false;
       Unknown Added = infer(Name);
@@ -314,9 +394,18 @@ private:
         return adoptIf(with({Name, {macroChoice(Name, Value)}, {macroChoice(Name, "0")}}), Helps);
       });
     };
-    const bool Stopped = First.Id == diag::err_pp_hash_error;
-    return (!Stopped && (Turn(true) || llvm::any_of(Near, Unreported))) ||
-           llvm::any_of(switchesIn(*Now->Parsed), Switch) || Turn(false);
+    std::vector<std::string> Switches = switchesIn(*Now->Parsed);
+    std::ranges::stable_partition(
+        Switches, [&](const std::string &Name) { return llvm::is_contained(Near, Name); });
+    Switches.resize(std::min(Switches.size(), MostTested));
+    std::vector<Unknown> Together = Unknowns;
+    for (const std::string &Name : Switches)
+      if (isStopped() && llvm::is_contained(Near, Name))
+        Together.push_back({Name, {macroChoice(Name, "1")}, {macroChoice(Name, "0")}});
+    return Turn(true) || (!isStopped() && llvm::any_of(Near, Unreported)) ||
+           (Together.size() > Unknowns.size() + 1 && Near.size() < MostTested &&
+            adoptIf(Together, Helps)) ||
+           llvm::any_of(Switches, Switch) || Turn(false);
   }
 
   const SourceFile &File;
@@ -341,9 +430,10 @@ bool widen(BuildOptions &Options, const ParsedFile &Failed) {
   if (Vendors)
     Options.Preamble += "#include <vendor-builtins.h>\n";
   for (const std::string &Name : Intrinsics)
-    Options.Preamble += fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
-                                    "uint {0}(int, ...);\n#define {1}(...) {0}(0, ##__VA_ARGS__)\n",
-                                    Name.substr(strlen("__builtin_")), Name);
+    Options.Preamble +=
+        fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
+                    "uint {0}(int, ...);\n#define {1}(...) {0}(0, ##__VA_ARGS__)\n",
+                    Name.substr(strlen("__builtin_")), Name);
   return Options.Preamble != Before;
 }
 
@@ -353,13 +443,19 @@ Recovered parseAndRecover(const SourceFile &File, BuildOptions Options, bool Gue
   if (Options.Standard.empty() && StringRef(File.Path).ends_with_insensitive(".clcpp"))
     Options.Standard = "CLC++2021";
   auto Strict = std::make_unique<ParsedFile>(File, Options);
-  // Clang offers a built-in only while its feature macro is defined.
-  if (!Strict->Clues.empty() && !Options.TargetLacks.empty()) {
-    BuildOptions Whole = Options;
-    Whole.TargetLacks.clear();
-    if (auto Tried = std::make_unique<ParsedFile>(File, Whole); Tried->Clues.size() < Strict->Clues.size()) {
+  // Clang offers a built-in only while its feature macro is defined. Those that the source asks for
+  // come back last, since they switch on code that the target would never see.
+  for (const bool AskedFor : {false, true}) {
+    BuildOptions Wider = Options;
+    std::erase_if(Wider.TargetLacks, [&](const std::string &Name) {
+      return AskedFor || !llvm::is_contained(Strict->Seen.Untested, Name);
+    });
+    if (Strict->Clues.empty() || Wider == Options)
+      continue;
+    if (auto Tried = std::make_unique<ParsedFile>(File, Wider);
+        Tried->Clues.size() < Strict->Clues.size()) {
       Strict = std::move(Tried);
-      Options = std::move(Whole);
+      Options = std::move(Wider);
     }
   }
   if (widen(Options, *Strict))

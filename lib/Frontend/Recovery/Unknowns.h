@@ -38,7 +38,10 @@ struct Word {
 };
 
 /// What a name may stand for, from its uses at these places.
-Unknown inferFromUses(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses);
+Unknown inferFromUses(const std::string &Name, llvm::ArrayRef<Word> Words,
+                      llvm::ArrayRef<size_t> Uses);
+
+bool mustBeMacro(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses);
 
 /// Defines a macro; an empty value is shown as "empty".
 Choice macroChoice(const std::string &Name, const std::string &Value);

@@ -15,6 +15,7 @@ using Texts = std::initializer_list<StringRef>;
 
 /// Tokens to look through for the bracket around a use, or the end of a call.
 constexpr size_t Reach = 200;
+constexpr size_t MostUses = 200;
 
 bool isSwizzle(StringRef Text) {
   static const llvm::Regex Pattern("^([xyzw]{1,4}|[sS][0-9a-fA-F]+|lo|hi|even|odd)$");
@@ -27,6 +28,8 @@ public:
       : Name(Name), Lower(StringRef(Name).lower()), Words(Words), Uses(Uses) {}
 
   Unknown run() && {
+    if (anyUse(&Reader::wrapsCode))
+      passOn();
     if (anyUse(&Reader::qualifies))
       qualifier();
     if (anyUse(&Reader::namesType))
@@ -43,7 +46,26 @@ public:
     return std::move(Result);
   }
 
+  /// Whether a use is one that only a macro can have, though Clang would not call it unknown.
+  bool mustBeMacro() const {
+    return anyUse([&](size_t At) {
+      return wrapsCode(At) || ((at(At - 1).IsType || is(At - 1, {"*"})) && at(At + 1).IsName &&
+                               is(At + 2, {"(", ",", ")"}));
+    });
+  }
+
 private:
+  bool wrapsCode(size_t At) const {
+    for (size_t I = At + 2, End = is(At + 1, {"("}) ? after(At + 1) : 0; I < End; ++I)
+      if (is(I, {";", "{"}))
+        return !is(At + 3, {"{"}) && !at(At - 1).IsType;
+    return false;
+  }
+  void passOn() {
+    declare("a macro that passes its argument on",
+            fmt::format("#define {}(...) __VA_ARGS__", Name));
+  }
+
   const Word &at(size_t I) const {
     static const Word Nothing;
     return I < Words.size() ? Words[I] : Nothing;
@@ -62,7 +84,9 @@ private:
   }
   bool isQualifier(size_t I) const {
     return at(I).Text.ltrim('_').equals_insensitive("const") ||
-           llvm::is_contained(Texts{"global", "local", "constant", "private", "volatile", "kernel", "inline", "static", "restrict", "read_only", "write_only"}, at(I).Text.trim('_'));
+           llvm::is_contained(Texts{"global", "local", "constant", "private", "volatile", "kernel",
+                                    "inline", "static", "restrict", "read_only", "write_only"},
+                              at(I).Text.trim('_'));
   }
 
   /// The bracket that is open at this token, or the start of its statement.
@@ -79,7 +103,8 @@ private:
   }
   size_t after(size_t Open) const {
     size_t At = Open;
-    for (int Depth = 0; At - Open < Reach && (Depth += is(At, {"(", "["}) - is(At, {")", "]"})) > 0;)
+    for (int Depth = 0;
+         At - Open < Reach && (Depth += is(At, {"(", "["}) - is(At, {")", "]"})) > 0;)
       ++At;
     return At + 1;
   }
@@ -88,14 +113,18 @@ private:
 
   bool qualifies(size_t At) const {
     const bool Declares = at(At + 1).IsName && (at(At + 2).IsName || is(At + 2, {"*"}));
-    return at(At + 1).IsType || Declares || (isQualifier(At + 1) && !at(At + 2).IsName && !is(At + 2, {"*"})) ||
-           (is(At - 1, {"*"}) && at(At + 1).IsName) || is(At + 1, {"typedef", "struct", "for", "__attribute__"});
+    return at(At + 1).IsType || Declares ||
+           (isQualifier(At + 1) && !at(At + 2).IsName && !is(At + 2, {"*"})) ||
+           ((is(At - 1, {"*"}) || at(At - 1).IsType) && at(At + 1).IsName) ||
+           is(At + 1, {"typedef", "struct", "for", "__attribute__"});
   }
 
   bool namesType(size_t At) const {
     const bool Cast = is(At - 1, {"("}) && is(At + 1, {")"}) && !at(At - 2).IsName &&
-                      !is(At - 2, {"if", "while", "switch"}) && (at(At + 2).IsName || is(At + 2, {"(", "0", "1"}));
-    return at(At + 1).IsName || isQualifier(At + 1) || isQualifier(At - 1) || is(At - 1, {"typedef"}) || Cast ||
+                      !is(At - 2, {"if", "while", "switch"}) &&
+                      (at(At + 2).IsName || is(At + 2, {"(", "0", "1"}));
+    return at(At + 1).IsName || isQualifier(At + 1) || isQualifier(At - 1) ||
+           is(At - 1, {"typedef"}) || Cast ||
            (is(At + 1, {"*"}) && (startsStatement(At) || is(At + 2, {")", "restrict", "const"}))) ||
            (is(At - 2, {"sizeof", "vec_step"}) && is(At + 1, {")"}));
   }
@@ -111,7 +140,8 @@ private:
       Result.Choices.push_back(macroChoice(Name, Value));
   }
   void declare(const std::string &What, const std::string &Code) {
-    Result.Choices.push_back({fmt::format("'{}' is {}", Name, What), "", {.Preamble = Code + '\n'}});
+    Result.Choices.push_back(
+        {fmt::format("'{}' is {}", Name, What), "", {.Preamble = Code + '\n'}});
   }
 
   void qualifier() {
@@ -120,7 +150,9 @@ private:
     for (const char *Space : {"global", "local", "constant", "restrict"})
       if (named({Space}))
         define({fmt::format("__{}", Space)});
-    define({"", "__global"});
+    if (named({"overload"}))
+      define({"__attribute__((overloadable))"});
+    define({"", "__global", "__attribute__((overloadable))"});
   }
 
   /// The members that are picked from this type's variables, each with a declaration.
@@ -134,7 +166,8 @@ private:
     std::map<std::string, std::string> Found;
     std::set<std::string> Integers;
     for (size_t At = 0; At < Words.size() && !Result.Typed.empty(); ++At) {
-      if (!at(At).IsName || !is(At + 1, {"[", ".", "->"}) || !Result.Typed.contains(at(At).Text.str()))
+      if (!at(At).IsName || !is(At + 1, {"[", ".", "->"}) ||
+          !Result.Typed.contains(at(At).Text.str()))
         continue;
       const size_t Dot = is(At + 1, {"["}) ? after(At + 1) : At + 1;
       if (!is(Dot, {".", "->"}) || !at(Dot + 1).IsName)
@@ -154,18 +187,23 @@ private:
     const std::map<std::string, std::string> Members = members();
     if (!llvm::all_of(llvm::make_first_range(Members), isSwizzle))
       declare("a struct with the members used",
-              fmt::format("typedef struct {{ {} }} {};", llvm::join(llvm::make_second_range(Members), " "), Name));
-    const std::string Base = named({"uint", "u32", "unsigned"})        ? "uint"
-                             : named({"u64", "ulong"})                 ? "ulong"
-                             : named({"u8", "byte", "uchar"})          ? "uchar"
-                             : named({"int", "ind", "idx", "size", "count"}) && !named({"point"}) ? "int"
-                                                                       : "float";
-    const bool Flat = llvm::all_of(llvm::make_first_range(Members), [](StringRef Each) { return Each == "x" || Each == "y"; });
-    if (StringRef("2348").contains(Name.back()) && !llvm::isDigit(Name[Name.size() - 2]) && Base == "float")
+              fmt::format("typedef struct {{ {} }} {};",
+                          llvm::join(llvm::make_second_range(Members), " "), Name));
+    const std::string Base = named({"uint", "u32", "unsigned"}) ? "uint"
+                             : named({"u64", "ulong"})          ? "ulong"
+                             : named({"u8", "byte", "uchar"})   ? "uchar"
+                             : named({"int", "ind", "idx", "size", "count"}) && !named({"point"})
+                                 ? "int"
+                                 : "float";
+    const bool Flat = llvm::all_of(llvm::make_first_range(Members),
+                                   [](StringRef Each) { return Each == "x" || Each == "y"; });
+    if (StringRef("2348").contains(Name.back()) && !llvm::isDigit(Name[Name.size() - 2]) &&
+        Base == "float")
       define({Base + Name.back()});
     if (!Members.empty())
       define({Base + (Flat ? "2" : "4")});
-    define({Base, Base == "float" ? "int" : "float", "float4", "uint", "int4", "float2", "uchar", "float16"});
+    define({Base, Base == "float" ? "int" : "float", "float4", "uint", "int4", "float2", "uchar",
+            "float16"});
     Result.Rivals = {macroChoice(Name, "uchar"), macroChoice(Name, "ulong")};
   }
 
@@ -174,7 +212,8 @@ private:
     const auto Returns = [&](const std::string &Type, const std::string &Call) {
       declare("a function whose body is elsewhere",
               fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
-                          "{1} {0}(int, ...);\n#define {0}{2}", Name, Type, fmt::format(fmt::runtime(Call), Name)));
+                          "{1} {0}(int, ...);\n#define {0}{2}",
+                          Name, Type, fmt::format(fmt::runtime(Call), Name)));
     };
     const std::string Plain = "(...) {}(0, ##__VA_ARGS__)";
     const auto Converted = [&](const std::string &Type) {
@@ -183,25 +222,31 @@ private:
     if (anyUse([&](size_t At) { return needsInteger(At, after(At + 1)); }))
       Returns("int", Plain);
     for (const size_t At : Uses.take_front(2))
-      if (is(At - 1, {"="}) && (at(At - 3).IsType || at(At - 3).IsName) && !is(At - 3, {"float", "int"}))
+      if (is(At - 1, {"="}) && (at(At - 3).IsType || at(At - 3).IsName) &&
+          !is(At - 3, {"float", "int"}))
         Converted(at(At - 3).Text.str());
     Returns("float", Plain);
-    Returns("__private void *", "(a, ...) (*(__private __typeof__((a) + 0) *){}(0, a, ##__VA_ARGS__))");
+    Returns("__private void *",
+            "(a, ...) (*(__private __typeof__((a) + 0) *){}(0, a, ##__VA_ARGS__))");
     for (const char *Type : {"int", "float4", "float2", "__global float *"})
       Returns(Type, Plain);
-    declare("a macro that passes its argument on", fmt::format("#define {}(...) __VA_ARGS__", Name));
+    if (anyUse([&](size_t At) { return after(At + 1) == At + 4; }))
+      passOn();
     declare("a macro that leaves nothing", fmt::format("#define {}(...)", Name));
     declare("a macro that gives 0", fmt::format("#define {}(...) 0", Name));
   }
 
   void table() {
     for (const char *Shape : {"float {}[]", "int {}[]", "float {}[][16]"})
-      declare("a constant table", "extern __constant " + fmt::format(fmt::runtime(Shape), Name) + ";");
+      declare("a constant table",
+              "extern __constant " + fmt::format(fmt::runtime(Shape), Name) + ";");
   }
 
   std::string usualNumber() const {
     const auto InBrackets = [&](size_t At) { return is(opener(At), {"["}); };
-    const bool Sizes = anyUse([&](size_t At) { return InBrackets(At) && (at(opener(At) - 2).IsType || is(opener(At) - 1, {"]"})); });
+    const bool Sizes = anyUse([&](size_t At) {
+      return InBrackets(At) && (at(opener(At) - 2).IsType || is(opener(At) - 1, {"]"}));
+    });
     const bool Square = anyUse([&](size_t At) {
       return (InBrackets(At) && (is(opener(At) - 1, {"]"}) || is(after(opener(At)), {"["}))) ||
              (is(At + 1, {"*"}) && is(At + 2, {Name})) ||
@@ -209,10 +254,10 @@ private:
     });
     if (anyUse([&](size_t At) { return is(At - 2, {"if"}) && is(At + 1, {")"}); }))
       return "1";
+    if (named({"radius", "box", "edge", "chan", "vec", "unroll", "cn"}))
+      return "4";
     if (Square || named({"tile"}))
       return "16";
-    if (named({"radius", "box", "edge", "chan", "vec", "unroll"}) || named({"cn"}))
-      return "4";
     if (Sizes || named({"group", "wg", "local", "block", "thread"}))
       return "64";
     if (anyUse([&](size_t At) { return is(At - 1, {"<", ">=", "<="}) && within(At, {"if"}); }) ||
@@ -224,9 +269,14 @@ private:
   void value() {
     if (named({"barrier", "sync"}) && anyUse([&](size_t At) { return startsStatement(At); }))
       define({"barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"});
-    if (anyUse([&](size_t At) { return at(opener(At) - 1).Text.starts_with("read_image") && is(At + 1, {","}); }))
-      declare("a sampler", fmt::format("__constant sampler_t {} = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;", Name));
-    if (named({"eps", "scale", "alpha"}) && !anyUse([&](size_t At) { return needsInteger(At, At + 1); }))
+    if (anyUse([&](size_t At) {
+          return at(opener(At) - 1).Text.starts_with("read_image") && is(At + 1, {","});
+        }))
+      declare(
+          "a sampler",
+          fmt::format("__constant sampler_t {} = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;", Name));
+    if (named({"eps", "scale", "alpha"}) &&
+        !anyUse([&](size_t At) { return needsInteger(At, At + 1); }))
       define({"0.5f"});
     define({usualNumber(), "0.5f", "1", "2", "((float4)(0.5f))"});
     if (!Result.Rivals.empty())
@@ -243,6 +293,8 @@ private:
     }
     if (anyUse([&](size_t At) { return startsStatement(At) && is(At + 1, {";"}); }))
       Others = {"0", "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"};
+    if (anyUse([&](size_t At) { return is(At - 1, {"{"}) && is(At + 1, {"}"}); }))
+      Others = {"[1023] = 0"};
     for (const std::string &Each : Others)
       Result.Rivals.push_back(macroChoice(Name, Each));
   }
@@ -261,8 +313,12 @@ Choice macroChoice(const std::string &Name, const std::string &Value) {
   return {fmt::format("'{}' is {}", Name, Value.empty() ? "empty" : Value), Option, {{Option}}};
 }
 
-Unknown inferFromUses(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses) {
-  constexpr size_t MostUses = 200;
+bool mustBeMacro(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses) {
+  return Reader(Name, Words, Uses.take_front(MostUses)).mustBeMacro();
+}
+
+Unknown inferFromUses(const std::string &Name, llvm::ArrayRef<Word> Words,
+                      llvm::ArrayRef<size_t> Uses) {
   return Reader(Name, Words, Uses.take_front(MostUses)).run();
 }
 

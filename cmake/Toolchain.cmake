@@ -1,0 +1,19 @@
+# Read before project(). LLVM 19 is needed anyway, so its compiler and linker are the default.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT CMAKE_TOOLCHAIN_FILE)
+  find_program(CLANG_C clang-19)
+  find_program(CLANG_CXX clang++-19)
+  find_program(LLD ld.lld-19)
+  if(CLANG_C AND CLANG_CXX)
+    set(CMAKE_C_COMPILER ${CLANG_C})
+    set(CMAKE_CXX_COMPILER ${CLANG_CXX})
+    if(LLD)
+      set(CMAKE_EXE_LINKER_FLAGS_INIT -fuse-ld=lld-19)
+    endif()
+  endif()
+endif()
+
+# With relative paths, a wheel or a hook that is built from another checkout finds the same entries.
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${CMAKE_CURRENT_SOURCE_DIR} ${CCACHE})
+endif()

@@ -1,0 +1,220 @@
+#include "kernlint/Confirm/Compare.h"
+
+#include "Timing.h"
+#include "Verdicts.h"
+#include "kernlint/Core/Error.h"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace kernlint {
+namespace {
+
+double realAt(const char *Bytes, uint32_t Size) {
+  uint64_t Bits = 0;
+  std::memcpy(&Bits, Bytes, Size);
+  if (Size == 2)
+    return std::bit_cast<float>(
+               static_cast<uint32_t>((Bits & 0x8000) << 16 | (Bits & 0x7FFF) << 13)) *
+           0x1p112;
+  return Size == 8 ? std::bit_cast<double>(Bits)
+                   : std::bit_cast<float>(static_cast<uint32_t>(Bits));
+}
+
+bool agree(const char *Old, const char *New, const Field &Number) {
+  if (std::memcmp(Old, New, Number.Bytes) == 0 || Number.Is != Field::Kind::Float)
+    return std::memcmp(Old, New, Number.Bytes) == 0;
+  const double A = realAt(Old, Number.Bytes);
+  const double B = realAt(New, Number.Bytes);
+  return (std::isnan(A) && std::isnan(B)) ||
+         (std::isfinite(A - B) &&
+          std::abs(A - B) <= FloatTolerance * std::max({1.0, std::abs(A), std::abs(B)}));
+}
+
+/// Empty if there is none.
+std::string firstDifference(const Staging &Staged, const Instrumented &Code, const JobResult &Old,
+                            const JobResult &New) {
+  for (size_t I = 0; I < Staged.Arguments.size(); ++I) {
+    if (Staged.Arguments[I].Is != Argument::Kind::Memory)
+      continue;
+    const size_t Number = Staged.Arguments[I].Number;
+    const MemorySpec &Spec = Staged.Memory[Number];
+    for (size_t At = 0; At + Spec.ElementBytes <= Old.Memory[Number].size();
+         At += Spec.ElementBytes)
+      for (const Field &Each : Spec.Fields)
+        if (!agree(&Old.Memory[Number][At + Each.Offset], &New.Memory[Number][At + Each.Offset],
+                   Each))
+          return fmt::format("{}[{}]", Code.Parameters[I].Name, At / Spec.ElementBytes);
+  }
+  return "";
+}
+
+/// Small launches: one of even groups, one of an odd number of them with arguments that fall short
+/// of it, and if the kernel allows, one of an odd size.
+std::vector<LaunchOptions> smallLaunches(const Contender &Old, const KernelFacts &Facts,
+                                         const LaunchChange &Change) {
+  const Extent Usual = Change.Local.value_or(Facts.Run.Local);
+  std::vector<LaunchOptions> All;
+  for (const Index &Groups : {Index{8, 2, 2}, Index{5, 3, 1}, Index{331, 7, 3}}) {
+    const bool OddSize = All.size() == 2;
+    if (OddSize && (Facts.BoundToLocalSize || Change.Local))
+      break;
+    LaunchOptions Launch{Usual, OddSize ? Extent{.Dimensions = Usual.Dimensions} : Usual,
+                         Old.Launch.Arguments, Old.Launch.Buffers};
+    for (unsigned D = 0; D < 3; ++D)
+      Launch.Global->Size[D] = std::min(Facts.Run.Global[D], (*Launch.Local)[D] * Groups[D]);
+    std::erase_if(Launch.Buffers, [&](const auto &Entry) {
+      const auto Known = std::ranges::find(Facts.Buffers, Entry.first, &Buffer::Name);
+      return Known == Facts.Buffers.end() || Known->Memory != Space::Local;
+    });
+    for (const auto &[Name, Value] :
+         All.size() == 1 ? Old.FactsWith(Launch).Arguments : std::map<std::string, std::string>())
+      for (const int64_t Size : Launch.Global->Size)
+        if (Size > 3 && Value == fmt::to_string(Size) && Name.find('.') == std::string::npos)
+          Launch.Arguments.try_emplace(Name, fmt::to_string(Size - 3));
+    All.push_back(std::move(Launch));
+  }
+  return All;
+}
+
+class Match {
+public:
+  Match(const Contender &Old, const Contender &New, const std::string &Kernel,
+        const LaunchChange &Change, const ConfirmOptions &Options)
+      : Old(Old), New(New), Kernel(Kernel), Change(Change), Options(Options), On(*Options.On),
+        OldCode(instrument(Old.File, Old.Build, Kernel)),
+        NewCode(instrument(New.File, New.Build, Kernel)) {
+    requireFeatures(OldCode, On.Info);
+  }
+
+  /// Returns false if this launch shows nothing, since the old kernel stores nothing in it, or is
+  /// itself out of bounds or racing.
+  bool compareAt(const LaunchOptions &Launch) const {
+    const KernelFacts Facts = Old.FactsWith(Launch);
+    Staging Staged = stage(OldCode, Facts, Options);
+    if (!Facts.Hazards.empty() ||
+        std::ranges::any_of(Facts.Barriers,
+                            [](const Barrier &Each) { return Each.Diverges.has_value(); }) ||
+        std::ranges::none_of(Facts.Work.Accesses,
+                             [](const AccessWork &Each) {
+                               return Each.Kind != AccessKind::Load &&
+                                      Each.Memory != Space::Local && Each.Issued.Requests > 0;
+                             }) ||
+        strays(OldCode, Old, Staged))
+      return false;
+    for (MemorySpec &Each : Staged.Memory)
+      Each.Back = MemorySpec::Fetch::Whole;
+    const Staging Changed = restage(Staged, Facts.Run.Global);
+    const std::string Where = "in a launch of " + toString(Facts.Run.Global);
+    if (strays(NewCode, New, Changed))
+      throw Error("the new kernel reaches outside its buffers {}", Where);
+    const auto Differs = [&](const Device &With) {
+      return firstDifference(Staged, OldCode, run(With, OldCode, Old, Staged),
+                             run(With, NewCode, New, Changed));
+    };
+    const std::string Element = Differs(On);
+    if (Element.empty())
+      return true;
+    if (!firstDifference(Staged, OldCode, run(On, OldCode, Old, Staged),
+                         run(On, OldCode, Old, Staged))
+             .empty())
+      throw Error(
+          "the old kernel's results differ from run to run, so there is nothing to compare with");
+    throw Error("{} differs {}", Element, Where);
+  }
+
+  std::string speedUp() const {
+    const KernelFacts Facts = Old.FactsWith(Old.Launch);
+    const Staging Staged = stage(OldCode, Facts, Options);
+    if (strays(OldCode, Old, Staged))
+      return "";
+    const double Before = run(On, OldCode, Old, Staged, TimedRepeats).Steps[0].median();
+    const double After =
+        run(On, NewCode, New, restage(Staged, Facts.Run.Global), TimedRepeats).Steps[0].median();
+    return fmt::format("; {} as fast on {} ({} to {})", times(Before / After), On.Info.Name,
+                       duration(Before), duration(After));
+  }
+
+private:
+  /// The same data, in the launch that the fix asks for.
+  Staging restage(Staging Staged, const Extent &Global) const {
+    LaunchOptions Launch{Global, Staged.Run.Local};
+    Change.applyTo(Launch);
+    Staged.Run.Global = *Launch.Global;
+    Staged.Run.Local = *Launch.Local;
+    if (!Change.CountArgument.empty()) {
+      std::string Bytes(sizeof(uint32_t), '\0');
+      storeInteger(Bytes.data(), {0, sizeof(uint32_t)}, Global[0]);
+      Staged.Arguments.push_back({Argument::Kind::Value, 0, Bytes});
+      Staged.Sizes.emplace_back();
+    }
+    return Staged;
+  }
+
+  bool strays(const Instrumented &Code, const Contender &Side, const Staging &Staged) const {
+    return runJob(On, tracedJob({Code, Kernel, Side.Build, On.Info}, Staged, {}), Options.Seconds)
+               .Memory.back()
+               .size() > sizeof(Record);
+  }
+
+  JobResult run(const Device &With, const Instrumented &Code, const Contender &Side,
+                const Staging &Staged, unsigned Repeats = 0) const {
+    Job Wanted = plainJob({Code, Kernel, Side.Build, With.Info}, Staged);
+    Wanted.Steps.front().Repeats = Repeats;
+    return runJob(With, std::move(Wanted), Options.Seconds);
+  }
+
+  const Contender &Old;
+  const Contender &New;
+  const std::string &Kernel;
+  const LaunchChange &Change;
+  const ConfirmOptions &Options;
+  const Device &On;
+  const Instrumented OldCode;
+  const Instrumented NewCode;
+};
+
+} // namespace
+
+std::string compareResults(const Contender &Old, const Contender &New, const LaunchChange &Change,
+                           const ConfirmOptions &Options) {
+  const KernelFacts Facts = Old.FactsWith(Old.Launch);
+  const Match Both(Old, New, Facts.Declared.Name, Change, Options);
+  std::vector<std::string> Sizes;
+  for (const LaunchOptions &Each : smallLaunches(Old, Facts, Change))
+    if (!std::ranges::count(Sizes, toString(*Each.Global)) && Both.compareAt(Each))
+      Sizes.push_back(toString(*Each.Global));
+  if (Sizes.empty())
+    throw Error(
+        "no launch was found in which the old kernel runs cleanly; --global and --arg give one");
+  return fmt::format("the same results at {}{}", listed(Sizes),
+                     Options.On->Info.IsGpu ? Both.speedUp() : "");
+}
+
+std::string showOrdered(const Contender &New, const std::vector<std::string> &Arrays,
+                        const ConfirmOptions &Options) {
+  const KernelFacts Facts = New.FactsWith(New.Launch);
+  std::vector<Finding> Races;
+  for (unsigned First = 0; First < Facts.Accesses.size(); ++First)
+    for (unsigned Second = First; Second < Facts.Accesses.size(); ++Second)
+      for (const Claim::Kind Is : {Claim::Kind::Unordered, Claim::Kind::Unfenced})
+        if (&Facts.bufferOf(First) == &Facts.bufferOf(Second) &&
+            std::ranges::count(Arrays, Facts.bufferOf(First).Name) &&
+            Facts.Work.Accesses[First].Kind != Facts.Work.Accesses[Second].Kind)
+          Races.push_back({.Claimed = {Is, 0, Facts.Accesses[Second].Where.Range,
+                                       Facts.Accesses[First].Where.Range}});
+  KernelSummary Summary;
+  confirm({New.File, New.Build, New.Launch, New.Target, Facts, New.FactsWith, Races, Summary},
+          Options);
+  for (const Finding &Each : Races)
+    if (Each.Confirmed->Is == Verdict::Confirmed)
+      throw Error("{}", Each.Confirmed->Evidence);
+  if (std::ranges::none_of(
+          Races, [](const Finding &Each) { return Each.Confirmed->Is == Verdict::Refuted; }))
+    throw Error("{}", Races.empty() ? "there is no pair of accesses to trace"
+                                    : Races.front().Confirmed->Evidence);
+  return fmt::format("a trace shows no race on {}", listed(Arrays));
+}
+
+} // namespace kernlint

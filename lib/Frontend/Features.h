@@ -1,0 +1,31 @@
+#pragma once
+
+#include "kernlint/Core/Facts.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace kernlint {
+
+class Locator;
+
+/// Finds optional features and vendors' own in the source, where the IR could not tell a double
+/// that was asked for from a literal that a compiler without doubles reads as a float.
+class FeatureFinder {
+public:
+  /// Unless they `Matter`, none are looked for.
+  FeatureFinder(const Locator &Places, bool Matter) : Places(Places), Matter(Matter) {}
+
+  /// In the function, and in those that it calls.
+  std::vector<FeatureUse> usedBy(const clang::FunctionDecl &Function);
+
+private:
+  const Locator &Places;
+  const bool Matter;
+  llvm::DenseMap<const clang::FunctionDecl *, std::vector<FeatureUse>> Known;
+};
+
+} // namespace kernlint

@@ -1,0 +1,71 @@
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+constexpr double LeastRepeats = 8;
+constexpr double LeastTrips = 16;
+constexpr double LeastShare = 0.5;
+
+/// How many work-items of a group walk over the same addresses, for a load that moves in a loop.
+double sharers(const KernelFacts &Kernel, unsigned Number) {
+  const Access &Each = Kernel.Accesses[Number];
+  const AccessWork &Work = Kernel.Work.Accesses[Number];
+  if (Work.Memory != Space::Global || Work.Kind != AccessKind::Load || Each.Gather ||
+      !Each.LoopStride || Each.LoopStride->Bytes == 0 ||
+      Kernel.Work.Blocks[Work.Block].Runs.Items < LeastTrips * Kernel.Work.items())
+    return 1;
+  int64_t Items = 1;
+  for (unsigned D = 0; D < Kernel.Run.Global.Dimensions; ++D)
+    if (Each.Strides[D] && Each.Strides[D]->IsConstant && Each.Strides[D]->Bytes == 0)
+      Items *= Kernel.Run.Local[D];
+  return static_cast<double>(Items);
+}
+
+void judge(Check &C) {
+  const KernelFacts &Kernel = C.Kernel;
+  Workload Cured = Kernel.Work;
+  std::vector<unsigned> Repeated;
+  double Requests = 0;
+  double Saved = 0;
+  for (unsigned I = 0; I < Kernel.Accesses.size(); ++I) {
+    Requests += Kernel.Work.Accesses[I].Issued.Requests;
+    const double Times = sharers(Kernel, I);
+    // A load that is strided as well is uncoalesced-access's to report.
+    if (Times < LeastRepeats ||
+        (Kernel.Accesses[I].Worst.usualStep() > Kernel.Accesses[I].Shape.bytes()))
+      continue;
+    Repeated.push_back(I);
+    Saved += Kernel.Work.Accesses[I].Issued.Requests;
+    AccessWork FromTile{.Memory = Space::Local,
+                        .Block = Cured.Accesses[I].Block,
+                        .Buffer = Cured.Accesses[I].Buffer,
+                        .Issued = Cured.Accesses[I].Issued};
+    FromTile.Issued.Transactions = FromTile.Issued.Ideal = FromTile.Issued.Requests;
+    Cured.Accesses[I].Issued = Cured.Accesses[I].Issued.scaled(1 / Times);
+    Cured.Accesses.push_back(FromTile);
+    Cured.Blocks[FromTile.Block].Barriers += 1 / Times;
+  }
+  if (Repeated.empty() || Saved < LeastShare * Requests || C.Target.Banks == 0)
+    return;
+  const auto Summary = [&](unsigned Each) {
+    return fmt::format("{} work-items of a group each load {}", amount(sharers(Kernel, Each)),
+                       inQuotes(Kernel.Accesses[Each].Where.Text));
+  };
+  const Access &First = Kernel.Accesses[Repeated.front()];
+  Finding &Found =
+      C.cost(First.Where,
+             {C.gain(Cured), First.RestsOn, First.Assumed, First.RestsOn == Basis::DataDependent},
+             Summary(Repeated.front()));
+  for (const unsigned Each : Repeated)
+    alsoAt(Found, Kernel.Accesses[Each].Where, Summary(Each));
+  Found.claims(Claim::Kind::Repeats, sharers(Kernel, Repeated.front()))
+      .help("load a tile into local memory once for the group, and loop over that");
+}
+
+} // namespace
+
+extern const RuleDefinition RepeatedLoad{RuleGroup::Performance, RuleDefinition::Runs::WithWarps,
+                                         judge};
+
+} // namespace kernlint

@@ -1,0 +1,63 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+GOOD = "kernel void fill(global float4 *out) {\n  out[get_global_id(0)] = 1;\n}\n"
+STRIDED = GOOD.replace("(0)]", "(0) * 16]")
+DIVERGENT = """kernel __attribute__((reqd_work_group_size(64, 1, 1))) void wait(void) {
+  if (get_local_id(0) < 32)
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+"""
+
+
+def run(*command, status=0, **options):
+    done = subprocess.run(
+        [str(word) for word in command], capture_output=True, check=False, **options
+    )
+    done.stdout, done.stderr = (
+        t.decode(errors="surrogateescape") for t in (done.stdout, done.stderr)
+    )
+    assert status is None or done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def lint(*arguments, status=None, **options):
+    return json.loads(run("kernlint", *arguments, "--format=json", status=status, **options).stdout)
+
+
+def loud(result):
+    """Rule, severity, file and line of each warning and error."""
+    return sorted(
+        (f["rule"], f["severity"], f["location"]["file"], f["location"]["line"])
+        for f in result["findings"]
+        if f["severity"] != "note"
+    )
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def git(*arguments, **options):
+    return run(
+        "git", "-c", "user.name=test", "-c", "user.email=test@invalid", *arguments, **options
+    )
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    folder = Path.home() / ".cache/kernlint-corpus"
+    run(ROOT / "test/data/corpus/get", folder)
+    return folder

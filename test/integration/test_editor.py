@@ -1,0 +1,220 @@
+import asyncio
+import json
+import re
+from pathlib import Path
+
+import pytest
+import pytest_lsp
+from conftest import DIVERGENT, GOOD, ROOT, STRIDED, run, write
+from lsprotocol import types as lsp
+from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
+
+WIDE = STRIDED.replace("  out", "  /* é😀 */ out")
+EVERYTHING = lsp.Range(lsp.Position(0, 0), lsp.Position(99, 0))
+
+
+@pytest_lsp.fixture(config=ClientServerConfig(server_command=["kernlint", "lsp", "--stdio"]))
+async def client(lsp_client: LanguageClient):
+    await lsp_client.initialize_session(
+        lsp.InitializeParams(capabilities=client_capabilities("visual-studio-code"))
+    )
+    yield
+    await lsp_client.shutdown_session()
+
+
+class Buffer:
+    def __init__(self, client, name, text):
+        self.client, self.uri, self.version = client, Path(name).absolute().as_uri(), 1
+        self.id = lsp.TextDocumentIdentifier(self.uri)
+        client.text_document_did_open(
+            lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(self.uri, "opencl", 1, text))
+        )
+
+    def edit(self, text):
+        self.version += 1
+        document = lsp.VersionedTextDocumentIdentifier(version=self.version, uri=self.uri)
+        self.client.text_document_did_change(
+            lsp.DidChangeTextDocumentParams(
+                document, [lsp.TextDocumentContentChangeEvent_Type2(text)]
+            )
+        )
+
+    async def shows(self, *codes):
+        async with asyncio.timeout(60):
+            while (found := self.client.diagnostics.get(self.uri)) is None or tuple(
+                d.code for d in found
+            ) != codes:
+                await asyncio.sleep(0.01)
+        return found
+
+    async def hover(self, line, character):
+        found = await self.client.text_document_hover_async(
+            lsp.HoverParams(self.id, lsp.Position(line, character))
+        )
+        return found and found.contents.value
+
+
+@pytest.mark.asyncio
+async def test_diagnostics_follow_typing(client):
+    buffer = Buffer(client, "é k.cl", WIDE)
+    (found,) = await buffer.shows("uncoalesced-access")
+    assert found.range == lsp.Range(lsp.Position(1, 12), lsp.Position(1, 38))
+    for length in range(0, len(DIVERGENT), 3):
+        buffer.edit(DIVERGENT[:length])
+        await asyncio.sleep(0.002)
+    buffer.edit(DIVERGENT)
+    (found,) = await buffer.shows("barrier-divergence")
+    assert found.related_information[0].location.range.start.line == 1
+    buffer.edit("#pragma clang __debug crash\n" + GOOD)
+    assert "crashed" in (await buffer.shows(None))[0].message
+    buffer.edit(STRIDED)
+    await buffer.shows("uncoalesced-access")
+    client.text_document_did_close(lsp.DidCloseTextDocumentParams(buffer.id))
+    await buffer.shows()
+
+
+@pytest.mark.asyncio
+async def test_hover_and_hints(client):
+    buffer = Buffer(
+        client, "k.cl", STRIDED.replace("* 16", "/* <b>`x` */ * 16") + DIVERGENT.replace("32", "8")
+    )
+    assert "bound by" in await buffer.hover(0, 13)
+    access = await buffer.hover(1, 3)
+    assert "stride: 256 bytes" in access
+    assert r"\<b\>\`x\`" in access
+    assert "splits 50%" in await buffer.hover(4, 8)
+    assert "reached by: some" in await buffer.hover(5, 6)
+    assert await buffer.hover(2, 0) is None
+    hints = await client.text_document_inlay_hint_async(lsp.InlayHintParams(buffer.id, EVERYTHING))
+    assert [(h.position.line, h.label) for h in hints] == [
+        (1, "stride 256, 2x traffic"),
+        (4, "splits 50%"),
+    ]
+
+
+@pytest.mark.asyncio
+@pytest.mark.parametrize("choice", ["Unsafe fix: swap", "Suppress uncoalesced-access"])
+async def test_a_code_action_clears_its_finding(client, choice):
+    text = (ROOT / "examples/blur.cl").read_text()
+    buffer = Buffer(client, "k.cl", text)
+    found = await buffer.shows("uncoalesced-access")
+    actions = await client.text_document_code_action_async(
+        lsp.CodeActionParams(buffer.id, found[0].range, lsp.CodeActionContext(found))
+    )
+    (action,) = (a for a in actions if a.title.startswith(choice))
+    lines = text.split("\n")
+    for edit in reversed(action.edit.changes[buffer.uri]):
+        start, end = edit.range.start, edit.range.end
+        lines[start.line] = (
+            lines[start.line][: start.character]
+            + edit.new_text
+            + lines[start.line][end.character :]
+        )
+    buffer.edit("\n".join(lines))
+    await buffer.shows()
+
+
+@pytest.mark.asyncio
+async def test_headers_and_configuration_are_followed(client):
+    write({"step.h": "#define STEP 16\n"})
+    buffer = Buffer(client, "k.cl", '#include "step.h"\n' + STRIDED.replace("16", "STEP"))
+    await buffer.shows("uncoalesced-access")
+    write({"step.h": "#define STEP 1\n"})
+    await buffer.shows()
+    Buffer(client, "step.h", "#define STEP 32\n")
+    await buffer.shows("uncoalesced-access")
+    write({".kernlint.toml": "ignore = ['performance']"})
+    await buffer.shows()
+    write({".kernlint.toml": "ignor = []"})
+    assert "did you mean 'ignore'" in (await buffer.shows(None))[0].message
+
+
+def dialogue(*messages, status):
+    bodies = [m if isinstance(m, bytes) else json.dumps(m).encode() for m in messages]
+    stream = b"".join(b"content-length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
+    replies = re.split(
+        r"Content-Length: \d+\r\n\r\n", run("kernlint", "lsp", input=stream, status=status).stdout
+    )
+    return [
+        (r["id"], r.get("error", {}).get("code")) for r in map(json.loads, replies[1:]) if "id" in r
+    ]
+
+
+def test_the_protocols_errors():
+    document = {"textDocument": {"uri": "untitled:1", "text": GOOD}}
+    assert dialogue(
+        {"id": 1, "method": "shutdown"},
+        {"id": 2, "method": "initialize", "params": {}},
+        b"{broken",
+        {"id": 3, "method": "no/such"},
+        {"id": 4, "method": "textDocument/hover", "params": {}},
+        {"method": "textDocument/didOpen", "params": document},
+        {"id": 5, "method": "textDocument/hover", "params": document},
+        {"method": "$/cancelRequest", "params": {"id": 5}},
+        {"id": 6, "method": "textDocument/hover", "params": document},
+        {
+            "method": "textDocument/didChange",
+            "params": document | {"contentChanges": [{"text": ""}]},
+        },
+        {"id": 7, "method": "shutdown"},
+        {"id": 8, "method": "textDocument/hover"},
+        {"method": "exit"},
+        status=0,
+    ) == [
+        (1, -32002),
+        (2, None),
+        (None, -32700),
+        (3, -32601),
+        (4, -32602),
+        (5, -32800),
+        (6, -32801),
+        (7, None),
+        (8, -32600),
+    ]
+    assert dialogue({"method": "exit"}, status=1) == []
+
+
+def test_neovim_with_the_documented_set_up():
+    set_up = re.search(r"```lua\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.S)[1]
+    script = """
+vim.cmd('edit k.cl')
+vim.wait(60000, function() return #vim.diagnostic.get(0) > 0 end)
+local found = vim.diagnostic.get(0)[1]
+io.write(vim.fn.getline(found.lnum + 1):sub(found.col + 1, found.end_col))
+vim.api.nvim_buf_set_lines(0, 1, 2, true, {})
+io.write(' ', tostring(vim.wait(60000, function() return #vim.diagnostic.get(0) == 0 end)))
+"""
+    write({"k.cl": WIDE, "init.lua": set_up, "script.lua": script})
+    done = run(
+        "nvim",
+        "--headless",
+        "-n",
+        "-i",
+        "NONE",
+        "-u",
+        "init.lua",
+        "-c",
+        "luafile script.lua",
+        "-c",
+        "qa!",
+        timeout=150,
+    )
+    assert done.stdout == "out[get_global_id(0) * 16] true"
+
+
+def test_the_documented_problem_matcher():
+    task = json.loads(
+        re.search(r"```json\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.S)[1]
+    )["tasks"][0]
+    write({"k.cl": STRIDED})
+    pattern = task["problemMatcher"]["pattern"]
+    match = re.match(
+        pattern["regexp"], run(task["command"], *task["args"], status=1).stdout.rstrip()
+    )
+    assert [match[pattern[key]] for key in ("file", "line", "column", "severity", "code")] == [
+        "k.cl",
+        "2",
+        "3",
+        "warning",
+        "uncoalesced-access",
+    ]
