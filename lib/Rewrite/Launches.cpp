@@ -234,13 +234,21 @@ Fix coarsen(Editor &Source, const FixPlan &Plan) {
       }));
   }
   Source.after(Source.Kernel.parameters().back()->getSourceRange(), ", uint " + Count);
-  Source.wrap(
-      Body,
-      {fmt::format("for (uint {0} = 0; {0} < {1}; ++{0}) {{", Part, Plan.Amount),
-       fmt::format(
-           "const size_t {} = (get_group_id(0) * {} + {}) * get_local_size(0) + get_local_id(0);",
-           Item, Plan.Amount, Part),
-       fmt::format("if ({} >= {}) break;", Item, Count)});
+  // Loads are in flight together only if no branch and no possible alias lies between them. So
+  // where doing an element twice is harmless, the tail repeats the last one.
+  const bool Repeats = isRepeatable(Source);
+  const std::string Place = fmt::format(
+      "(get_group_id(0) * {} + {}) * get_local_size(0) + get_local_id(0)", Plan.Amount, Part);
+  std::vector<std::string> Opening = {
+      fmt::format("for (uint {0} = 0; {0} < {1}; ++{0}) {{", Part, Plan.Amount),
+      Repeats ? fmt::format("const size_t {} = min({}, (size_t){} - 1);", Item, Place, Count)
+              : fmt::format("const size_t {} = {};", Item, Place)};
+  if (!Repeats)
+    Opening.push_back(fmt::format("if ({} >= {}) break;", Item, Count));
+  for (const ParmVarDecl *Each : Source.Kernel.parameters())
+    if (Repeats && Each->getType()->isPointerType() && !Each->getType().isRestrictQualified())
+      Source.before(Each->getLocation(), "restrict ");
+  Source.wrap(Body, Opening);
   return Source.unsafe(fmt::format("give each work-item {} elements", Plan.Amount),
                        fmt::format("the host must pass the old first global size as the new last "
                                    "argument '{}', divide that size by {} and round it "
