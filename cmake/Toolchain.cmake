@@ -1,5 +1,6 @@
 # Read before project(). LLVM 19 is needed anyway, so its compiler and linker are the default.
-if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT CMAKE_TOOLCHAIN_FILE)
+# For a wheel, CXX only says what Python was built with.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT CMAKE_TOOLCHAIN_FILE AND (SKBUILD OR NOT DEFINED ENV{CXX}))
   find_program(CLANG_C clang-19)
   find_program(CLANG_CXX clang++-19)
   find_program(LLD ld.lld-19)

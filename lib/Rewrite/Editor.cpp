@@ -215,10 +215,17 @@ void Editor::wrap(const CompoundStmt *Block, const std::vector<std::string> &Ope
 }
 
 std::string Editor::freshName(const std::string &Wanted) {
+  const auto IsTaken = [&](const std::string &Name) {
+    const auto Known = Context.Idents.find(Name);
+    const auto Named = [&](const Decl *Each) {
+      return isa<NamedDecl>(Each) && cast<NamedDecl>(Each)->getNameAsString() == Name;
+    };
+    return Known != Context.Idents.end() &&
+           (Known->second->hadMacroDefinition() || llvm::any_of(Kernel.decls(), Named) ||
+            llvm::any_of(Kernel.parameters(), Named) || llvm::any_of(Parsed.Declarations, Named));
+  };
   std::string Name = Wanted;
-  for (int Number = 2;
-       Context.Idents.find(Name) != Context.Idents.end() || llvm::is_contained(NewNames, Name);
-       ++Number)
+  for (int Number = 2; IsTaken(Name) || llvm::is_contained(NewNames, Name); ++Number)
     Name = fmt::format("{}{}", Wanted, Number);
   return NewNames.emplace_back(Name);
 }

@@ -97,7 +97,7 @@ public:
   void erase(const clang::Stmt *Statement);
   /// Puts the block's statements in a new one, under `Opening`, whose first line starts it.
   void wrap(const clang::CompoundStmt *Block, const std::vector<std::string> &Opening);
-  /// A name that the file does not use.
+  /// A name that means nothing yet in the kernel.
   std::string freshName(const std::string &Wanted);
 
   Fix safe(std::string Title);

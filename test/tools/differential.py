@@ -1,4 +1,4 @@
-"""Checks the analysis against traces of random kernels. A count that it calls exact has to equal the
+"""Checks the analysis against traces of random kernels. A count that it calls exact must equal the
 trace's, a branch that it calls uniform must never split, and these kernels have no defect."""
 
 import argparse

@@ -19,7 +19,7 @@ using llvm::StringRef;
 namespace diag = clang::diag;
 
 /// The search is bounded by work, not time, so that every machine gives the same result.
-constexpr int64_t TokenBudget = 6'000'000;
+constexpr int64_t TokenBudget = 2'000'000;
 constexpr int64_t TokensToStart = 20'000;
 constexpr size_t MostTested = 24;
 
@@ -169,7 +169,8 @@ public:
       if (isUnknownName(Cause)
               ? isDeclared(Cause.Subject)
               : !Error.Range.File.starts_with(HeaderFolder) &&
-                    ((Cause.Id < diag::DIAG_START_AST && Cause.At.isFileID()) ||
+                    ((Cause.Id < diag::DIAG_START_AST && Cause.At.isFileID() &&
+                      !followsGuess(Cause)) ||
                      llvm::any_of(Strict.Errors, [&, &Error = Error](const CompilerMessage &Each) {
                        return Each.Range == Error.Range && Each.Message == Error.Message;
                      })))
@@ -213,6 +214,14 @@ private:
     std::vector<Unknown> All = Unknowns;
     All.push_back(std::move(Added));
     return All;
+  }
+
+  /// A guess may have replaced a name that the author declares there.
+  bool followsGuess(const Clue &Error) const {
+    const std::vector<std::string> Names =
+        namesIn(Now->Parsed->Places->lineAt(Now->identity(Error).second));
+    return Now->identity(Error).second.File != File.Path &&
+           llvm::any_of(Names, [&](const std::string &Name) { return isGuessed(Name); });
   }
 
   bool isGuessed(StringRef Name) const {
