@@ -17,7 +17,7 @@ bool saysTheSame(const Finding &A, const Finding &B) {
 
 } // namespace
 
-void Doubts::weigh(std::vector<Finding> &Findings, const Rejudge &Again) {
+void Doubts::weigh(std::vector<Finding> &Findings, const Rejudge &Again) const {
   const std::vector<Alternative> &All = Guessed.alternatives();
   struct Suspect {
     Finding *Found;
@@ -31,8 +31,8 @@ void Doubts::weigh(std::vector<Finding> &Findings, const Rejudge &Again) {
     else if (Each.Level != Severity::Note)
       Defects.push_back({&Each});
   }
-  for (size_t I = 0; I < std::min(All.size(), MostAlternatives) && !Defects.empty(); ++I) {
-    const Program &Other = Others.try_emplace(I, File, All[I].Options).first->second;
+  for (size_t I = 0; I < All.size() && All.size() <= MostAlternatives && !Defects.empty(); ++I) {
+    const Program Other(File, All[I].Options);
     const auto Same = std::ranges::find(Other.kernels(), Findings.front().Kernel,
                                         [](const Kernel &Each) { return Each.Declared.Name; });
     std::vector<Finding> Then;
@@ -56,11 +56,11 @@ void Doubts::weigh(std::vector<Finding> &Findings, const Rejudge &Again) {
   for (const auto &[Found, TurnsOn, Missing] : Defects) {
     if (!TurnsOn && All.size() <= MostAlternatives)
       continue;
-    // What already assumed a launch, and needs a lucky value as well, is too thin for a warning.
+    // What assumed a launch, and needs a lucky or untried value too, is too thin for a warning.
     // So is an array that does not fit, when its size is the guess.
     using enum Claim::Kind;
     const bool Thin =
-        (Found->Level == Severity::Warning && Missing > 2) ||
+        (Found->Level == Severity::Warning && (Missing > 2 || !TurnsOn)) ||
         std::ranges::count(std::array{Overrun, Unset, Unread, None}, Found->Claimed.Is);
     Found->Level = Thin ? Severity::Note : Severity::Warning;
     Found->RestsOn = std::max(Found->RestsOn, Basis::Assumed);

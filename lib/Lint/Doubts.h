@@ -13,13 +13,11 @@ class Doubts {
 public:
   Doubts(const SourceFile &File, const Program &Guessed) : File(File), Guessed(Guessed) {}
 
-  void weigh(std::vector<Finding> &Findings, const Rejudge &Again);
+  void weigh(std::vector<Finding> &Findings, const Rejudge &Again) const;
 
 private:
   const SourceFile &File;
   const Program &Guessed;
-  /// Compiled when first needed.
-  std::map<size_t, Program> Others;
 };
 
 } // namespace kernlint
