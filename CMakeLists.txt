@@ -13,6 +13,13 @@ endif()
 # Beside the folder of the programs, in the build tree and once installed.
 set(LAYER_FOLDER lib/kernlint)
 option(KERNLINT_TESTS "Build the tests" ON)
+option(KERNLINT_SANITIZE "Build with ASan and UBSan, and build the fuzzer" OFF)
+if(KERNLINT_SANITIZE)
+  # LLVM's archives have no type information.
+  set(checks -fsanitize=address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
+  add_compile_options(${checks} -fsanitize=fuzzer-no-link -gline-tables-only)
+  add_link_options(${checks})
+endif()
 
 # libstdc++ 12 warns about its own stable_sort.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-declarations

@@ -13,8 +13,10 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT CMAKE_TOOLCHAIN_FILE AND (SKBUILD OR N
   endif()
 endif()
 
-# With relative paths, a wheel or a hook that is built from another checkout finds the same entries.
+# With relative paths and one locale, a wheel or a hook that is built from another checkout finds the
+# same entries.
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${CMAKE_CURRENT_SOURCE_DIR} ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env -u LC_ALL -u LC_CTYPE -u LC_MESSAGES LANG=C.UTF-8
+                                  CCACHE_BASEDIR=${CMAKE_CURRENT_SOURCE_DIR} ${CCACHE})
 endif()

@@ -16,7 +16,8 @@ config.environment.update(
     {
         k: v
         for k, v in os.environ.items()
-        if k.upper().startswith(("PIP_", "CCACHE_", "SSL_", "REQUESTS_")) or "proxy" in k.lower()
+        if k.upper().startswith(("PIP_", "ASAN_", "CCACHE_", "SSL_", "REQUESTS_"))
+        or "proxy" in k.lower()
     }
 )
 

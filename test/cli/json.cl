@@ -12,7 +12,7 @@ kernel void blur(global const float *in, global float *out, int width) {
 // CHECK-SAME: "message":"'in[x*width+y]'moves8xthebytesituses",
 // CHECK-SAME: "location":{"file":"{{[^"]*}}","line":7,"column":24,"end_line":7,"end_column":41},
 // CHECK-SAME: "notes":[{"message":
-// CHECK-SAME: "help":"{{[^"]+}}","fixes":[]
+// CHECK-SAME: "help":"{{[^"]+}}","fixes":[{"title":"swapdimensions0and1","safe":false,
 // CHECK-SAME: "kernels":[{"name":"blur",
 // CHECK-SAME: "launch":{"global":[1024,1024],"local":[32,8],"assumed":false},
 // CHECK-SAME: "work_per_item":{"operations":{{[0-9.]+}},"bytes":8.0,
