@@ -58,7 +58,8 @@ void LaunchOptions::take(const std::string &Flag, const std::string &Value) {
   else if (Flag == "--local")
     Local = Size(Flag, Value, MaxGroupItems);
   else if (Flag != "--arg" && Flag != "--buffer")
-    throw Error("{} is not part of a launch{}", inQuotes(Flag), suggestion(Flag, {"--global", "--local", "--arg", "--buffer"}));
+    throw Error("{} is not part of a launch{}", inQuotes(Flag),
+                suggestion(Flag, {"--global", "--local", "--arg", "--buffer"}));
   else if (Equals == std::string::npos || Equals == 0 || Equals + 1 == Value.size())
     throw Error("{}: {} is not of the form NAME=VALUE", Flag, inQuotes(Value));
   else if (Flag == "--arg")

@@ -19,7 +19,9 @@ std::vector<std::string_view> linesOf(std::string_view Text) {
 std::string percentEncoded(std::string_view Path) {
   std::string Text;
   for (const unsigned char Byte : Path)
-    Text += std::isalnum(Byte) || std::string_view("/-._~").find(Byte) != Path.npos ? std::string(1, Byte) : fmt::format("%{:02X}", Byte);
+    Text += std::isalnum(Byte) || std::string_view("/-._~").find(Byte) != Path.npos
+                ? std::string(1, Byte)
+                : fmt::format("%{:02X}", Byte);
   return Text;
 }
 

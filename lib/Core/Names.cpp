@@ -28,7 +28,9 @@ const char *toString(Basis Value) {
 }
 const char *toString(Scope Value) { return pick(Value, {"item", "warp", "group", "launch"}); }
 const char *toString(Severity Level) { return pick(Level, {"note", "warning", "error"}); }
-const char *toString(FileStatus Status) { return pick(Status, {"analyzed", "assumed", "skipped", "failed"}); }
+const char *toString(FileStatus Status) {
+  return pick(Status, {"analyzed", "assumed", "skipped", "failed"});
+}
 const char *toString(BarrierSummary::Reach Reach) {
   return pick(Reach, {"all", "all-sampled", "some", "none"});
 }

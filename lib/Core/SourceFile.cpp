@@ -5,10 +5,11 @@
 namespace kernlint {
 
 Stretch SourceFile::originOf(size_t Offset) const {
-  const Stretch &Around = *std::prev(std::ranges::upper_bound(Stretches, Offset, {}, &Stretch::Offset));
-  return {Offset, Around.Origin,
-          std::min(Around.OriginOffset + Offset - Around.Offset,
-                   Origins[Around.Origin].Text.size())};
+  const Stretch &Around =
+      *std::prev(std::ranges::upper_bound(Stretches, Offset, {}, &Stretch::Offset));
+  return {
+      Offset, Around.Origin,
+      std::min(Around.OriginOffset + Offset - Around.Offset, Origins[Around.Origin].Text.size())};
 }
 
 void SourceFile::mark(const Stretch &Next) {

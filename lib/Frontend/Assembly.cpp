@@ -19,10 +19,11 @@ void AssemblyFilter::pass(clang::Token &Next) {
   if (Depth != 1 || Next.isNot(string_literal) || !Next.getLiteralData())
     return;
   const llvm::StringRef Written(Next.getLiteralData(), Next.getLength());
-  const llvm::StringRef Plain = In == Part::Template ? (Written.contains("bar") ? R"("barrier")" : R"("")")
-                                : In == Part::Outputs ? (Written.contains('+') ? R"("+r")" : R"("=r")")
-                                : In == Part::Inputs  ? R"("r")"
-                                                      : R"("memory")";
+  const llvm::StringRef Plain =
+      In == Part::Template  ? (Written.contains("bar") ? R"("barrier")" : R"("")")
+      : In == Part::Outputs ? (Written.contains('+') ? R"("+r")" : R"("=r")")
+      : In == Part::Inputs  ? R"("r")"
+                            : R"("memory")";
   Next.setLiteralData(Plain.data());
   Next.setLength(Plain.size());
   Next.clearFlag(clang::Token::NeedsCleaning);

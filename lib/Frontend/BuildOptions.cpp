@@ -78,8 +78,8 @@ void BuildOptions::takeAll(std::string_view Text, bool Accepted) {
 }
 
 void BuildOptions::append(const BuildOptions &Later) {
-  for (const auto List : {&BuildOptions::Macros, &BuildOptions::IncludeFolders, &BuildOptions::Preludes,
-                          &BuildOptions::Flags, &BuildOptions::Absent})
+  for (const auto List : {&BuildOptions::Macros, &BuildOptions::IncludeFolders,
+                          &BuildOptions::Preludes, &BuildOptions::Flags, &BuildOptions::Absent})
     llvm::append_range(this->*List, Later.*List);
   Standard = Later.Standard.empty() ? Standard : Later.Standard;
   Preamble += Later.Preamble;

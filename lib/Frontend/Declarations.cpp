@@ -61,7 +61,9 @@ Parameter describeParameter(const clang::ParmVarDecl &Declaration, const Locator
   if (Result.Is <= Parameter::Role::Float) {
     const auto *Vector = Type->getAs<clang::VectorType>();
     Result.Components = Vector ? Vector->getNumElements() : 1;
-    Result.ElementBytes = Declaration.getASTContext().getTypeSizeInChars(Vector ? Vector->getElementType() : Type).getQuantity();
+    Result.ElementBytes = Declaration.getASTContext()
+                              .getTypeSizeInChars(Vector ? Vector->getElementType() : Type)
+                              .getQuantity();
   }
   if (Result.Is != Parameter::Role::Pointer)
     return Result;

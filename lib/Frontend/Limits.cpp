@@ -20,7 +20,8 @@ void refuse(const std::string &Reason) { llvm::report_fatal_error(Reason.c_str()
 void Limits::countToken(clang::tok::TokenKind Kind) {
   using namespace clang::tok;
   if (++Tokens > MostTokens)
-    refuse(fmt::format("it has more than the limit of {} tokens, with its macros expanded", MostTokens));
+    refuse(fmt::format("it has more than the limit of {} tokens, with its macros expanded",
+                       MostTokens));
   Level &Inner = Open.back();
   if (Kind == l_paren || Kind == l_square || Kind == l_brace) {
     Open.push_back({Inner.Depth + 1, Inner.Depth + 1, Kind == l_brace});
@@ -45,7 +46,8 @@ void Limits::countExpansion(size_t Size) {
 
 void Limits::countInclude() {
   if (++Includes > MostIncludes)
-    refuse(fmt::format("it has more than the limit of {} includes; does a file include itself?", MostIncludes));
+    refuse(fmt::format("it has more than the limit of {} includes; does a file include itself?",
+                       MostIncludes));
 }
 
 } // namespace kernlint

@@ -58,7 +58,8 @@ SourceRange Locator::range(clang::CharSourceRange Chars) const {
   if (File == Sources.getMainFileID() && !Origins.empty()) {
     const Stretch First = Main.originOf(Begin);
     const Stretch Last = Main.originOf(std::max(End, Begin + 1) - 1);
-    const bool Spans = End > Begin && Last.Origin == First.Origin && Last.OriginOffset >= First.OriginOffset;
+    const bool Spans =
+        End > Begin && Last.Origin == First.Origin && Last.OriginOffset >= First.OriginOffset;
     File = Origins[First.Origin];
     Name = Main.Origins[First.Origin].Path;
     Begin = First.OriginOffset;
@@ -84,7 +85,8 @@ Site Locator::site(clang::SourceRange Tokens) const {
 std::vector<SourceRange> Locator::macroLevels(const SourceRange &Range) const {
   std::vector<SourceRange> Levels;
   const auto Found = FromMacros.find(Range);
-  for (clang::SourceLocation At = Found == FromMacros.end() ? clang::SourceLocation() : Found->second;
+  for (clang::SourceLocation At = Found == FromMacros.end() ? clang::SourceLocation()
+                                                            : Found->second;
        At.isMacroID(); At = Sources.getImmediateExpansionRange(At).getBegin())
     Levels.push_back(range(Sources.getSpellingLoc(At)));
   return Levels;

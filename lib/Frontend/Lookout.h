@@ -26,8 +26,10 @@ public:
   void If(clang::SourceLocation, clang::SourceRange Test, ConditionValueKind) override;
   void Elif(clang::SourceLocation, clang::SourceRange Test, ConditionValueKind,
             clang::SourceLocation) override;
-  void Ifdef(clang::SourceLocation, const clang::Token &Name, const clang::MacroDefinition &) override;
-  void Ifndef(clang::SourceLocation, const clang::Token &Name, const clang::MacroDefinition &) override;
+  void Ifdef(clang::SourceLocation, const clang::Token &Name,
+             const clang::MacroDefinition &) override;
+  void Ifndef(clang::SourceLocation, const clang::Token &Name,
+              const clang::MacroDefinition &) override;
 
 private:
   void tested(clang::SourceRange Test);

@@ -23,7 +23,9 @@ std::string subjectOf(const clang::Diagnostic &Info) {
   llvm::SmallString<32> Text;
   const llvm::StringRef First = "%0";
   using Kind = clang::DiagnosticsEngine::ArgumentKind;
-  if (Info.getNumArgs() > 0 && llvm::is_contained({Kind::ak_std_string, Kind::ak_identifierinfo, Kind::ak_declarationname}, Info.getArgKind(0)))
+  if (Info.getNumArgs() > 0 &&
+      llvm::is_contained({Kind::ak_std_string, Kind::ak_identifierinfo, Kind::ak_declarationname},
+                         Info.getArgKind(0)))
     Info.FormatDiagnostic(First.begin(), First.end(), Text);
   return Text.str().trim('\'').str();
 }
@@ -36,7 +38,8 @@ public:
                         const clang::Diagnostic &Info) override {
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
     if (Level != clang::DiagnosticsEngine::Note) {
-      Open = Level >= clang::DiagnosticsEngine::Error && Info.getID() != clang::diag::fatal_too_many_errors;
+      Open = Level >= clang::DiagnosticsEngine::Error &&
+             Info.getID() != clang::diag::fatal_too_many_errors;
       if (Open)
         Parsed.Clues.push_back({Info.getID(), subjectOf(Info), Info.getLocation()});
       Open &= Parsed.Errors.size() < MaxErrors;
@@ -86,9 +89,10 @@ std::string deviceVersion(llvm::StringRef Standard) {
 
 std::vector<std::string> clangArguments(const BuildOptions &Options) {
   std::vector<std::string> Words = {
-      "-triple", "spir64-unknown-unknown", "-x", "cl", "-w", "-ferror-limit", "1000", "-fgnu-keywords", "-fdollars-in-identifiers",
-      "-fno-spell-checking", "-nostdsysteminc", "-nobuiltininc", "-isystem", HeaderFolder,
-      "-fdeclare-opencl-builtins", "-finclude-default-header",
+      "-triple", "spir64-unknown-unknown", "-x", "cl", "-w", "-ferror-limit", "1000",
+      "-fgnu-keywords", "-fdollars-in-identifiers", "-fno-spell-checking", "-nostdsysteminc",
+      "-nobuiltininc", "-isystem", HeaderFolder, "-fdeclare-opencl-builtins",
+      "-finclude-default-header",
       // -O1 gives C99 inline helpers their bodies. No optimiser runs.
       "-O1", "-U__OPTIMIZE__", "-disable-lifetime-markers", "-funroll-loops", "-relaxed-aliasing",
       "-fpreserve-vec3-type", "-debug-info-kind=line-tables-only",

@@ -54,8 +54,8 @@ private:
     while (At < Text.size() && isWordByte(Text[At]))
       ++At;
     const std::string_view Prefix = Text.substr(Start, At - Start);
-    const bool IsPrefix =
-        Prefix.size() <= 3 && Prefix.find_first_not_of(Python ? "rRbBfFuU" : "uUL8R") == Prefix.npos;
+    const bool IsPrefix = Prefix.size() <= 3 &&
+                          Prefix.find_first_not_of(Python ? "rRbBfFuU" : "uUL8R") == Prefix.npos;
     if (IsPrefix && !Python && Prefix.ends_with('R') && sees("\""))
       return rawString();
     if (IsPrefix && (sees("\"") || sees("'")))
@@ -84,11 +84,11 @@ private:
     const size_t Start = At += Quote.size();
     while (At < Text.size() && !sees(Quote) && (Quote.size() > 1 || Text[At] != '\n'))
       moveTo(At + (sees("\\\r\n") ? 3 : sees("\\") ? 2 : 1));
-    const HostToken Found{
-        .Is = Python || Quote == "\"" ? HostToken::Kind::String : HostToken::Kind::Mark,
-        .Content = Text.substr(Start, At - Start),
-        .Raw = Prefix.find_first_of("rR") != Prefix.npos,
-        .Formatted = Prefix.find_first_of("fF") != Prefix.npos};
+    const HostToken Found{.Is = Python || Quote == "\"" ? HostToken::Kind::String
+                                                        : HostToken::Kind::Mark,
+                          .Content = Text.substr(Start, At - Start),
+                          .Raw = Prefix.find_first_of("rR") != Prefix.npos,
+                          .Formatted = Prefix.find_first_of("fF") != Prefix.npos};
     At += sees(Quote) ? Quote.size() : 0;
     return Found;
   }

@@ -37,10 +37,12 @@ struct Blank {
 Blank percentBlank(std::string_view Rest) {
   constexpr size_t Longest = 80;
   Rest = Rest.substr(0, Longest);
-  const std::string_view Name = Rest.starts_with("%(") ? Rest.substr(2, wordLength(Rest.substr(2))) : "";
+  const std::string_view Name =
+      Rest.starts_with("%(") ? Rest.substr(2, wordLength(Rest.substr(2))) : "";
   if (!Name.empty() && !Rest.substr(2 + Name.size()).starts_with(')'))
     return {};
-  const size_t Letter = Rest.find_first_not_of("0123456789.-+#lzh", Name.empty() ? 1 : Name.size() + 3);
+  const size_t Letter =
+      Rest.find_first_not_of("0123456789.-+#lzh", Name.empty() ? 1 : Name.size() + 3);
   const bool Converts = Letter != None && std::string_view("sdiufgerxa").find(Rest[Letter]) != None;
   return {Converts ? Letter + 1 : 0, Name};
 }
@@ -89,8 +91,10 @@ SourceFile nameThePlaceholders(const SourceFile &Format, Formatting Used) {
   const std::set<std::string_view> Words = wordsIn(Text);
   Used.Percent |= Text.find("%%") != None && Text.find("asm") == None;
   // No kernel's own body starts with two braces.
-  Used.Braces |= Text.find("){{") != None || Text.find(") {{") != None || Text.find(")\n{{") != None;
-  SourceFile Result{.Path = Format.Path, .Origins = Format.Origins, .IsTemplate = Format.IsTemplate};
+  Used.Braces |=
+      Text.find("){{") != None || Text.find(") {{") != None || Text.find(")\n{{") != None;
+  SourceFile Result{
+      .Path = Format.Path, .Origins = Format.Origins, .IsTemplate = Format.IsTemplate};
   bool InString = false;
   for (size_t I = 0; I < Text.size();) {
     const std::string_view Rest = Text.substr(I);

@@ -55,14 +55,17 @@ SourceFile PasteTracer::trace(const std::string &Text, const std::string &Name) 
     const auto Try = [&](size_t Start, bool Nearby) {
       size_t Count = 0;
       size_t Bytes = 0;
-      const auto InFile = [&](size_t I) { return I < Lines.size() && Lines[I].File == Lines[Start].File; };
+      const auto InFile = [&](size_t I) {
+        return I < Lines.size() && Lines[I].File == Lines[Start].File;
+      };
       for (; At + Count < Own.size() && InFile(Start + Count) &&
              Own[At + Count].Text == Lines[Start + Count].Text;
            ++Count)
         Bytes += Own[At + Count].Text.size();
       const bool WholeFile = Count > 0 && !InFile(Start - 1) && !InFile(Start + Count);
       if ((Nearby || WholeFile || Bytes >= TellingBytes) &&
-          (Count > BestLines || (Count == BestLines && Start < Best && Best - Expected >= NearbyLines))) {
+          (Count > BestLines ||
+           (Count == BestLines && Start < Best && Best - Expected >= NearbyLines))) {
         Best = Start;
         BestLines = Count;
       }

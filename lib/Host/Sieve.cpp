@@ -20,7 +20,7 @@ std::string lowered(std::string_view Text) {
 
 FileKind kindOfFile(const std::string &Path) {
   static const std::set<std::string> OpenCl = {".cl", ".opencl", ".clcpp", ".ocl", ".clh"};
-  static const std::set<std::string> C = {".c", ".cc",  ".cpp", ".cxx", ".c++", ".h",
+  static const std::set<std::string> C = {".c",  ".cc",  ".cpp", ".cxx", ".c++", ".h",
                                           ".hh", ".hpp", ".hxx", ".inc", ".inl"};
   const std::string Extension = lowered(std::filesystem::path(Path).extension().native());
   return OpenCl.contains(Extension) ? FileKind::OpenCl
@@ -44,8 +44,8 @@ std::vector<std::string> kernelsNamedIn(std::string_view Text) {
   std::vector<std::string> Names;
   for (size_t At = 0; (At = Text.find(Keyword, At)) != Text.npos; At += Keyword.size()) {
     const std::string_view Before = Text.substr(0, At);
-    if (At > 0 && isWordByte(Before.back()) && !Before.ends_with("__") && !Before.ends_with("\\n") &&
-        !Before.ends_with("\\t"))
+    if (At > 0 && isWordByte(Before.back()) && !Before.ends_with("__") &&
+        !Before.ends_with("\\n") && !Before.ends_with("\\t"))
       continue;
     const std::string_view Head = Text.substr(At + Keyword.size(), Reach);
     bool SawVoid = false;
@@ -79,10 +79,9 @@ bool seemsToDefineKernel(std::string_view Text) {
   const std::vector<HostToken> Tokens = hostTokens(Text, /*Python=*/false);
   for (size_t I = 0; I + 1 < Tokens.size(); ++I) {
     const std::string_view Word = Tokens[I].Text;
-    if (!Tokens[I].InDirective &&
-        (Word == "kernel" || Word == "__kernel" ||
-         (Word.find("KERNEL") != Word.npos && Word != "WITHIN_KERNEL" &&
-          Tokens[I + 1].Text == "void")))
+    if (!Tokens[I].InDirective && (Word == "kernel" || Word == "__kernel" ||
+                                   (Word.find("KERNEL") != Word.npos && Word != "WITHIN_KERNEL" &&
+                                    Tokens[I + 1].Text == "void")))
       return true;
   }
   return false;

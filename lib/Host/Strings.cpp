@@ -153,8 +153,7 @@ private:
   /// Authors write \n before a directive, which the stringified text turns into a line end.
   void appendCode(size_t Open) {
     const size_t Start = Program.Text.size();
-    appendLiteral(Program,
-                  {.Content = {text(Open).end(), text(Closer[Open]).begin()}, .Raw = true},
+    appendLiteral(Program, {.Content = {text(Open).end(), text(Closer[Open]).begin()}, .Raw = true},
                   Host.Text);
     for (size_t I = Open; I < Closer[Open]; ++I)
       if (text(I) == "\\" && text(I + 1).starts_with('n'))
@@ -176,9 +175,9 @@ private:
 bool isQuoted(std::string_view Text) {
   constexpr size_t Head = 8192;
   const std::vector<HostToken> Tokens = hostTokens(Text.substr(0, Head), /*Python=*/false);
-  return !Tokens.empty() &&
-         (Tokens[0].Is == Kind::String ||
-          (Tokens.size() > 1 && Tokens[0].Text.find("STRING") != Text.npos && Tokens[1].Text == "("));
+  return !Tokens.empty() && (Tokens[0].Is == Kind::String ||
+                             (Tokens.size() > 1 && Tokens[0].Text.find("STRING") != Text.npos &&
+                              Tokens[1].Text == "("));
 }
 
 } // namespace

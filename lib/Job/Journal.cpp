@@ -38,7 +38,8 @@ size_t entryFor(const RecordedLaunch &Launch, const std::vector<RecordedLaunch> 
     const RecordedLaunch &Each = Known[I];
     if (Each.Kernel != Launch.Kernel)
       continue;
-    if (Distance(Each) == 0 && Each.HasOffset == Launch.HasOffset && Each.Arguments == Launch.Arguments)
+    if (Distance(Each) == 0 && Each.HasOffset == Launch.HasOffset &&
+        Each.Arguments == Launch.Arguments)
       return I;
     ++OfKernel;
     OfSize += Distance(Each) == 0 ? 1 : 0;

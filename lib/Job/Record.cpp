@@ -67,11 +67,13 @@ public:
 };
 
 void enableLayer(const std::string &JournalFolder) {
-  const std::string Layer = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / KERNLINT_LAYER;
+  const std::string Layer =
+      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / KERNLINT_LAYER;
   if (!fs::exists(Layer))
     throw Error("recording needs '{}', which is installed with kernlint", Layer);
   const char *Others = std::getenv("OPENCL_LAYERS");
-  setenv("OPENCL_LAYERS", (Others && *Others ? fmt::format("{}:{}", Others, Layer) : Layer).c_str(), 1);
+  setenv("OPENCL_LAYERS", (Others && *Others ? fmt::format("{}:{}", Others, Layer) : Layer).c_str(),
+         1);
   setenv(JournalVariable, JournalFolder.c_str(), 1);
   // A cached binary would keep its source from passing by.
   setenv("PYOPENCL_NO_CACHE", "1", 1);

@@ -20,10 +20,13 @@ using Kind = RecordedArgument::Kind;
 constexpr int FormatVersion = 1;
 constexpr uint64_t MostBytes = 256 << 20;
 
-Json toJson(const Extent &Size) { return std::vector(Size.Size.begin(), Size.Size.begin() + Size.Dimensions); }
+Json toJson(const Extent &Size) {
+  return std::vector(Size.Size.begin(), Size.Size.begin() + Size.Dimensions);
+}
 
 Extent extentFrom(const Json &Sizes) {
-  return parseExtent(fmt::to_string(fmt::join(Sizes.get<std::vector<int64_t>>(), ",")), MaxLaunchItems);
+  return parseExtent(fmt::to_string(fmt::join(Sizes.get<std::vector<int64_t>>(), ",")),
+                     MaxLaunchItems);
 }
 
 Json toJson(const RecordedArgument &Each) {
@@ -52,20 +55,19 @@ RecordedArgument argumentFrom(const Json &In) {
 }
 
 Json toJson(const RecordedLaunch &Each) {
-  Json Out = {{"kernel", Each.Kernel},
-              {"count", Each.Count},
-              {"global", toJson(Each.Global)},
-              {"local", Each.Local ? toJson(*Each.Local) : Json()},
-              {"has_offset", Each.HasOffset},
-              {"arguments", Json::array()}};
+  Json Out = {{"kernel", Each.Kernel},         {"count", Each.Count},
+              {"global", toJson(Each.Global)}, {"local", Each.Local ? toJson(*Each.Local) : Json()},
+              {"has_offset", Each.HasOffset},  {"arguments", Json::array()}};
   for (const RecordedArgument &Argument : Each.Arguments)
     Out["arguments"].push_back(toJson(Argument));
   return Out;
 }
 
 RecordedLaunch launchFrom(const Json &In) {
-  RecordedLaunch Each{.Kernel = In.at("kernel"), .Global = extentFrom(In.at("global")),
-                      .HasOffset = In.at("has_offset"), .Count = In.at("count")};
+  RecordedLaunch Each{.Kernel = In.at("kernel"),
+                      .Global = extentFrom(In.at("global")),
+                      .HasOffset = In.at("has_offset"),
+                      .Count = In.at("count")};
   if (!In.at("local").is_null())
     Each.Local = extentFrom(In.at("local"));
   for (const Json &Argument : In.at("arguments"))
@@ -82,9 +84,12 @@ std::string numberAt(const char *Bytes, const Parameter &Formal) {
   if (Formal.Is == Parameter::Role::Signed)
     return fmt::to_string(static_cast<int64_t>(Bits << Unused) >> Unused);
   if (Formal.ElementBytes == 2) // A half's bits, moved into a float, are too small by this factor.
-    return fmt::to_string(std::bit_cast<float>(static_cast<uint32_t>((Bits & 0x8000) << 16 | (Bits & 0x7FFF) << 13)) * 0x1p112F);
-  return Formal.ElementBytes == 8 ? fmt::to_string(std::bit_cast<double>(Bits))
-                                  : fmt::to_string(std::bit_cast<float>(static_cast<uint32_t>(Bits)));
+    return fmt::to_string(
+        std::bit_cast<float>(static_cast<uint32_t>((Bits & 0x8000) << 16 | (Bits & 0x7FFF) << 13)) *
+        0x1p112F);
+  return Formal.ElementBytes == 8
+             ? fmt::to_string(std::bit_cast<double>(Bits))
+             : fmt::to_string(std::bit_cast<float>(static_cast<uint32_t>(Bits)));
 }
 
 } // namespace
@@ -96,7 +101,8 @@ std::optional<LaunchOptions> RecordedLaunch::appliedTo(const KernelDeclaration &
   for (size_t I = 0; I < Arguments.size(); ++I) {
     const RecordedArgument &Given = Arguments[I];
     const Parameter &Formal = Declared.Parameters[I];
-    if (Formal.Is <= Parameter::Role::Float && Given.Value.size() >= size_t{Formal.Components} * Formal.ElementBytes) {
+    if (Formal.Is <= Parameter::Role::Float &&
+        Given.Value.size() >= size_t{Formal.Components} * Formal.ElementBytes) {
       std::string &Text = Launch.Arguments[Formal.Name];
       for (size_t Part = 0; Part < Formal.Components; ++Part)
         Text += (Part ? "," : "") + numberAt(&Given.Value[Part * Formal.ElementBytes], Formal);
@@ -104,8 +110,10 @@ std::optional<LaunchOptions> RecordedLaunch::appliedTo(const KernelDeclaration &
     if (Formal.Is != Parameter::Role::Pointer)
       continue;
     // The analysis counts ids from 0, so with an offset it would misjudge a buffer's ends.
-    if (Given.Bytes >= Formal.ElementBytes && Given.Bytes < uint64_t{1} << 40 && (Given.Is == Kind::Local || !HasOffset))
-      Launch.Buffers[Formal.Name] = static_cast<int64_t>((Given.Bytes + Formal.ElementBytes - 1) / Formal.ElementBytes);
+    if (Given.Bytes >= Formal.ElementBytes && Given.Bytes < uint64_t{1} << 40 &&
+        (Given.Is == Kind::Local || !HasOffset))
+      Launch.Buffers[Formal.Name] =
+          static_cast<int64_t>((Given.Bytes + Formal.ElementBytes - 1) / Formal.ElementBytes);
     if (Given.SameAs && *Given.SameAs < I)
       Launch.Aliases.emplace_back(Declared.Parameters[*Given.SameAs].Name, Formal.Name);
   }
@@ -125,7 +133,10 @@ void saveRecording(const Recording &Subject, const std::string &Path) {
   const auto Portable = [Home = fs::path(realPath(Path)).parent_path()](const std::string &Folder) {
     return fs::path(realPath(Folder)).lexically_relative(Home).string();
   };
-  Json Out = {{"format_version", FormatVersion}, {"command", Subject.Command}, {"folders", Json::array()}, {"programs", Json::array()}};
+  Json Out = {{"format_version", FormatVersion},
+              {"command", Subject.Command},
+              {"folders", Json::array()},
+              {"programs", Json::array()}};
   for (const std::string &Folder : Subject.Folders)
     Out["folders"].push_back(Portable(Folder));
   for (const RecordedProgram &Each : Subject.Programs) {
@@ -145,14 +156,18 @@ Recording parseRecording(const std::string &Text, const std::string &Path) {
     return shortPath(Home / Folder);
   };
   try {
-    const Json In = Json::parse(Text, [](int Depth, Json::parse_event_t, Json &) { return Depth < 16; });
+    const Json In =
+        Json::parse(Text, [](int Depth, Json::parse_event_t, Json &) { return Depth < 16; });
     if (In.at("format_version") != FormatVersion)
-      throw Error("its format_version is {}, and this kernlint reads {}", In.at("format_version").dump(), FormatVersion);
+      throw Error("its format_version is {}, and this kernlint reads {}",
+                  In.at("format_version").dump(), FormatVersion);
     Recording Result{In.at("command").get<std::vector<std::string>>()};
     for (const Json &Folder : In.at("folders"))
       Result.Folders.push_back(Anchored(Folder));
     for (const Json &Each : In.at("programs")) {
-      Result.Programs.push_back({Each.at("source").is_null() ? "" : Each.at("source").get<std::string>(), Each.at("options"), Anchored(Each.at("folder"))});
+      Result.Programs.push_back(
+          {Each.at("source").is_null() ? "" : Each.at("source").get<std::string>(),
+           Each.at("options"), Anchored(Each.at("folder"))});
       for (const Json &Launch : Each.at("launches"))
         Result.Programs.back().Launches.push_back(launchFrom(Launch));
     }
@@ -162,6 +177,8 @@ Recording parseRecording(const std::string &Text, const std::string &Path) {
   }
 }
 
-Recording loadRecording(const std::string &Path) { return parseRecording(readFile(Path, MostBytes), Path); }
+Recording loadRecording(const std::string &Path) {
+  return parseRecording(readFile(Path, MostBytes), Path);
+}
 
 } // namespace kernlint

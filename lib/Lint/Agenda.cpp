@@ -39,7 +39,8 @@ std::shared_ptr<const PasteTracer> tracerFor(const Recording &Seen) {
       Candidates.insert(Candidates.end(), Inside.begin(), Inside.end());
       if (Inside.empty())
         Candidates.push_back(File);
-    } catch (const Error &) { // NOLINT(bugprone-empty-catch): its lines are placed in the recording.
+    } catch (
+        const Error &) { // NOLINT(bugprone-empty-catch): its lines are placed in the recording.
     }
   }
   return std::make_shared<PasteTracer>(std::move(Candidates));
@@ -51,7 +52,8 @@ void addRecordedPrograms(Agenda &Planned, const RunOptions &Run, const Recording
   for (size_t I = 0; I < Seen.Programs.size(); ++I) {
     if (Seen.Programs[I].Source.empty())
       continue;
-    const auto File = std::make_shared<SourceFile>(Tracer->trace(Seen.Programs[I].Source, fmt::format("{}#{}", Run.Launches, I + 1)));
+    const auto File = std::make_shared<SourceFile>(
+        Tracer->trace(Seen.Programs[I].Source, fmt::format("{}#{}", Run.Launches, I + 1)));
     const auto Options = [=, Built = variantOf(Seen.Programs[I])] {
       LintOptions Own = Settings->optionsFor(File->Path, Given);
       Own.Build = Given.Build;
@@ -71,7 +73,8 @@ std::vector<Variant> variantsOf(const std::string &Path, const Recording &Seen) 
     return Found;
   const std::vector<std::string> Names = kernelsNamedIn(readFile(Path, MaxSourceBytes));
   for (const RecordedProgram &Each : Seen.Programs)
-    if (std::ranges::any_of(Each.Launches, [&](auto &Launch) { return std::ranges::count(Names, Launch.Kernel); }))
+    if (std::ranges::any_of(Each.Launches,
+                            [&](auto &Launch) { return std::ranges::count(Names, Launch.Kernel); }))
       Found.push_back(variantOf(Each));
   return Found;
 }
@@ -80,12 +83,14 @@ std::vector<Variant> variantsOf(const std::string &Path, const Recording &Seen) 
 
 Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
   const auto Settings = std::make_shared<Project>(Run);
-  const auto Seen = std::make_shared<Recording>(Run.Launches.empty() ? Recording() : loadRecording(Run.Launches));
+  const auto Seen =
+      std::make_shared<Recording>(Run.Launches.empty() ? Recording() : loadRecording(Run.Launches));
   Agenda Planned;
   if (Run.Paths.empty()) {
     addRecordedPrograms(Planned, Run, *Seen, Given, Settings);
     if (const std::vector<std::string> Unseen = Seen->withoutSource(); !Unseen.empty())
-      Planned.Remarks.push_back(fmt::format("launched from a binary with no source, so not analysed: {}", listed(Unseen)));
+      Planned.Remarks.push_back(fmt::format(
+          "launched from a binary with no source, so not analysed: {}", listed(Unseen)));
   }
   for (const FoundFile &Each : discover(Run, *Settings)) {
     const bool Piped = Each.Path == "-";

@@ -21,11 +21,16 @@ public:
       : Path(Path), Folder(realPath(fs::path(Path).parent_path())) {}
 
   Config read(const toml::table &File) {
-    if (const toml::node *Version = File.get("format_version"); Version && Version->value<int64_t>() != FormatVersion)
+    if (const toml::node *Version = File.get("format_version");
+        Version && Version->value<int64_t>() != FormatVersion)
       fail(*Version, fmt::format("this kernlint reads only 'format_version = {}'", FormatVersion));
-    allow(File, {"format_version", "targets", "select", "ignore", "severity", "exclude", "build", "launch"});
+    allow(File, {"format_version", "targets", "select", "ignore", "severity", "exclude", "build",
+                 "launch"});
     for (const std::string &Name : texts(File, "targets"))
-      at(File["targets"], [&] { Result.Targets.push_back(loadProfile(Name.ends_with(".toml") ? shortPath(Folder / Name) : Name)); });
+      at(File["targets"], [&] {
+        Result.Targets.push_back(
+            loadProfile(Name.ends_with(".toml") ? shortPath(Folder / Name) : Name));
+      });
     const Names Select = texts(File, "select");
     const Names Ignore = texts(File, "ignore");
     at(File["select"], [&] { Result.Rules = Selection(Select, {}); });
@@ -41,7 +46,9 @@ public:
   }
 
 private:
-  std::string placeOf(const toml::node &At) const { return fmt::format("{}:{}", Path, At.source().begin.line); }
+  std::string placeOf(const toml::node &At) const {
+    return fmt::format("{}:{}", Path, At.source().begin.line);
+  }
   [[noreturn]] void fail(const toml::node &At, const std::string &Message) const {
     throw Error("{}: {}", placeOf(At), Message);
   }
@@ -60,7 +67,8 @@ private:
     for (const auto &[Key, Value] : In) {
       const std::string Nearest = suggestion(Key, Known);
       if (!std::ranges::count(Known, Key.str()))
-        fail(Value, fmt::format("unknown key {}{}", inQuotes(Key), Nearest.empty() ? "; here there are " + listed(Known) : Nearest));
+        fail(Value, fmt::format("unknown key {}{}", inQuotes(Key),
+                                Nearest.empty() ? "; here there are " + listed(Known) : Nearest));
     }
   }
 
@@ -70,7 +78,8 @@ private:
     if (!Value || Value->is_string())
       return Value ? Names{Value->as_string()->get()} : Names{};
     const toml::array *List = Value->as_array();
-    if (!List || !std::ranges::all_of(*List, [](const toml::node &Each) { return Each.is_string(); }))
+    if (!List ||
+        !std::ranges::all_of(*List, [](const toml::node &Each) { return Each.is_string(); }))
       fail(*Value, fmt::format("'{}' must be a string or a list of strings", Key));
     Names All;
     for (const toml::node &Each : *List)
@@ -159,7 +168,8 @@ private:
       at(In[Key], [&] { Launch.take("--" + Key, typed(*In.get(Key))); });
     for (const std::string Key : {"arg", "buffer"})
       for (const auto &Entry : table(In, Key + "s"))
-        at(toml::node_view(Entry.second), [&] { Launch.take("--" + Key, std::string(Entry.first) + "=" + typed(Entry.second)); });
+        at(toml::node_view(Entry.second),
+           [&] { Launch.take("--" + Key, std::string(Entry.first) + "=" + typed(Entry.second)); });
     if (!In.contains("kernel"))
       fail(In, R"(a launch needs a 'kernel'; "*" stands for all)");
     for (const std::string &Kernel : texts(In, "kernel"))

@@ -19,7 +19,8 @@ bool fits(StringRef Pattern, const std::string &Rule) {
 }
 
 bool isOurs(const std::string &Pattern) {
-  return llvm::any_of(allRules(), [&](const Rule &Each) { return fits(Pattern, std::string(Each.Id)); });
+  return llvm::any_of(allRules(),
+                      [&](const Rule &Each) { return fits(Pattern, std::string(Each.Id)); });
 }
 
 } // namespace
@@ -36,7 +37,10 @@ Directives::Directives(const std::vector<Directive> &Comments) {
 }
 
 void Directives::fault(const SourceRange &Range, std::string Message) {
-  Faults.push_back({.Rule = "bad-directive", .Level = Severity::Error, .Message = std::move(Message), .Range = Range});
+  Faults.push_back({.Rule = "bad-directive",
+                    .Level = Severity::Error,
+                    .Message = std::move(Message),
+                    .Range = Range});
 }
 
 void Directives::unmatched(const Block &Alone, const char *Is, const char *Lacks) {
@@ -91,7 +95,9 @@ void Directives::readLaunches(const Directive &Comment) {
       LaunchOptions Launch;
       for (size_t I = 0; I < Words.size(); ++I) {
         const auto [Flag, Joined] = StringRef(Words[I]).split('=');
-        Launch.take(Flag.str(), !Joined.empty() ? Joined.str() : ++I < Words.size() ? Words[I] : "");
+        Launch.take(Flag.str(), !Joined.empty()      ? Joined.str()
+                                : ++I < Words.size() ? Words[I]
+                                                     : "");
       }
       if (Comment.Above.empty())
         throw Error("a launch has to stand above a kernel");
@@ -129,14 +135,16 @@ bool Directives::suppress(const std::string &Rule, const std::vector<SourceRange
 std::vector<Finding> Directives::unused(const std::function<bool(const std::string &)> &Ran) const {
   std::vector<Finding> Found;
   for (const Suppression &Each : Suppressions)
-    if (!Each.Used && !Each.Pattern.starts_with('*') && llvm::any_of(allRules(), [&](const Rule &Subject) {
+    if (!Each.Used && !Each.Pattern.starts_with('*') &&
+        llvm::any_of(allRules(), [&](const Rule &Subject) {
           return fits(Each.Pattern, std::string(Subject.Id)) && Ran(std::string(Subject.Id));
         }))
-      Found.push_back({.Rule = "unused-suppression",
-                       .Message = fmt::format("this comment hides no finding of {}", inQuotes(Each.Pattern)),
-                       .Range = Each.Comment,
-                       .Text = Each.Pattern,
-                       .Help = "take the rule out of the comment"});
+      Found.push_back(
+          {.Rule = "unused-suppression",
+           .Message = fmt::format("this comment hides no finding of {}", inQuotes(Each.Pattern)),
+           .Range = Each.Comment,
+           .Text = Each.Pattern,
+           .Help = "take the rule out of the comment"});
   return Found;
 }
 
@@ -156,8 +164,9 @@ std::string misfit(const LaunchOptions &Launch, const KernelDeclaration &Declare
         Known.push_back(Each.Name);
     for (const auto &Entry : Given)
       if (!llvm::is_contained(Known, Entry.first))
-        return fmt::format("'{}' has no {} argument {}{}", Declared.Name, Pointers ? "pointer" : "scalar",
-                           inQuotes(Entry.first), suggestion(Entry.first, Known));
+        return fmt::format("'{}' has no {} argument {}{}", Declared.Name,
+                           Pointers ? "pointer" : "scalar", inQuotes(Entry.first),
+                           suggestion(Entry.first, Known));
     return "";
   };
   const std::string Why = Check(Launch.Arguments, false);

@@ -82,8 +82,15 @@ void addIncluders(std::vector<FoundFile> &Found, Project &Settings) {
   Tree.Visit = [&](const fs::path &Path) {
     const std::string Text = peek(Path).value_or("");
     for (llvm::StringRef Line : llvm::split(Text, '\n'))
-      if (const size_t At = Line.find("include"); At != Line.npos && Line.take_front(At).rtrim().ends_with("#"))
-        IncludersOf.emplace(fs::path(Line.substr(At + strlen("include")).ltrim(" \t\\\"<").take_until([](char C) { return llvm::StringRef("\\\">)\r").contains(C); }).str()).filename(), Path);
+      if (const size_t At = Line.find("include");
+          At != Line.npos && Line.take_front(At).rtrim().ends_with("#"))
+        IncludersOf.emplace(
+            fs::path(Line.substr(At + strlen("include"))
+                         .ltrim(" \t\\\"<")
+                         .take_until([](char C) { return llvm::StringRef("\\\">)\r").contains(C); })
+                         .str())
+                .filename(),
+            Path);
     for (const std::string &Prelude : Settings.optionsFor(Path, {}).Build.Preludes)
       IncludersOf.emplace(fs::path(Prelude).filename(), Path);
   };
@@ -96,7 +103,8 @@ void addIncluders(std::vector<FoundFile> &Found, Project &Settings) {
     Each.Named &= !IncludersOf.contains(fs::path(Each.Path).filename());
   }
   for (size_t I = 0; I < Pending.size(); ++I) {
-    for (const auto &[Name, Path] : llvm::make_range(IncludersOf.equal_range(fs::path(Pending[I]).filename()))) {
+    for (const auto &[Name, Path] :
+         llvm::make_range(IncludersOf.equal_range(fs::path(Pending[I]).filename()))) {
       if (!Seen.insert(Path).second)
         continue;
       Pending.push_back(Path);
@@ -126,7 +134,8 @@ std::vector<FoundFile> discover(const RunOptions &Run, Project &Settings) {
   if (Run.Includers && !Found.empty())
     addIncluders(Found, Settings);
   std::set<std::string> Seen;
-  std::erase_if(Found, [&](const FoundFile &Each) { return !Seen.insert(realPath(Each.Path)).second; });
+  std::erase_if(Found,
+                [&](const FoundFile &Each) { return !Seen.insert(realPath(Each.Path)).second; });
   return Found;
 }
 

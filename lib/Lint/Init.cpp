@@ -24,7 +24,8 @@ std::string patternsFor(const Names &Paths) {
   for (const std::string &Path : Paths) {
     std::string Pattern = "/";
     for (const char Byte : Path)
-      Pattern += (std::string_view("*?[\\").find(Byte) != std::string_view::npos ? "\\" : "") + std::string(1, Byte);
+      Pattern += (std::string_view("*?[\\").find(Byte) != std::string_view::npos ? "\\" : "") +
+                 std::string(1, Byte);
     Text += fmt::format("  {},\n", tomlString(Pattern));
   }
   return Text + "]";
@@ -32,7 +33,9 @@ std::string patternsFor(const Names &Paths) {
 
 std::string forShell(const std::string &Option) {
   const size_t Name = Option.starts_with("-include ") ? strlen("-include ") : 0;
-  return Option.find(' ', Name) == std::string::npos ? Option : fmt::format("{}'{}'", Option.substr(0, Name), Option.substr(Name));
+  return Option.find(' ', Name) == std::string::npos
+             ? Option
+             : fmt::format("{}'{}'", Option.substr(0, Name), Option.substr(Name));
 }
 
 /// A guessed value stays a comment, since once it is stated, errors may rest on it.
@@ -63,17 +66,28 @@ std::string launchesFor(const RunResult &Run) {
   std::string Text;
   for (const FileResult &File : Run.Files) {
     for (const KernelSummary &Each : File.Kernels) {
-      const auto Loud = [&](const Finding &Found) { return Found.Kernel == Each.Name && Found.Level != Severity::Note; };
-      if (!Each.Run.assumed() || Each.Target != Run.Targets.front() || std::ranges::none_of(Run.Findings, Loud))
+      const auto Loud = [&](const Finding &Found) {
+        return Found.Kernel == Each.Name && Found.Level != Severity::Note;
+      };
+      if (!Each.Run.assumed() || Each.Target != Run.Targets.front() ||
+          std::ranges::none_of(Run.Findings, Loud))
         continue;
-      const auto Sizes = [](const Extent &Size) { return fmt::join(Size.Size.begin(), Size.Size.begin() + Size.Dimensions, ", "); };
+      const auto Sizes = [](const Extent &Size) {
+        return fmt::join(Size.Size.begin(), Size.Size.begin() + Size.Dimensions, ", ");
+      };
       Names Scalars = Each.StandIns;
-      std::erase_if(Scalars, [](const std::string &Value) { return Value.find('.') < Value.find('='); });
-      Text += fmt::format("\n# [[launch]]\n# kernel = {}\n# global = [{}]\n# local = [{}]\n# args = {{ {} }}\n",
-                          tomlString(Each.Name), Sizes(Each.Run.Global), Sizes(Each.Run.Local), fmt::join(Scalars, ", "));
+      std::erase_if(Scalars,
+                    [](const std::string &Value) { return Value.find('.') < Value.find('='); });
+      Text += fmt::format(
+          "\n# [[launch]]\n# kernel = {}\n# global = [{}]\n# local = [{}]\n# args = {{ {} }}\n",
+          tomlString(Each.Name), Sizes(Each.Run.Global), Sizes(Each.Run.Local),
+          fmt::join(Scalars, ", "));
     }
   }
-  return Text.empty() ? "" : "\n# These kernels have warnings under the launches assumed here. Put in the real ones.\n" + Text;
+  return Text.empty() ? ""
+                      : "\n# These kernels have warnings under the launches assumed here. Put in "
+                        "the real ones.\n" +
+                            Text;
 }
 
 } // namespace
@@ -81,13 +95,17 @@ std::string launchesFor(const RunResult &Run) {
 std::string draftConfig(const RunResult &Run, Names Targets) {
   Targets = Targets.empty() ? Run.Targets : Targets;
   std::ranges::transform(Targets, Targets.begin(), tomlString);
-  std::string Text = fmt::format("format_version = 1\n\n# 'kernlint targets' lists the devices.\ntargets = [{}]\n", fmt::join(Targets, ", "));
+  std::string Text =
+      fmt::format("format_version = 1\n\n# 'kernlint targets' lists the devices.\ntargets = [{}]\n",
+                  fmt::join(Targets, ", "));
   Names Failed;
   for (const FileResult &File : Run.Files)
     if (File.Status == FileStatus::Failed)
       Failed.push_back(File.Path);
   if (!Failed.empty())
-    Text += fmt::format("\n# These could not be analysed; 'kernlint FILE' says why.\nexclude = {}\n", patternsFor(Failed));
+    Text +=
+        fmt::format("\n# These could not be analysed; 'kernlint FILE' says why.\nexclude = {}\n",
+                    patternsFor(Failed));
   return Text + buildsFor(Run.Files) + launchesFor(Run);
 }
 

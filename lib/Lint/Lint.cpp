@@ -24,7 +24,12 @@ std::vector<Finding> rank(std::vector<Finding> Findings) {
   std::set<std::tuple<std::string, std::string, SourceRange>> Seen;
   std::erase_if(Findings, [&](const Finding &Each) {
     const bool PerTarget = Each.Gain || Each.Message.find(Each.Target) != std::string::npos;
-    return !Seen.emplace(Each.Rule, Each.Kernel.empty() ? Each.Message : PerTarget ? Each.Target : "", Each.Range).second;
+    return !Seen.emplace(Each.Rule,
+                         Each.Kernel.empty() ? Each.Message
+                         : PerTarget         ? Each.Target
+                                             : "",
+                         Each.Range)
+                .second;
   });
   return Findings;
 }
@@ -44,7 +49,8 @@ void addShares(std::vector<FileResult> &Files) {
       if (Own == File.Declared.end() || ByKernel[Own->Range] == 0)
         continue;
       Each.Share = ByKernel[Own->Range] / Total;
-      Each.note(fmt::format("'{}' takes {} of the recorded program's estimated time on the device", Each.Kernel, percent(*Each.Share)));
+      Each.note(fmt::format("'{}' takes {} of the recorded program's estimated time on the device",
+                            Each.Kernel, percent(*Each.Share)));
     }
   }
 }
@@ -67,7 +73,8 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
       }
     }
   }
-  const auto Require = [](const std::string &Name, const std::vector<std::string> &Known, const char *Complaint) {
+  const auto Require = [](const std::string &Name, const std::vector<std::string> &Known,
+                          const char *Complaint) {
     if (!std::ranges::count(Known, Name))
       throw Error("{} {}{}", Complaint, inQuotes(Name), suggestion(Name, Known));
   };
@@ -100,10 +107,11 @@ RunResult collect(std::vector<FileResult> Files, std::vector<std::string> Target
 
 RunResult lint(const RunOptions &Run, const LintOptions &Options) {
   const Agenda Planned = planRun(Run, Options);
-  const std::vector<TaskOutcome> Outcomes = runInWorkers(Planned.Tasks.size(), Run.Jobs, Run.Limits, [&](size_t I) {
-    const Task &Each = Planned.Tasks[I];
-    return pack(lintFile(Each.Read(), Each.Options(), Each.Named));
-  });
+  const std::vector<TaskOutcome> Outcomes =
+      runInWorkers(Planned.Tasks.size(), Run.Jobs, Run.Limits, [&](size_t I) {
+        const Task &Each = Planned.Tasks[I];
+        return pack(lintFile(Each.Read(), Each.Options(), Each.Named));
+      });
   std::vector<FileResult> Files;
   Files.reserve(Outcomes.size());
   for (size_t I = 0; I < Outcomes.size(); ++I)

@@ -33,7 +33,8 @@ bool fits(const std::vector<std::string> &Parts, const fs::path &Path) {
 
 void Patterns::add(std::string Pattern, const fs::path &Folder) {
   llvm::StringRef Text = Pattern;
-  Rule Added{.Folder = Folder, .Negated = Text.consume_front("!"), .FoldersOnly = Text.consume_back("/")};
+  Rule Added{
+      .Folder = Folder, .Negated = Text.consume_front("!"), .FoldersOnly = Text.consume_back("/")};
   if (!Text.contains('/'))
     Added.Parts.emplace_back("**");
   for (const llvm::StringRef Part : llvm::split(Text, '/')) {
@@ -60,7 +61,8 @@ void Patterns::addGitignoreOf(const fs::path &Folder) {
 bool Patterns::match(const fs::path &Path, bool IsFolder) const {
   for (const Rule &Each : llvm::reverse(Rules)) {
     const fs::path Inside = Path.lexically_relative(Each.Folder);
-    if ((IsFolder || !Each.FoldersOnly) && !Inside.empty() && Inside != "." && *Inside.begin() != ".." && fits(Each.Parts, Inside))
+    if ((IsFolder || !Each.FoldersOnly) && !Inside.empty() && Inside != "." &&
+        *Inside.begin() != ".." && fits(Each.Parts, Inside))
       return !Each.Negated;
   }
   return false;

@@ -39,7 +39,8 @@ const Config &Project::configOf(const std::string &Path) {
 
 bool Project::excludes(const std::string &Path, bool IsFolder) {
   const Patterns &Exclude = configOf(Path).Exclude;
-  return !Exclude.empty() && (IsFolder ? Exclude.match(placeOnDisk(Path), true) : Exclude.cover(placeOnDisk(Path)));
+  return !Exclude.empty() &&
+         (IsFolder ? Exclude.match(placeOnDisk(Path), true) : Exclude.cover(placeOnDisk(Path)));
 }
 
 LintOptions Project::optionsFor(const std::string &Path, const LintOptions &Given) {

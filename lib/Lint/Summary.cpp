@@ -133,7 +133,9 @@ KernelSummary summarize(const Check &Subject) {
                             laneUse(Work, allBlocks(Work), Subject.Target) * Subject.Target.Lanes,
                         .Lanes = Subject.Target.Lanes,
                         .LocalBytes = static_cast<int64_t>(Work.LocalBytes),
-                        .PrivateBytes = Kernel.PrivateBytes, .GranuleBytes = Subject.Target.GranuleBytes, .Banks = Subject.Target.Banks};
+                        .PrivateBytes = Kernel.PrivateBytes,
+                        .GranuleBytes = Subject.Target.GranuleBytes,
+                        .Banks = Subject.Target.Banks};
   for (const BlockWork &Block : Work.Blocks)
     Summary.OperationsPerItem.add(Block.Cost, Block.Runs.Items / Work.items());
   addAccesses(Summary, Kernel);
@@ -149,7 +151,8 @@ KernelSummary summarize(const Check &Subject) {
   return Summary;
 }
 
-std::vector<LineCost> itemize(const Check &Subject, const std::vector<std::pair<SourceRange, Operations>> &Arithmetic) {
+std::vector<LineCost> itemize(const Check &Subject,
+                              const std::vector<std::pair<SourceRange, Operations>> &Arithmetic) {
   const Profile &Target = Subject.Target;
   const double Clocks = Target.ComputeUnits * Target.ClockGhz * 1e9;
   std::map<std::pair<std::string, unsigned>, LineCost> ByLine;
@@ -158,8 +161,11 @@ std::vector<LineCost> itemize(const Check &Subject, const std::vector<std::pair<
   };
   for (size_t I = 0; I < Subject.Kernel.Accesses.size(); ++I) {
     const AccessWork &Work = Subject.Kernel.Work.Accesses[I];
-    const double Passes = Work.Issued.Transactions * (Work.Memory == Space::Local ? 1 : Target.GranuleBytes / Target.CacheBytesPerClock);
-    Add(Subject.Kernel.Accesses[I].Where.Range, Passes / Clocks + Work.Queued * Target.AtomicNs * 1e-9);
+    const double Passes =
+        Work.Issued.Transactions *
+        (Work.Memory == Space::Local ? 1 : Target.GranuleBytes / Target.CacheBytesPerClock);
+    Add(Subject.Kernel.Accesses[I].Where.Range,
+        Passes / Clocks + Work.Queued * Target.AtomicNs * 1e-9);
   }
   for (const auto &[At, Work] : Arithmetic)
     Add(At, issueSlots(Work, Target) * Target.Lanes / Target.FloatLanes / Clocks);

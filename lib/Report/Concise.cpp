@@ -30,7 +30,8 @@ std::string printConcise(const RunResult &Run, const PrintOptions &Options) {
   }
   for (const FileResult &File : Run.Files)
     if (File.Status == FileStatus::Assumed)
-      Out += fmt::format("{}: note: {}\n", placeOf({File.Path, 1, 1}), inert(describeGuesses(File)));
+      Out +=
+          fmt::format("{}: note: {}\n", placeOf({File.Path, 1, 1}), inert(describeGuesses(File)));
   for (const std::string &Remark : Run.Remarks)
     Out += inert(Remark) + '\n';
   return Out;

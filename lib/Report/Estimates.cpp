@@ -17,7 +17,8 @@ using Columns = std::span<const KernelSummary>;
 constexpr double ShownShare = 0.1;
 
 std::string headingOf(const KernelSummary &Kernel) {
-  return inert(fmt::format("{}: kernel '{}'{}{}", placeOf(Kernel.Range), Kernel.Name, Kernel.Case.empty() ? "" : ", ", Kernel.Case));
+  return inert(fmt::format("{}: kernel '{}'{}{}", placeOf(Kernel.Range), Kernel.Name,
+                           Kernel.Case.empty() ? "" : ", ", Kernel.Case));
 }
 
 std::string launchOf(const KernelSummary &Kernel) {
@@ -208,8 +209,8 @@ std::string printRuns(const RunResult &Run) {
   for (const FileResult &File : Run.Files)
     for (const KernelSummary &Kernel : File.Kernels)
       if (Kernel.Ran)
-        Out += fmt::format("{}\n{}{}\n", headingOf(Kernel),
-                           runOf(Kernel, *Kernel.Ran), measurements(Kernel));
+        Out += fmt::format("{}\n{}{}\n", headingOf(Kernel), runOf(Kernel, *Kernel.Ran),
+                           measurements(Kernel));
   return Out;
 }
 
@@ -218,12 +219,14 @@ std::string printEstimates(const RunResult &Run) {
   for (const FileResult &File : Run.Files) {
     for (Columns Rest = File.Kernels; !Rest.empty();) {
       const auto End = std::find_if(Rest.begin() + 1, Rest.end(), [&](const KernelSummary &Each) {
-        return Each.Name != Rest[0].Name || Each.Case != Rest[0].Case || Each.Target == Rest[0].Target;
+        return Each.Name != Rest[0].Name || Each.Case != Rest[0].Case ||
+               Each.Target == Rest[0].Target;
       });
       const Columns Kernels(Rest.begin(), End);
       Rest = {End, Rest.end()};
-      Out += fmt::format("{}\n{}{}{}{}{}\n", headingOf(Kernels.front()), overview(Kernels), caveats(Kernels),
-                         accesses(Kernels), branches(Kernels), barriers(Kernels.front()));
+      Out += fmt::format("{}\n{}{}{}{}{}\n", headingOf(Kernels.front()), overview(Kernels),
+                         caveats(Kernels), accesses(Kernels), branches(Kernels),
+                         barriers(Kernels.front()));
     }
   }
   return Out;

@@ -27,18 +27,21 @@ std::string message(std::string_view Text) { return escaped(Text, "%\r\n"); }
 std::string printGitHub(const RunResult &Run, const PrintOptions &Options) {
   std::string Out;
   for (const FileResult *File : silentFailures(Run))
-    Out += fmt::format("::error file={},title=kernlint::{}\n", property(inRepository(File->Path)), message(File->Reason));
+    Out += fmt::format("::error file={},title=kernlint::{}\n", property(inRepository(File->Path)),
+                       message(File->Reason));
   for (const Listed &Each : listFindings(Run, Options)) {
     const SourceRange &At = Each.Found.Range;
-    Out += fmt::format("::{} file={},line={},endLine={}{},title={}::{}\n",
-                       Each.Found.Level == Severity::Note ? "notice" : toString(Each.Found.Level),
-                       property(inRepository(At.File)), At.Line, At.EndLine,
-                       At.Line == At.EndLine ? fmt::format(",col={},endColumn={}", At.Column, At.EndColumn) : "",
-                       property(fmt::format("kernlint ({})", Each.Found.Rule)), message(inFull(Each.Found)));
+    Out += fmt::format(
+        "::{} file={},line={},endLine={}{},title={}::{}\n",
+        Each.Found.Level == Severity::Note ? "notice" : toString(Each.Found.Level),
+        property(inRepository(At.File)), At.Line, At.EndLine,
+        At.Line == At.EndLine ? fmt::format(",col={},endColumn={}", At.Column, At.EndColumn) : "",
+        property(fmt::format("kernlint ({})", Each.Found.Rule)), message(inFull(Each.Found)));
   }
   for (const FileResult &File : Run.Files)
     if (File.Status == FileStatus::Assumed)
-      Out += fmt::format("::notice file={},title=kernlint::{}\n", property(inRepository(File.Path)), message(describeGuesses(File)));
+      Out += fmt::format("::notice file={},title=kernlint::{}\n", property(inRepository(File.Path)),
+                         message(describeGuesses(File)));
   for (const std::string &Remark : Run.Remarks)
     Out += fmt::format("::notice title=kernlint::{}\n", message(Remark));
   return Out + summaryOf(Run) + '\n';

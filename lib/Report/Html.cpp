@@ -20,7 +20,9 @@ constexpr std::string_view Styles =
 std::string escaped(std::string_view Text) {
   std::string Safe;
   for (const char Byte : inert(Text))
-    Safe += std::string_view("<>&\"'").find(Byte) == std::string_view::npos ? std::string(1, Byte) : fmt::format("&#{};", int{Byte});
+    Safe += std::string_view("<>&\"'").find(Byte) == std::string_view::npos
+                ? std::string(1, Byte)
+                : fmt::format("&#{};", int{Byte});
   return Safe;
 }
 
@@ -50,10 +52,13 @@ public:
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>kernlint report</title><style>{}</style>
 <main><h1>kernlint</h1><p>{}</p>
-)", Styles, escaped(summaryOf(Run)));
+)",
+                                  Styles, escaped(summaryOf(Run)));
     for (const FileResult &File : Run.Files)
       if (File.Status == FileStatus::Failed || File.Status == FileStatus::Assumed)
-        Out += fmt::format("<p class=faint>{}: {}</p>\n", escaped(File.Path), escaped(File.Status == FileStatus::Failed ? File.Reason : describeGuesses(File)));
+        Out += fmt::format(
+            "<p class=faint>{}: {}</p>\n", escaped(File.Path),
+            escaped(File.Status == FileStatus::Failed ? File.Reason : describeGuesses(File)));
     for (const std::string &Remark : Run.Remarks)
       Out += fmt::format("<p class=faint>{}</p>\n", escaped(Remark));
     Out += ranking();
@@ -67,51 +72,67 @@ private:
 
   std::string link(const SourceRange &To, const std::string &Text) const {
     const auto File = Numbers.find(To.File);
-    return File == Numbers.end() ? escaped(Text) : fmt::format(R"(<a href="#f{}-{}">{}</a>)", File->second, To.Line, escaped(Text));
+    return File == Numbers.end()
+               ? escaped(Text)
+               : fmt::format(R"(<a href="#f{}-{}">{}</a>)", File->second, To.Line, escaped(Text));
   }
 
   std::string ranking() const {
     if (Kernels.empty())
       return "";
-    std::string Out = "<table><thead><tr><th>kernel<th>target<th>launch<th>estimated time<th>bound by<th>findings<tbody>\n";
+    std::string Out = "<table><thead><tr><th>kernel<th>target<th>launch<th>estimated time<th>bound "
+                      "by<th>findings<tbody>\n";
     for (const KernelSummary *Each : Kernels) {
       std::vector<std::string> Links;
       for (auto [Entry, End] = OfKernel.equal_range(Each->Name); Entry != End; ++Entry)
         if (Entry->second->Target == Each->Target)
           Links.push_back(link(Entry->second->Range, Entry->second->Rule));
-      Out += fmt::format(R"(<tr><td>{} {}<td>{}<td>{}{}<td><meter value="{:.3f}" aria-label="share of the slowest"></meter>{}<td>{}<td>{})" "\n",
-                         link(Each->Range, Each->Name), escaped(Each->Case), escaped(Each->Target), toString(Each->Run.Global),
-                         Each->Run.assumed() ? " (assumed)" : "", Each->Seconds / Kernels.front()->Seconds,
-                         duration(Each->Seconds), Each->Bound, fmt::join(Links, ", "));
+      Out += fmt::format(
+          R"(<tr><td>{} {}<td>{}<td>{}{}<td><meter value="{:.3f}" aria-label="share of the slowest"></meter>{}<td>{}<td>{})"
+          "\n",
+          link(Each->Range, Each->Name), escaped(Each->Case), escaped(Each->Target),
+          toString(Each->Run.Global), Each->Run.assumed() ? " (assumed)" : "",
+          Each->Seconds / Kernels.front()->Seconds, duration(Each->Seconds), Each->Bound,
+          fmt::join(Links, ", "));
     }
     return Out + "</table>\n";
   }
 
   std::string card(const Finding &Found) const {
-    std::string Out = fmt::format("<article class={0}><p><strong>{0}:</strong> {1} <span class=faint>{2}</span></p>",
-                                  toString(Found.Level), escaped(Found.Message), Found.Rule);
-    for (auto [Entry, End] = Accesses.equal_range({Found.Range.File, Found.Range.Line}); Entry != End; ++Entry) {
+    std::string Out = fmt::format(
+        "<article class={0}><p><strong>{0}:</strong> {1} <span class=faint>{2}</span></p>",
+        toString(Found.Level), escaped(Found.Message), Found.Rule);
+    for (auto [Entry, End] = Accesses.equal_range({Found.Range.File, Found.Range.Line});
+         Entry != End; ++Entry) {
       const auto [Access, Kernel] = Entry->second;
-      if (Found.Gain && Access->Range == Found.Range && Kernel->Name == Found.Kernel && Kernel->Target == Found.Target) {
+      if (Found.Gain && Access->Range == Found.Range && Kernel->Name == Found.Kernel &&
+          Kernel->Target == Found.Target) {
         Out += drawRequest(*Access, *Kernel);
         break;
       }
     }
     Out += "<ul>";
     for (const Note &Each : Found.Notes)
-      Out += "<li>" + (Each.Range ? link(*Each.Range, describe(Each, Found)) : escaped(Each.Message));
+      Out +=
+          "<li>" + (Each.Range ? link(*Each.Range, describe(Each, Found)) : escaped(Each.Message));
     if (Found.Confirmed)
-      Out += fmt::format("<li>{}: {}", toString(Found.Confirmed->Is), escaped(Found.Confirmed->Evidence));
-    return Out + "</ul>" + (Found.Help.empty() ? "" : "<p><b>help:</b> " + escaped(Found.Help)) + "</article>\n";
+      Out += fmt::format("<li>{}: {}", toString(Found.Confirmed->Is),
+                         escaped(Found.Confirmed->Evidence));
+    return Out + "</ul>" + (Found.Help.empty() ? "" : "<p><b>help:</b> " + escaped(Found.Help)) +
+           "</article>\n";
   }
 
   /// The line's most wasteful access.
   std::string margin(const Place &At) const {
     const AccessSummary *Worst = nullptr;
     for (auto [Entry, End] = Accesses.equal_range(At); Entry != End; ++Entry)
-      if (const AccessSummary *Each = Entry->second.first; Each->Predicted && Each->Predicted->Requests > 0 && (!Worst || Each->Predicted->waste() > Worst->Predicted->waste()))
+      if (const AccessSummary *Each = Entry->second.first;
+          Each->Predicted && Each->Predicted->Requests > 0 &&
+          (!Worst || Each->Predicted->waste() > Worst->Predicted->waste()))
         Worst = Each;
-    return Worst ? fmt::format("<small>{} the ideal traffic</small>", times(Worst->Predicted->waste())) : "";
+    return Worst ? fmt::format("<small>{} the ideal traffic</small>",
+                               times(Worst->Predicted->waste()))
+                 : "";
   }
 
   std::string listing(const std::string &Path, std::string_view Text) const {
@@ -122,12 +143,15 @@ private:
       const Place At(Path, ++Number);
       auto [Entry, End] = Findings.equal_range(At);
       Flagged |= Entry != End;
-      Out += fmt::format(R"(<div class="line{}" id="f{}-{}"><b>{}</b><code>{}</code>{}</div>)" "\n",
-                         Entry != End ? " flagged" : "", Numbers.at(Path), Number, Number, escaped(Line), margin(At));
+      Out += fmt::format(R"(<div class="line{}" id="f{}-{}"><b>{}</b><code>{}</code>{}</div>)"
+                         "\n",
+                         Entry != End ? " flagged" : "", Numbers.at(Path), Number, Number,
+                         escaped(Line), margin(At));
       for (; Entry != End; ++Entry)
         Out += card(*Entry->second);
     }
-    return fmt::format("<details{}><summary>{}</summary>\n{}</details>\n", Flagged ? " open" : "", escaped(Path), Out);
+    return fmt::format("<details{}><summary>{}</summary>\n{}</details>\n", Flagged ? " open" : "",
+                       escaped(Path), Out);
   }
 
   const RunResult &Run;
@@ -140,6 +164,8 @@ private:
 
 } // namespace
 
-std::string printHtml(const RunResult &Run, const PrintOptions &Options) { return Page(Run, Options).render(); }
+std::string printHtml(const RunResult &Run, const PrintOptions &Options) {
+  return Page(Run, Options).render();
+}
 
 } // namespace kernlint

@@ -116,7 +116,10 @@ Json findingOf(const Finding &Each) {
               {"help", Each.Help},
               {"fixes", Json::array()}};
   if (const std::optional<Fix> &Remedy = Each.Remedy)
-    Out["fixes"].push_back({{"title", Remedy->Title}, {"safe", Remedy->Safe}, {"caution", Remedy->Caution}, {"edits", listOf(Remedy->Edits)}});
+    Out["fixes"].push_back({{"title", Remedy->Title},
+                            {"safe", Remedy->Safe},
+                            {"caution", Remedy->Caution},
+                            {"edits", listOf(Remedy->Edits)}});
   if (Each.Share)
     Out["share"] = *Each.Share;
   if (!Each.Target.empty())

@@ -23,7 +23,8 @@ public:
   Canvas(const AccessSummary &Access, unsigned Lanes) : Pitch((Width - Left) / Lanes) {
     label(LaneHeight - 2, "lanes");
     for (unsigned Lane = 0; Lane < Lanes; ++Lane) {
-      const bool On = Lane < Access.Sample.Addresses.size() && Access.Sample.ActiveLanes >> Lane & 1;
+      const bool On =
+          Lane < Access.Sample.Addresses.size() && Access.Sample.ActiveLanes >> Lane & 1;
       box(On ? "lane" : "box", Left + Lane * Pitch, 1, Pitch - 3, LaneHeight);
       if (On)
         Active.emplace_back(Lane, Access.Sample.Addresses[Lane]);
@@ -31,15 +32,21 @@ public:
   }
 
   void box(const char *Class, double X, double Y, double Across, double Down) {
-    Shapes += fmt::format(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"/>)", Class, X, Y, Across, Down);
+    Shapes +=
+        fmt::format(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"/>)",
+                    Class, X, Y, Across, Down);
   }
-  void label(double Y, const char *Text) { Shapes += fmt::format(R"(<text x="0" y="{}">{}</text>)", Y, Text); }
+  void label(double Y, const char *Text) {
+    Shapes += fmt::format(R"(<text x="0" y="{}">{}</text>)", Y, Text);
+  }
   void wire(unsigned Lane, double X) {
-    Shapes += fmt::format(R"(<path d="M{:.1f} {}L{:.1f} {}"/>)", Left + (Lane + 0.5) * Pitch - 1.5, LaneHeight + 1, X, MemoryTop);
+    Shapes += fmt::format(R"(<path d="M{:.1f} {}L{:.1f} {}"/>)", Left + (Lane + 0.5) * Pitch - 1.5,
+                          LaneHeight + 1, X, MemoryTop);
   }
   std::string figure(double Height, const std::string &Caption) const {
-    return fmt::format(R"(<figure><svg viewBox="0 0 {} {:.0f}" role="img" aria-label="{}">{}</svg><figcaption>{}</figcaption></figure>)",
-                       Width, Height + 2, Caption, Shapes, Caption);
+    return fmt::format(
+        R"(<figure><svg viewBox="0 0 {} {:.0f}" role="img" aria-label="{}">{}</svg><figcaption>{}</figcaption></figure>)",
+        Width, Height + 2, Caption, Shapes, Caption);
   }
 
   std::vector<std::pair<unsigned, int64_t>> Active;
@@ -69,7 +76,8 @@ std::string drawGranules(Canvas &Page, int64_t Bytes, int64_t Granule) {
   const double PerByte = Scale / static_cast<double>(Granule);
   const auto Across = [&](int64_t Address) {
     const int64_t Number = floorDivide(Address, Granule);
-    return Left + Places[Number] * Scale + static_cast<double>(Address - Number * Granule) * PerByte;
+    return Left + Places[Number] * Scale +
+           static_cast<double>(Address - Number * Granule) * PerByte;
   };
   Page.label(MemoryTop + 17, "memory");
   for (const auto &Entry : Places)
@@ -78,10 +86,12 @@ std::string drawGranules(Canvas &Page, int64_t Bytes, int64_t Granule) {
     Page.box("used", Across(Address), MemoryTop, static_cast<double>(Bytes) * PerByte, Height);
     Page.wire(Lane, Across(Address) + static_cast<double>(Bytes) * PerByte / 2);
   }
-  return Page.figure(MemoryTop + Height,
-                     fmt::format("One warp moves {} of {} bytes, and uses {} of them (solid).",
-                                 counted(static_cast<double>(Places.size()), "block"), Granule,
-                                 percent(std::min(1.0, static_cast<double>(std::ssize(Starts) * Bytes) / static_cast<double>(std::ssize(Places) * Granule)))));
+  return Page.figure(
+      MemoryTop + Height,
+      fmt::format("One warp moves {} of {} bytes, and uses {} of them (solid).",
+                  counted(static_cast<double>(Places.size()), "block"), Granule,
+                  percent(std::min(1.0, static_cast<double>(std::ssize(Starts) * Bytes) /
+                                            static_cast<double>(std::ssize(Places) * Granule)))));
 }
 
 std::string drawBanks(Canvas &Page, int64_t Bytes, int64_t Banks) {
@@ -94,16 +104,20 @@ std::string drawBanks(Canvas &Page, int64_t Bytes, int64_t Banks) {
       Words[BankOf(Word)].insert(Word);
     Page.wire(Lane, Across(BankOf(floorDivide(Address, WordBytes))) + Pitch / 2);
   }
-  const auto Deepest = static_cast<double>(std::ranges::max(Words, {}, &std::set<int64_t>::size).size());
+  const auto Deepest =
+      static_cast<double>(std::ranges::max(Words, {}, &std::set<int64_t>::size).size());
   const double Step = std::clamp(128 / Deepest, 2.0, 12.0);
   Page.label(MemoryTop + 12, "banks");
   for (int64_t Bank = 0; Bank < Banks; ++Bank) {
     Page.box("box", Across(Bank), MemoryTop, Pitch - 3, Deepest * Step);
     for (size_t I = 0; I < Words[Bank].size(); ++I)
-      Page.box(I ? "waste" : "used", Across(Bank), MemoryTop + static_cast<double>(I) * Step, Pitch - 3, Step);
+      Page.box(I ? "waste" : "used", Across(Bank), MemoryTop + static_cast<double>(I) * Step,
+               Pitch - 3, Step);
   }
-  return Page.figure(MemoryTop + std::max(Deepest * Step, 16.0),
-                     fmt::format("A bank serves one word at a time, and one warp asks the busiest for {}.", counted(Deepest, "word")));
+  return Page.figure(
+      MemoryTop + std::max(Deepest * Step, 16.0),
+      fmt::format("A bank serves one word at a time, and one warp asks the busiest for {}.",
+                  counted(Deepest, "word")));
 }
 
 } // namespace
@@ -113,8 +127,9 @@ std::string drawRequest(const AccessSummary &Access, const KernelSummary &Kernel
   Canvas Page(Access, Kernel.Lanes);
   if (Page.Active.empty() || Access.Bytes > WidestAccess || Access.Memory == Space::Image)
     return "";
-  return Access.Memory == Space::Local && Kernel.Banks ? drawBanks(Page, Access.Bytes, Kernel.Banks)
-                                                       : drawGranules(Page, Access.Bytes, Kernel.GranuleBytes);
+  return Access.Memory == Space::Local && Kernel.Banks
+             ? drawBanks(Page, Access.Bytes, Kernel.Banks)
+             : drawGranules(Page, Access.Bytes, Kernel.GranuleBytes);
 }
 
 } // namespace kernlint

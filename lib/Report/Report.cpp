@@ -23,17 +23,20 @@ std::span<const Format> allFormats() {
 std::string placeOf(const SourceRange &Range) {
   // At the start of a line, two colons would be a command to GitHub's runner.
   const size_t First = std::min(Range.File.find_first_not_of(' '), Range.File.size());
-  return fmt::format("{}{}:{}:{}", Range.File.substr(First).starts_with("::") ? "./" : "", inert(Range.File), Range.Line, Range.Column);
+  return fmt::format("{}{}:{}:{}", Range.File.substr(First).starts_with("::") ? "./" : "",
+                     inert(Range.File), Range.Line, Range.Column);
 }
 
 std::string describe(const Note &Remark, const Finding &Of) {
-  return !Remark.Range                         ? Remark.Message
-         : Remark.Range->File == Of.Range.File ? fmt::format("line {}: {}", Remark.Range->Line, Remark.Message)
-                                               : fmt::format("{}: {}", placeOf(*Remark.Range), Remark.Message);
+  return !Remark.Range ? Remark.Message
+         : Remark.Range->File == Of.Range.File
+             ? fmt::format("line {}: {}", Remark.Range->Line, Remark.Message)
+             : fmt::format("{}: {}", placeOf(*Remark.Range), Remark.Message);
 }
 
 std::string describe(const Fix &Remedy) {
-  return Remedy.Caution.empty() ? Remedy.Title : fmt::format("{}; {}", Remedy.Title, Remedy.Caution);
+  return Remedy.Caution.empty() ? Remedy.Title
+                                : fmt::format("{}; {}", Remedy.Title, Remedy.Caution);
 }
 
 std::string describeGuesses(const FileResult &File) {
@@ -42,15 +45,17 @@ std::string describeGuesses(const FileResult &File) {
   std::vector<std::string> Options;
   for (const Guess &Each : std::span(File.Guesses).first(std::min(File.Guesses.size(), Most))) {
     Guessed.push_back(Each.What);
-    const std::string Option = Each.Supply.empty() ? (Each.What.ends_with("is empty") ? "-I FOLDER" : "-include FILE")
-                               : Each.Supply.starts_with("-D") ? Each.Supply.substr(0, Each.Supply.find('=')) + "=VALUE"
-                                                               : Each.Supply;
+    const std::string Option =
+        Each.Supply.empty() ? (Each.What.ends_with("is empty") ? "-I FOLDER" : "-include FILE")
+        : Each.Supply.starts_with("-D") ? Each.Supply.substr(0, Each.Supply.find('=')) + "=VALUE"
+                                        : Each.Supply;
     if (!std::ranges::count(Options, Option))
       Options.push_back(Option);
   }
   if (File.Guesses.size() > Most)
     Guessed.push_back(fmt::format("{} more", File.Guesses.size() - Most));
-  return fmt::format("guessed that {}; to be exact, pass {}, or see 'kernlint init'", listed(Guessed), fmt::join(Options, " "));
+  return fmt::format("guessed that {}; to be exact, pass {}, or see 'kernlint init'",
+                     listed(Guessed), fmt::join(Options, " "));
 }
 
 std::string summaryOf(const RunResult &Run) {
@@ -66,10 +71,13 @@ std::string summaryOf(const RunResult &Run) {
     Unfinished += static_cast<double>(File.Unfinished.size());
     Failed += File.Status == FileStatus::Failed ? 1 : 0;
   }
-  const auto Count = [&](Severity Level) { return static_cast<double>(std::ranges::count(Run.Findings, Level, &Finding::Level)); };
-  std::string Text = fmt::format("{} in {}: {}, {}", Kernels > 0 ? counted(Kernels, "kernel") : "no kernel was analysed",
-                                 counted(static_cast<double>(Run.Files.size()), "file"),
-                                 counted(Count(Severity::Error), "error"), counted(Count(Severity::Warning), "warning"));
+  const auto Count = [&](Severity Level) {
+    return static_cast<double>(std::ranges::count(Run.Findings, Level, &Finding::Level));
+  };
+  std::string Text = fmt::format(
+      "{} in {}: {}, {}", Kernels > 0 ? counted(Kernels, "kernel") : "no kernel was analysed",
+      counted(static_cast<double>(Run.Files.size()), "file"),
+      counted(Count(Severity::Error), "error"), counted(Count(Severity::Warning), "warning"));
   const auto Add = [&](double Number, const char *Noun, const char *What) {
     Text += Number > 0 ? fmt::format("; {} {}", counted(Number, Noun), What) : "";
   };

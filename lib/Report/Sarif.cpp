@@ -38,27 +38,36 @@ Json artifactOf(const std::string &File) {
 }
 
 Json regionOf(const SourceRange &At) {
-  return {{"startLine", At.Line}, {"startColumn", At.Column}, {"endLine", At.EndLine}, {"endColumn", At.EndColumn}};
+  return {{"startLine", At.Line},
+          {"startColumn", At.Column},
+          {"endLine", At.EndLine},
+          {"endColumn", At.EndColumn}};
 }
 
 Json locationOf(const SourceRange &At) {
-  return {{"physicalLocation", {{"artifactLocation", artifactOf(At.File)}, {"region", regionOf(At)}}}};
+  return {
+      {"physicalLocation", {{"artifactLocation", artifactOf(At.File)}, {"region", regionOf(At)}}}};
 }
 
 Json ruleOf(const RuleText &Rule) {
   return {{"id", Rule.Id},
           {"shortDescription", {{"text", Rule.Summary}}},
           {"fullDescription", {{"text", Rule.Summary}}},
-          {"help", {{"text", plain(Rule.Summary + " 'kernlint explain " + Rule.Id + "' says more.")}, {"markdown", Rule.Page}}},
+          {"help",
+           {{"text", plain(Rule.Summary + " 'kernlint explain " + Rule.Id + "' says more.")},
+            {"markdown", Rule.Page}}},
           {"properties", {{"tags", {Rule.Group}}, {"precision", "high"}}}};
 }
 
 Json fixOf(const Fix &Remedy) {
   Json Replacements = Json::array();
   for (const Edit &Each : Remedy.Edits)
-    Replacements.push_back({{"deletedRegion", regionOf(Each.Range)}, {"insertedContent", {{"text", Each.Text}}}});
-  const Json Change = {{"artifactLocation", artifactOf(Remedy.Edits.front().Range.File)}, {"replacements", Replacements}};
-  return {{"description", {{"text", plain(describe(Remedy))}}}, {"artifactChanges", Json::array({Change})}};
+    Replacements.push_back(
+        {{"deletedRegion", regionOf(Each.Range)}, {"insertedContent", {{"text", Each.Text}}}});
+  const Json Change = {{"artifactLocation", artifactOf(Remedy.Edits.front().Range.File)},
+                       {"replacements", Replacements}};
+  return {{"description", {{"text", plain(describe(Remedy))}}},
+          {"artifactChanges", Json::array({Change})}};
 }
 
 Json resultOf(const Listed &Each) {
@@ -71,14 +80,16 @@ Json resultOf(const Listed &Each) {
       Related.back()["id"] = Related.size();
       Related.back()["message"] = {{"text", plain(Remark.Message)}};
     }
-    Text += Remark.Range ? fmt::format("\nnote: [{}]({})", plain(Remark.Message, true), Related.size())
-                         : "\nnote: " + plain(Remark.Message);
+    Text += Remark.Range
+                ? fmt::format("\nnote: [{}]({})", plain(Remark.Message, true), Related.size())
+                : "\nnote: " + plain(Remark.Message);
   }
-  Json Out = {{"ruleId", Found.Rule},
-              {"level", toString(Found.Level)},
-              {"message", {{"text", Found.Help.empty() ? Text : Text + "\nhelp: " + plain(Found.Help)}}},
-              {"locations", Json::array({locationOf(Found.Range)})},
-              {"partialFingerprints", {{"kernlint/v1", Each.Fingerprint}}}};
+  Json Out = {
+      {"ruleId", Found.Rule},
+      {"level", toString(Found.Level)},
+      {"message", {{"text", Found.Help.empty() ? Text : Text + "\nhelp: " + plain(Found.Help)}}},
+      {"locations", Json::array({locationOf(Found.Range)})},
+      {"partialFingerprints", {{"kernlint/v1", Each.Fingerprint}}}};
   if (!Related.empty())
     Out["relatedLocations"] = std::move(Related);
   if (Found.Remedy)
@@ -100,7 +111,8 @@ Json invocationOf(const RunResult &Run, size_t Results) {
   for (const std::string &Remark : Run.Remarks)
     Notify("note", Remark);
   if (Results > MostResults)
-    Notify("warning", fmt::format("only the first {} of {} results are listed", MostResults, Results));
+    Notify("warning",
+           fmt::format("only the first {} of {} results are listed", MostResults, Results));
   return {{"executionSuccessful", Successful}, {"toolExecutionNotifications", Notifications}};
 }
 
@@ -116,12 +128,16 @@ std::string printSarif(const RunResult &Run, const PrintOptions &Options) {
     Results.push_back(resultOf(Each));
   const std::string Root = repositoryRoot();
   const Json Single = {
-      {"tool", {{"driver", {{"name", "kernlint"}, {"version", KERNLINT_VERSION}, {"rules", Rules}}}}},
-      {"originalUriBaseIds", {{"%SRCROOT%", {{"uri", "file://" + percentEncoded(Root == "/" ? "" : Root) + "/"}}}}},
+      {"tool",
+       {{"driver", {{"name", "kernlint"}, {"version", KERNLINT_VERSION}, {"rules", Rules}}}}},
+      {"originalUriBaseIds",
+       {{"%SRCROOT%", {{"uri", "file://" + percentEncoded(Root == "/" ? "" : Root) + "/"}}}}},
       {"columnKind", "unicodeCodePoints"},
       {"invocations", Json::array({invocationOf(Run, All.size())})},
       {"results", std::move(Results)}};
-  const Json Out = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", Json::array({Single})}};
+  const Json Out = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                    {"version", "2.1.0"},
+                    {"runs", Json::array({Single})}};
   return Out.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 std::string repositoryRoot() {
   std::error_code Failure;
-  for (fs::path Folder = fs::current_path(); Folder.has_relative_path(); Folder = Folder.parent_path())
+  for (fs::path Folder = fs::current_path(); Folder.has_relative_path();
+       Folder = Folder.parent_path())
     if (fs::exists(Folder / ".git", Failure))
       return Folder;
   return fs::current_path();
@@ -37,11 +38,14 @@ std::vector<Listed> listFindings(const RunResult &Run, const PrintOptions &Optio
   InOrder.reserve(All.size());
   for (Listed &Each : All)
     InOrder.push_back(&Each);
-  std::ranges::stable_sort(InOrder, {}, [](const Listed *Each) { return std::tie(Each->Found.Range, Each->Found.Target); });
+  std::ranges::stable_sort(InOrder, {}, [](const Listed *Each) {
+    return std::tie(Each->Found.Range, Each->Found.Target);
+  });
   std::map<std::string, unsigned> Alike;
   for (Listed *Each : InOrder) {
     const Finding &Found = Each->Found;
-    const std::string Key = fmt::format("{}\n{}\n{}\n{}", Found.Rule, inRepository(Found.Range.File), Found.Kernel, Found.anchor());
+    const std::string Key = fmt::format(
+        "{}\n{}\n{}\n{}", Found.Rule, inRepository(Found.Range.File), Found.Kernel, Found.anchor());
     Each->Fingerprint = fmt::format("{}:{}", digest(Key), ++Alike[Key]);
   }
   return All;

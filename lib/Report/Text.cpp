@@ -35,14 +35,17 @@ public:
     if (!Found.Help.empty())
       labelled("help:", Colour::green, Found.Help);
     if (Found.Remedy)
-      labelled("fix:", Colour::green, fmt::format("'kernlint fix{}' can {}", Found.Remedy->Safe ? "" : " --unsafe", Found.Remedy->Title));
+      labelled("fix:", Colour::green,
+               fmt::format("'kernlint fix{}' can {}", Found.Remedy->Safe ? "" : " --unsafe",
+                           Found.Remedy->Title));
     Out += '\n';
   }
 
   void summary(const RunResult &Run) {
     for (const FileResult &File : Run.Files)
       if (File.Status == FileStatus::Assumed)
-        Out += fmt::format("{} {}\n", paint(placeOf({File.Path, 1, 1}) + ": note:"), inert(describeGuesses(File)));
+        Out += fmt::format("{} {}\n", paint(placeOf({File.Path, 1, 1}) + ": note:"),
+                           inert(describeGuesses(File)));
     for (const std::string &Remark : Run.Remarks)
       Out += inert(Remark) + '\n';
     double Notes = 0;

@@ -26,7 +26,7 @@ Finding &Check::add(const Site &Where, Severity Level, std::string Message) {
                                     .Target = Target.Name,
                                     .Message = std::move(Message),
                                     .Range = Where.Range,
- .Text = Where.Text});
+                                    .Text = Where.Text});
 }
 
 std::string Check::describe(const Assumptions &Assumed) const {

@@ -25,7 +25,8 @@ SourceRange placeIn(const Document &Open, const Finding &Found) {
   return {Open.Path, 1, 1, 1, 1};
 }
 
-Json diagnosticOf(const Finding &Found, const Document &Open, const Client &Editor, Positions &Places) {
+Json diagnosticOf(const Finding &Found, const Document &Open, const Client &Editor,
+                  Positions &Places) {
   const SourceRange Shown = placeIn(Open, Found);
   std::vector<Note> Notes = Found.Notes;
   if (Shown != Found.Range)
@@ -34,12 +35,14 @@ Json diagnosticOf(const Finding &Found, const Document &Open, const Client &Edit
   Json Related = Json::array();
   for (const Note &Each : Notes) {
     if (Each.Range && Editor.RelatedInformation)
-      Related.push_back({{"location", Places.location(*Each.Range)}, {"message", inert(Each.Message)}});
+      Related.push_back(
+          {{"location", Places.location(*Each.Range)}, {"message", inert(Each.Message)}});
     else
       Text += "\nnote: " + inert(describe(Each, {.Range = Shown}));
   }
   Json Out = {{"range", Places.range(Shown)},
-              {"severity", std::array{HintLevel, WarningLevel, ErrorLevel}[static_cast<size_t>(Found.Level)]},
+              {"severity",
+               std::array{HintLevel, WarningLevel, ErrorLevel}[static_cast<size_t>(Found.Level)]},
               {"code", Found.Rule},
               {"source", "kernlint"},
               {"message", Found.Help.empty() ? Text : Text + "\nhelp: " + inert(Found.Help)}};
@@ -54,7 +57,8 @@ Edit suppression(const Finding &Found, std::string_view Line) {
                      Line.find("/*") == Line.npos && Line.find('"') == Line.npos;
   const auto Column = static_cast<unsigned>(AtEnd ? widthOf(Line) + 1 : Found.Range.Column);
   return {{Found.Range.File, Found.Range.Line, Column, Found.Range.Line, Column},
-          AtEnd ? fmt::format(" // NOLINT({})", Found.Rule) : fmt::format("/* NOLINT({}) */ ", Found.Rule)};
+          AtEnd ? fmt::format(" // NOLINT({})", Found.Rule)
+                : fmt::format("/* NOLINT({}) */ ", Found.Rule)};
 }
 
 } // namespace
@@ -66,7 +70,10 @@ Json diagnostics(const Document &Open, const Client &Editor) {
     All.push_back(diagnosticOf(Each, Open, Editor, Places));
   const FileResult &File = Open.Result.Files.front();
   const auto AtTop = [&](Level Is, const std::string &Text) {
-    All.push_back({{"range", Places.range({Open.Path, 1, 1, 1, 1})}, {"severity", Is}, {"source", "kernlint"}, {"message", inert(Text)}});
+    All.push_back({{"range", Places.range({Open.Path, 1, 1, 1, 1})},
+                   {"severity", Is},
+                   {"source", "kernlint"},
+                   {"message", inert(Text)}});
   };
   if (File.Status == FileStatus::Assumed)
     AtTop(InformationLevel, describeGuesses(File));
@@ -79,20 +86,28 @@ Json codeActions(const Document &Open, const Client &Editor, const Json &Asked) 
   Positions Places(Open);
   Json All = Json::array();
   for (const Finding &Found : Open.Result.Findings) {
-    if (!Editor.ActionLiterals || Found.Kernel.empty() || !Places.meets(Found.Range, Asked.at("range")))
+    if (!Editor.ActionLiterals || Found.Kernel.empty() ||
+        !Places.meets(Found.Range, Asked.at("range")))
       continue;
-    const auto Offer = [&](const std::string &Title, const std::vector<Edit> &Edits, bool Preferred) {
+    const auto Offer = [&](const std::string &Title, const std::vector<Edit> &Edits,
+                           bool Preferred) {
       Json Changes;
       for (const Edit &Each : Edits) {
         const Json Place = Places.location(Each.Range);
-        Changes[Place["uri"].get<std::string>()].push_back({{"range", Place["range"]}, {"newText", Each.Text}});
+        Changes[Place["uri"].get<std::string>()].push_back(
+            {{"range", Place["range"]}, {"newText", Each.Text}});
       }
-      All.push_back({{"title", inert(Title)}, {"kind", "quickfix"}, {"isPreferred", Preferred},
-                     {"diagnostics", Json::array({diagnosticOf(Found, Open, Editor, Places)})}, {"edit", {{"changes", Changes}}}});
+      All.push_back({{"title", inert(Title)},
+                     {"kind", "quickfix"},
+                     {"isPreferred", Preferred},
+                     {"diagnostics", Json::array({diagnosticOf(Found, Open, Editor, Places)})},
+                     {"edit", {{"changes", Changes}}}});
     };
     if (Found.Remedy)
-      Offer((Found.Remedy->Safe ? "Fix: " : "Unsafe fix: ") + describe(*Found.Remedy), Found.Remedy->Edits, Found.Remedy->Safe);
-    Offer(fmt::format("Suppress {} on this line", Found.Rule), {suppression(Found, Places.line(Open.Path, Found.Range.Line))}, false);
+      Offer((Found.Remedy->Safe ? "Fix: " : "Unsafe fix: ") + describe(*Found.Remedy),
+            Found.Remedy->Edits, Found.Remedy->Safe);
+    Offer(fmt::format("Suppress {} on this line", Found.Rule),
+          {suppression(Found, Places.line(Open.Path, Found.Range.Line))}, false);
   }
   return All;
 }

@@ -8,11 +8,13 @@
 namespace kernlint {
 
 std::string pathOf(const std::string &Uri) {
-  const size_t Start = Uri.starts_with("file://") ? Uri.find('/', strlen("file://")) : Uri.find(':') + 1;
+  const size_t Start =
+      Uri.starts_with("file://") ? Uri.find('/', strlen("file://")) : Uri.find(':') + 1;
   std::string Path;
   for (size_t I = Start; I < Uri.size(); ++I) {
     uint8_t Byte = Uri[I];
-    if (Byte == '%' && I + 2 < Uri.size() && std::from_chars(&Uri[I + 1], &Uri[I + 3], Byte, 16).ptr == &Uri[I + 3])
+    if (Byte == '%' && I + 2 < Uri.size() &&
+        std::from_chars(&Uri[I + 1], &Uri[I + 3], Byte, 16).ptr == &Uri[I + 3])
       I += 2;
     Path += static_cast<char>(Byte);
   }
@@ -44,19 +46,25 @@ Json Positions::position(const std::string &File, unsigned Line, unsigned Column
 }
 
 Json Positions::range(const SourceRange &Range) {
-  return {{"start", position(Range.File, Range.Line, Range.Column)}, {"end", position(Range.File, Range.EndLine, Range.EndColumn)}};
+  return {{"start", position(Range.File, Range.Line, Range.Column)},
+          {"end", position(Range.File, Range.EndLine, Range.EndColumn)}};
 }
 
 Json Positions::location(const SourceRange &Range) {
-  return {{"uri", Range.File == Open.Path ? Open.Uri : "file://" + percentEncoded(realPath(Range.File))}, {"range", range(Range)}};
+  return {{"uri",
+           Range.File == Open.Path ? Open.Uri : "file://" + percentEncoded(realPath(Range.File))},
+          {"range", range(Range)}};
 }
 
 bool Positions::meets(const SourceRange &Range, const Json &Other) {
-  const auto Order = [](const Json &At) { return std::pair<int64_t, int64_t>(At.at("line"), At.at("character")); };
+  const auto Order = [](const Json &At) {
+    return std::pair<int64_t, int64_t>(At.at("line"), At.at("character"));
+  };
   if (Range.File != Open.Path)
     return false;
   const Json Own = range(Range);
-  return Order(Own["start"]) <= Order(Other.at("end")) && Order(Other.at("start")) <= Order(Own["end"]);
+  return Order(Own["start"]) <= Order(Other.at("end")) &&
+         Order(Other.at("start")) <= Order(Own["end"]);
 }
 
 } // namespace kernlint

@@ -32,7 +32,8 @@ struct Document {
 
 std::string pathOf(const std::string &Uri);
 
-/// Turns kernlint's ranges, which count code points from 1, into the protocol's UTF-16 units from 0.
+/// Turns kernlint's ranges, which count code points from 1, into the protocol's UTF-16 units from
+/// 0.
 class Positions {
 public:
   explicit Positions(const Document &Open) : Open(Open) {}

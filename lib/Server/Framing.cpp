@@ -19,7 +19,8 @@ std::optional<std::string> Unframer::next() {
     return std::nullopt;
   size_t Length = SIZE_MAX;
   for (const std::string_view Line : linesOf(Head.substr(0, End)))
-    if (const std::string Field = withoutSpace(Line); strncasecmp(Field.c_str(), Key.data(), Key.size()) == 0)
+    if (const std::string Field = withoutSpace(Line);
+        strncasecmp(Field.c_str(), Key.data(), Key.size()) == 0)
       std::from_chars(Field.data() + Key.size(), Field.data() + Field.size(), Length);
   if (End == Head.npos || Length > LongestBody)
     throw Error("a message has no Content-Length, or one over {}", byteSize(LongestBody));
@@ -30,6 +31,8 @@ std::optional<std::string> Unframer::next() {
   return Body;
 }
 
-std::string framed(const std::string &Body) { return fmt::format("Content-Length: {}\r\n\r\n{}", Body.size(), Body); }
+std::string framed(const std::string &Body) {
+  return fmt::format("Content-Length: {}\r\n\r\n{}", Body.size(), Body);
+}
 
 } // namespace kernlint

@@ -20,11 +20,13 @@ double splitShare(const BranchSummary &Each) {
 }
 
 Lines numbersOf(const AccessSummary &Each) {
-  Lines Out = {fmt::format("{}: {} {} of {}", Each.Text, toString(Each.Memory), toString(Each.Kind), byteSize(Each.Bytes))};
+  Lines Out = {fmt::format("{}: {} {} of {}", Each.Text, toString(Each.Memory), toString(Each.Kind),
+                           byteSize(Each.Bytes))};
   if (Each.Stride)
     Out.push_back(fmt::format("stride: {} bytes", *Each.Stride));
   if (isKnown(Each))
-    Out.push_back(fmt::format("transactions per request: {}, where {} would do", amount(Each.Predicted->Transactions / Each.Predicted->Requests),
+    Out.push_back(fmt::format("transactions per request: {}, where {} would do",
+                              amount(Each.Predicted->Transactions / Each.Predicted->Requests),
                               amount(Each.Predicted->Ideal / Each.Predicted->Requests)));
   Out.push_back(fmt::format("basis: {}", toString(Each.RestsOn)));
   return Out;
@@ -32,25 +34,32 @@ Lines numbersOf(const AccessSummary &Each) {
 
 Lines numbersOf(const BranchSummary &Each) {
   return {fmt::format("{}: {}", Each.Text, Each.LoopTest ? "loop test" : "branch"),
-          Each.OnData ? "data decides it" : fmt::format("splits {} of the warps that reach it", percent(splitShare(Each))),
+          Each.OnData
+              ? "data decides it"
+              : fmt::format("splits {} of the warps that reach it", percent(splitShare(Each))),
           fmt::format("the same throughout: the {}", toString(Each.UniformIn))};
 }
 
 Lines numbersOf(const BarrierSummary &Each) {
-  return {Each.Function, fmt::format("reached by: {}", toString(Each.ReachedBy)), fmt::format("times per group: {}", amount(Each.PerGroup))};
+  return {Each.Function, fmt::format("reached by: {}", toString(Each.ReachedBy)),
+          fmt::format("times per group: {}", amount(Each.PerGroup))};
 }
 
 Lines numbersOf(const KernelSummary &Each) {
   return {fmt::format("{}: {}, bound by {}", Each.Name, duration(Each.Seconds), Each.Bound),
-          fmt::format("launch: {} in groups of {}{}", toString(Each.Run.Global), toString(Each.Run.Local), Each.Run.assumed() ? " (assumed)" : ""),
-          fmt::format("per work-item: {}, {}", counted(Each.OperationsPerItem.total(), "operation"), byteSize(Each.BytesPerItem)),
+          fmt::format("launch: {} in groups of {}{}", toString(Each.Run.Global),
+                      toString(Each.Run.Local), Each.Run.assumed() ? " (assumed)" : ""),
+          fmt::format("per work-item: {}, {}", counted(Each.OperationsPerItem.total(), "operation"),
+                      byteSize(Each.BytesPerItem)),
           fmt::format("active lanes: {} of {}", amount(Each.ActiveLanes), Each.Lanes)};
 }
 
 std::string asMarkdown(const std::string &Text) {
   std::string Safe;
   for (const char Byte : Text)
-    Safe += (std::string_view("\\`*_[]<>&!#~|${}").find(Byte) != std::string_view::npos ? "\\" : "") + std::string(1, Byte);
+    Safe +=
+        (std::string_view("\\`*_[]<>&!#~|${}").find(Byte) != std::string_view::npos ? "\\" : "") +
+        std::string(1, Byte);
   return Safe;
 }
 
@@ -63,13 +72,17 @@ Json hover(const Document &Open, const Client &Editor, const Json &Asked) {
   Lines Parts;
   for (const KernelSummary &Kernel : Open.Result.Files.front().Kernels) {
     const auto Consider = [&](const auto &Each) {
-      const auto Size = [](const SourceRange &At) { return std::pair(At.EndLine - At.Line, At.EndColumn - At.Column); };
-      if (!Places.meets(Each.Range, Point) || (Innermost && Each.Range != *Innermost && Size(Each.Range) >= Size(*Innermost)))
+      const auto Size = [](const SourceRange &At) {
+        return std::pair(At.EndLine - At.Line, At.EndColumn - At.Column);
+      };
+      if (!Places.meets(Each.Range, Point) ||
+          (Innermost && Each.Range != *Innermost && Size(Each.Range) >= Size(*Innermost)))
         return;
       if (std::exchange(Innermost, Each.Range) != Each.Range)
         Parts.clear();
       Lines Own = numbersOf(Each);
-      Own.push_back(fmt::format("in '{}' on {}{}{}", Kernel.Name, Kernel.Target, Kernel.Case.empty() ? "" : ", ", Kernel.Case));
+      Own.push_back(fmt::format("in '{}' on {}{}{}", Kernel.Name, Kernel.Target,
+                                Kernel.Case.empty() ? "" : ", ", Kernel.Case));
       for (std::string &Line : Own)
         Line = Editor.Markdown ? asMarkdown(inert(Line)) : inert(Line);
       Parts.push_back(fmt::to_string(fmt::join(Own, "\n- ")));
@@ -83,7 +96,9 @@ Json hover(const Document &Open, const Client &Editor, const Json &Asked) {
     return nullptr;
   constexpr size_t MostParts = 6;
   Parts.resize(std::min(Parts.size(), MostParts));
-  return {{"contents", {{"kind", Editor.Markdown ? "markdown" : "plaintext"}, {"value", fmt::to_string(fmt::join(Parts, "\n\n"))}}},
+  return {{"contents",
+           {{"kind", Editor.Markdown ? "markdown" : "plaintext"},
+            {"value", fmt::to_string(fmt::join(Parts, "\n\n"))}}},
           {"range", Places.range(*Innermost)}};
 }
 
@@ -93,14 +108,17 @@ Json inlayHints(const Document &Open, const Client &, const Json &Asked) {
   std::set<SourceRange> Hinted;
   const auto Hint = [&](const auto &Each, const std::string &Label) {
     if (Places.meets(Each.Range, Asked.at("range")) && Hinted.insert(Each.Range).second)
-      All.push_back({{"position", Places.range(Each.Range)["end"]}, {"label", inert(Label)}, {"paddingLeft", true},
+      All.push_back({{"position", Places.range(Each.Range)["end"]},
+                     {"label", inert(Label)},
+                     {"paddingLeft", true},
                      {"tooltip", fmt::to_string(fmt::join(numbersOf(Each), "\n"))}});
   };
   for (const KernelSummary &Kernel : Open.Result.Files.front().Kernels) {
     for (const AccessSummary &Each : Kernel.Accesses) {
       const double Waste = isKnown(Each) ? Each.Predicted->waste() : 1;
       if (Each.Stride || Waste >= 2)
-        Hint(Each, (Each.Stride ? "stride " + *Each.Stride : "scattered") + (Waste >= 2 ? ", " + times(Waste) + " traffic" : ""));
+        Hint(Each, (Each.Stride ? "stride " + *Each.Stride : "scattered") +
+                       (Waste >= 2 ? ", " + times(Waste) + " traffic" : ""));
     }
     for (const BranchSummary &Each : Kernel.Branches)
       if (!Each.OnData && Each.Predicted.Splits > 0)

@@ -34,7 +34,8 @@ using Answerer = Json (*)(const Document &, const Client &, const Json &);
 
 std::string stampOf(const std::string &Path) {
   std::error_code Failure;
-  return fmt::format("{} {}", fs::last_write_time(Path, Failure).time_since_epoch().count(), fs::file_size(Path, Failure));
+  return fmt::format("{} {}", fs::last_write_time(Path, Failure).time_since_epoch().count(),
+                     fs::file_size(Path, Failure));
 }
 
 void send(Json Message) {
@@ -48,7 +49,9 @@ void reply(const Json &Id, Json Result) { send({{"id", Id}, {"result", std::move
 void refuse(const Json &Id, Code Why, const std::string &Text) {
   send({{"id", Id}, {"error", {{"code", Why}, {"message", Text}}}});
 }
-void publish(Json Params) { send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(Params)}}); }
+void publish(Json Params) {
+  send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(Params)}});
+}
 
 class Server {
 public:
@@ -57,7 +60,8 @@ public:
   int run() {
     std::string Chunk(size_t{1} << 16, '\0');
     for (Unframer Input; !Exited;) {
-      std::array<pollfd, 2> Waiting = {{{STDIN_FILENO, POLLIN, 0}, {Busy ? Busy->descriptor() : -1, POLLIN, 0}}};
+      std::array<pollfd, 2> Waiting = {
+          {{STDIN_FILENO, POLLIN, 0}, {Busy ? Busy->descriptor() : -1, POLLIN, 0}}};
       // Whatever the editor has already sent is read before any work starts.
       const bool Ready = !Busy && nextToAnalyse();
       if (poll(Waiting.data(), Waiting.size(), Ready ? 0 : WatchMilliseconds) == 0) {
@@ -86,9 +90,11 @@ private:
 
   void receive(const std::string &Body) {
     constexpr int Deepest = 64;
-    const Json Message = Json::parse(Body, [](int Depth, Json::parse_event_t, Json &) { return Depth < Deepest; }, false);
+    const Json Message = Json::parse(
+        Body, [](int Depth, Json::parse_event_t, Json &) { return Depth < Deepest; }, false);
     if (!Message.is_object())
-      return refuse(nullptr, Message.is_discarded() ? ParseError : InvalidRequest, "this is no JSON-RPC message");
+      return refuse(nullptr, Message.is_discarded() ? ParseError : InvalidRequest,
+                    "this is no JSON-RPC message");
     if (!Message.contains("method"))
       return;
     const Json Params = Message.value("params", Json::object());
@@ -107,11 +113,14 @@ private:
 
   void request(const Json &Id, const std::string &Method, const Json &Params) {
     static const std::map<std::string, Answerer> Answerers = {
-        {"textDocument/hover", hover}, {"textDocument/inlayHint", inlayHints}, {"textDocument/codeAction", codeActions}};
+        {"textDocument/hover", hover},
+        {"textDocument/inlayHint", inlayHints},
+        {"textDocument/codeAction", codeActions}};
     if (Stage == Phase::New && Method == "initialize")
       return reply(Id, initialize(Params));
     if (Stage != Phase::Serving || Method == "initialize")
-      return refuse(Id, Stage == Phase::New ? NotInitialized : InvalidRequest, "the server is not in a state for this");
+      return refuse(Id, Stage == Phase::New ? NotInitialized : InvalidRequest,
+                    "the server is not in a state for this");
     if (Method == "shutdown") {
       dropQuestions([](const Question &) { return true; }, Cancelled);
       Busy.reset();
@@ -136,13 +145,17 @@ private:
               !Offered("codeAction/codeActionLiteralSupport").is_null()};
     Stage = Phase::Serving;
     return {{"serverInfo", {{"name", "kernlint"}, {"version", KERNLINT_VERSION}}},
-            {"capabilities", {{"textDocumentSync", {{"openClose", true}, {"change", 1}, {"save", true}}},
-                              {"hoverProvider", true}, {"inlayHintProvider", true}, {"codeActionProvider", true}}}};
+            {"capabilities",
+             {{"textDocumentSync", {{"openClose", true}, {"change", 1}, {"save", true}}},
+              {"hoverProvider", true},
+              {"inlayHintProvider", true},
+              {"codeActionProvider", true}}}};
   }
 
   void notification(const std::string &Method, const Json &Params) {
     if (Method == "$/cancelRequest")
-      return dropQuestions([&](const Question &Each) { return Each.Id == Params.at("id"); }, Cancelled);
+      return dropQuestions([&](const Question &Each) { return Each.Id == Params.at("id"); },
+                           Cancelled);
     if (Method == "textDocument/didSave" || Method.starts_with("workspace/didChange"))
       return lookAtDisk();
     if (!Method.starts_with("textDocument/did"))
@@ -151,7 +164,8 @@ private:
     const std::string Uri = About.at("uri");
     if (Method == "textDocument/didOpen") {
       Documents[Uri] = {Uri, pathOf(Uri), About.at("text"), About.value("version", Json())};
-    } else if (Method == "textDocument/didChange" && Documents.contains(Uri) && !Params.at("contentChanges").empty()) {
+    } else if (Method == "textDocument/didChange" && Documents.contains(Uri) &&
+               !Params.at("contentChanges").empty()) {
       Documents[Uri].Text = Params.at("contentChanges").back().at("text");
       Documents[Uri].Version = About.value("version", Json());
     } else if (Method != "textDocument/didClose") {
@@ -181,7 +195,8 @@ private:
       if (Open != Documents.end() && Open->second.Has != Known::Everything)
         return false;
       try {
-        reply(Each.Id, Open == Documents.end() ? Json() : Each.Answer(Open->second, Editor, Each.Params));
+        reply(Each.Id,
+              Open == Documents.end() ? Json() : Each.Answer(Open->second, Editor, Each.Params));
       } catch (const Json::exception &Failure) {
         refuse(Each.Id, InvalidParams, Failure.what());
       }
@@ -222,7 +237,8 @@ private:
         Options.Build.Unsaved[realPath(Each.Path)] = Each.Text;
       const Agenda Planned = planRun(Run, Options);
       return pack(Planned.Tasks.empty() ? FileResult{Open.Path, FileStatus::Skipped}
-                                        : lintFile(Planned.Tasks[0].Read(), Planned.Tasks[0].Options(), /*Named=*/false));
+                                        : lintFile(Planned.Tasks[0].Read(),
+                                                   Planned.Tasks[0].Options(), /*Named=*/false));
     });
   }
 
@@ -251,7 +267,9 @@ private:
     watch(Open);
     Open.Has = Open.Has == Known::Nothing ? Known::Findings : Known::Everything;
     if (Open.Has == Known::Findings)
-      publish({{"uri", Open.Uri}, {"version", Open.Version}, {"diagnostics", diagnostics(Open, Editor)}});
+      publish({{"uri", Open.Uri},
+               {"version", Open.Version},
+               {"diagnostics", diagnostics(Open, Editor)}});
     answerQuestions();
   }
 

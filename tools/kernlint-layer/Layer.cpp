@@ -34,7 +34,8 @@ template <auto Entry, typename Callback> void follow(Callback) {
 template <auto Release, auto Query, cl_uint References> void followRelease() {
   Ours.*Release = [](auto Object) {
     cl_uint Count = 0;
-    if ((Below.*Query)(Object, References, sizeof Count, &Count, nullptr) == CL_SUCCESS && Count == 1)
+    if ((Below.*Query)(Object, References, sizeof Count, &Count, nullptr) == CL_SUCCESS &&
+        Count == 1)
       note(&Recorder::released, Object);
     return (Below.*Release)(Object);
   };
@@ -56,7 +57,8 @@ void noteBuffer(cl_mem Buffer) {
 
 void noteBinaries(cl_program Program, size_t Count, char *const *Binaries) {
   std::vector<size_t> Sizes(Count);
-  Below.clGetProgramInfo(Program, CL_PROGRAM_BINARY_SIZES, Count * sizeof(size_t), Sizes.data(), nullptr);
+  Below.clGetProgramInfo(Program, CL_PROGRAM_BINARY_SIZES, Count * sizeof(size_t), Sizes.data(),
+                         nullptr);
   for (size_t I = 0; I < Count; ++I)
     if (Sizes[I] && Binaries[I])
       note(&Recorder::saved, Program, std::string_view(Binaries[I], Sizes[I]));
@@ -70,49 +72,65 @@ Extent extentOf(cl_uint Dimensions, const size_t *Sizes) {
 
 void followPrograms() {
   using Table = cl_icd_dispatch;
-  follow<&Table::clCreateProgramWithSource>([](cl_program Made, cl_context, cl_uint Count, const char **Texts, const size_t *Lengths, cl_int *) {
+  follow<&Table::clCreateProgramWithSource>([](cl_program Made, cl_context, cl_uint Count,
+                                               const char **Texts, const size_t *Lengths,
+                                               cl_int *) {
     std::string Source;
     for (cl_uint I = 0; I < Count; ++I)
-      Source.append(Texts[I], Lengths && Lengths[I] ? strnlen(Texts[I], Lengths[I]) : strlen(Texts[I]));
+      Source.append(Texts[I],
+                    Lengths && Lengths[I] ? strnlen(Texts[I], Lengths[I]) : strlen(Texts[I]));
     note(&Recorder::created, Made, std::move(Source));
   });
-  follow<&Table::clCreateProgramWithBinary>([](cl_program Made, cl_context, cl_uint, auto, const size_t *Lengths, const unsigned char **Binaries, auto...) {
-    note(&Recorder::loaded, Made, std::string_view(reinterpret_cast<const char *>(Binaries[0]), Lengths[0]));
+  follow<&Table::clCreateProgramWithBinary>([](cl_program Made, cl_context, cl_uint, auto,
+                                               const size_t *Lengths,
+                                               const unsigned char **Binaries, auto...) {
+    note(&Recorder::loaded, Made,
+         std::string_view(reinterpret_cast<const char *>(Binaries[0]), Lengths[0]));
   });
   const auto Built = [](cl_int, cl_program Program, cl_uint, auto, const char *Options, auto...) {
     note(&Recorder::built, Program, Options);
   };
   follow<&Table::clBuildProgram>(Built);
   follow<&Table::clCompileProgram>(Built);
-  follow<&Table::clLinkProgram>([](cl_program Made, cl_context, cl_uint, auto, const char *, cl_uint Count, const cl_program *Parts, auto...) {
+  follow<&Table::clLinkProgram>([](cl_program Made, cl_context, cl_uint, auto, const char *,
+                                   cl_uint Count, const cl_program *Parts, auto...) {
     note(&Recorder::linked, Made, std::vector<Recorder::Handle>(Parts, Parts + Count));
   });
-  follow<&Table::clGetProgramInfo>([](cl_int, cl_program Program, cl_program_info Asked, size_t Bytes, void *Value, size_t *) {
-    if (Asked == CL_PROGRAM_BINARIES && Value)
-      noteBinaries(Program, Bytes / sizeof(char *), static_cast<char *const *>(Value));
-  });
+  follow<&Table::clGetProgramInfo>(
+      [](cl_int, cl_program Program, cl_program_info Asked, size_t Bytes, void *Value, size_t *) {
+        if (Asked == CL_PROGRAM_BINARIES && Value)
+          noteBinaries(Program, Bytes / sizeof(char *), static_cast<char *const *>(Value));
+      });
   followRelease<&Table::clReleaseProgram, &Table::clGetProgramInfo, CL_PROGRAM_REFERENCE_COUNT>();
 }
 
 void followKernels() {
   using Table = cl_icd_dispatch;
-  follow<&Table::clCreateKernel>([](cl_kernel Made, cl_program Program, auto...) { noteKernel(Made, Program); });
-  follow<&Table::clCreateKernelsInProgram>([](cl_int, cl_program Program, cl_uint Room, cl_kernel *Made, cl_uint *) {
-    size_t Count = 0;
-    Below.clGetProgramInfo(Program, CL_PROGRAM_NUM_KERNELS, sizeof Count, &Count, nullptr);
-    for (size_t I = 0; Made && I < std::min<size_t>(Count, Room); ++I)
-      noteKernel(Made[I], Program);
-  });
-  follow<&Table::clCloneKernel>([](cl_kernel Made, cl_kernel From, cl_int *) { note(&Recorder::cloned, Made, From); });
-  follow<&Table::clSetKernelArg>([](cl_int, auto... Argument) { note(&Recorder::setArgument, Argument...); });
-  follow<&Table::clSetKernelArgSVMPointer>([](cl_int, cl_kernel Kernel, cl_uint Number, const void *) {
-    note(&Recorder::setArgument, Kernel, Number, 0, nullptr);
-  });
-  follow<&Table::clEnqueueNDRangeKernel>([](cl_int, cl_command_queue, cl_kernel Kernel, cl_uint Dimensions, const size_t *Offset, const size_t *Global, const size_t *Local, auto...) {
+  follow<&Table::clCreateKernel>(
+      [](cl_kernel Made, cl_program Program, auto...) { noteKernel(Made, Program); });
+  follow<&Table::clCreateKernelsInProgram>(
+      [](cl_int, cl_program Program, cl_uint Room, cl_kernel *Made, cl_uint *) {
+        size_t Count = 0;
+        Below.clGetProgramInfo(Program, CL_PROGRAM_NUM_KERNELS, sizeof Count, &Count, nullptr);
+        for (size_t I = 0; Made && I < std::min<size_t>(Count, Room); ++I)
+          noteKernel(Made[I], Program);
+      });
+  follow<&Table::clCloneKernel>(
+      [](cl_kernel Made, cl_kernel From, cl_int *) { note(&Recorder::cloned, Made, From); });
+  follow<&Table::clSetKernelArg>(
+      [](cl_int, auto... Argument) { note(&Recorder::setArgument, Argument...); });
+  follow<&Table::clSetKernelArgSVMPointer>(
+      [](cl_int, cl_kernel Kernel, cl_uint Number, const void *) {
+        note(&Recorder::setArgument, Kernel, Number, 0, nullptr);
+      });
+  follow<&Table::clEnqueueNDRangeKernel>([](cl_int, cl_command_queue, cl_kernel Kernel,
+                                            cl_uint Dimensions, const size_t *Offset,
+                                            const size_t *Global, const size_t *Local, auto...) {
     if (Global)
       note(&Recorder::launched, Kernel, extentOf(Dimensions, Global),
            Local && Local[0] ? std::optional(extentOf(Dimensions, Local)) : std::nullopt,
-           Offset && std::any_of(Offset, Offset + Dimensions, [](size_t Each) { return Each != 0; }));
+           Offset &&
+               std::any_of(Offset, Offset + Dimensions, [](size_t Each) { return Each != 0; }));
   });
   follow<&Table::clEnqueueTask>([](cl_int, cl_command_queue, cl_kernel Kernel, auto...) {
     note(&Recorder::launched, Kernel, Extent{}, Extent{}, false);
@@ -140,7 +158,8 @@ cl_int clGetLayerInfo(cl_layer_info Asked, size_t Bytes, void *Value, size_t *Ne
   return CL_SUCCESS;
 }
 
-cl_int clInitLayer(cl_uint Entries, const cl_icd_dispatch *Target, cl_uint *Offered, const cl_icd_dispatch **Table) {
+cl_int clInitLayer(cl_uint Entries, const cl_icd_dispatch *Target, cl_uint *Offered,
+                   const cl_icd_dispatch **Table) {
   using namespace kernlint;
   *Offered = std::min<cl_uint>(Entries, sizeof Ours / sizeof(void *));
   std::memcpy(&Below, Target, *Offered * sizeof(void *));

@@ -18,7 +18,8 @@ uint64_t increment(uint64_t &Shared) { return std::atomic_ref(Shared).fetch_add(
 
 Recorder *Recorder::open() {
   const char *Folder = std::getenv(JournalVariable);
-  const int File = Folder ? ::open((std::string(Folder) + CountsFile).c_str(), O_RDWR | O_CLOEXEC) : -1;
+  const int File =
+      Folder ? ::open((std::string(Folder) + CountsFile).c_str(), O_RDWR | O_CLOEXEC) : -1;
   if (File < 0)
     return nullptr;
   void *Mapped = mmap(nullptr, sizeof(JournalCounts), PROT_READ | PROT_WRITE, MAP_SHARED, File, 0);
@@ -59,7 +60,8 @@ void Recorder::linked(Handle Program, const std::vector<Handle> &Parts) {
   std::string Source;
   std::string Options;
   for (const Handle Part : Parts) {
-    if (const auto Found = Programs.find(Part); Found != Programs.end() && !Found->second->Built.Source.empty()) {
+    if (const auto Found = Programs.find(Part);
+        Found != Programs.end() && !Found->second->Built.Source.empty()) {
       Source += Found->second->Built.Source + '\n';
       Options += Found->second->Built.Options + ' ';
     }
@@ -73,14 +75,16 @@ void Recorder::built(Handle Program, const char *Options) {
   if (Found == Programs.end() || Found->second->Built.Source.empty())
     return;
   std::error_code Ignored;
-  RecordedProgram Built{Found->second->Built.Source, Options ? Options : "", std::filesystem::current_path(Ignored)};
+  RecordedProgram Built{Found->second->Built.Source, Options ? Options : "",
+                        std::filesystem::current_path(Ignored)};
   const uint64_t Key = hashOf(Built.Source + '\0' + Built.Options);
   Found->second = std::make_shared<struct Program>(Key, std::move(Built));
 }
 
 void Recorder::saved(Handle Program, std::string_view Binary) {
   const auto Found = Programs.find(Program);
-  if (Found == Programs.end() || Found->second->Built.Source.empty() || !Announced.insert(hashOf(Binary)).second)
+  if (Found == Programs.end() || Found->second->Built.Source.empty() ||
+      !Announced.insert(hashOf(Binary)).second)
     return;
   announce(*Found->second);
   write({JournalEntry::Kind::Binary, Found->second->Key, hashOf(Binary)});
@@ -88,7 +92,8 @@ void Recorder::saved(Handle Program, std::string_view Binary) {
 
 void Recorder::createdKernel(Handle Kernel, Handle Program, std::string Name) {
   const auto Found = Programs.find(Program);
-  Kernels[Kernel] = {Found == Programs.end() ? std::make_shared<struct Program>() : Found->second, {std::move(Name)}};
+  Kernels[Kernel] = {Found == Programs.end() ? std::make_shared<struct Program>() : Found->second,
+                     {std::move(Name)}};
 }
 
 void Recorder::cloned(Handle Kernel, Handle From) {
@@ -111,12 +116,14 @@ void Recorder::setArgument(Handle Kernel, uint32_t Number, size_t Bytes, const v
     std::memcpy(static_cast<void *>(&Buffer), Value, Bytes);
   const auto Size = Buffers.find(Buffer);
   Found->second.Buffers[Number] = Size == Buffers.end() ? nullptr : Buffer;
-  Arguments[Number] = Size != Buffers.end() ? RecordedArgument{.Is = Kind::Buffer, .Bytes = Size->second}
-                      : Value ? RecordedArgument{Kind::Value, {static_cast<const char *>(Value), Bytes}}
-                              : RecordedArgument{.Is = Bytes ? Kind::Local : Kind::Unknown, .Bytes = Bytes};
+  Arguments[Number] =
+      Size != Buffers.end() ? RecordedArgument{.Is = Kind::Buffer, .Bytes = Size->second}
+      : Value ? RecordedArgument{Kind::Value, {static_cast<const char *>(Value), Bytes}}
+              : RecordedArgument{.Is = Bytes ? Kind::Local : Kind::Unknown, .Bytes = Bytes};
 }
 
-void Recorder::launched(Handle Kernel, const Extent &Global, const std::optional<Extent> &Local, bool HasOffset) {
+void Recorder::launched(Handle Kernel, const Extent &Global, const std::optional<Extent> &Local,
+                        bool HasOffset) {
   const auto Found = Kernels.find(Kernel);
   if (Found == Kernels.end() || Global.count() <= 0)
     return;
@@ -125,7 +132,8 @@ void Recorder::launched(Handle Kernel, const Extent &Global, const std::optional
   Next.Local = Local;
   Next.HasOffset = HasOffset;
   for (size_t I = 0; I < Handles.size(); ++I) {
-    const auto First = static_cast<uint32_t>(std::ranges::find(Handles, Handles[I]) - Handles.begin());
+    const auto First =
+        static_cast<uint32_t>(std::ranges::find(Handles, Handles[I]) - Handles.begin());
     Next.Arguments[I].SameAs = Handles[I] && First < I ? std::optional(First) : std::nullopt;
   }
   Tally &Known = Tallies[{From->Key, Next.Kernel}];

@@ -27,7 +27,8 @@ public:
   void createdBuffer(Handle Buffer, uint64_t Bytes);
   /// A null value with no bytes is an argument that cannot be described.
   void setArgument(Handle Kernel, uint32_t Number, size_t Bytes, const void *Value);
-  void launched(Handle Kernel, const Extent &Global, const std::optional<Extent> &Local, bool HasOffset);
+  void launched(Handle Kernel, const Extent &Global, const std::optional<Extent> &Local,
+                bool HasOffset);
   void released(Handle Object);
 
   std::mutex Lock;

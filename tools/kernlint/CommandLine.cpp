@@ -107,7 +107,8 @@ void readOutput(const Typed &Given, Request &Wanted) {
   Style.Estimates = Wanted.Wanted == Command::Report;
   Style.Runs = Wanted.Wanted == Command::Confirm;
   for (const Rule &Each : allRules())
-    Style.Rules.push_back({std::string(Each.Id), toString(Each.Does.Group), std::string(Each.summary()), std::string(Each.Page)});
+    Style.Rules.push_back({std::string(Each.Id), toString(Each.Does.Group),
+                           std::string(Each.summary()), std::string(Each.Page)});
 
   LintOptions &Lint = Wanted.Lint;
   Lint.OfferFixes = Wanted.Printer->ShowsFixes;

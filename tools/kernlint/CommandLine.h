@@ -7,7 +7,21 @@
 namespace kernlint {
 
 struct Request {
-  enum class Command : uint8_t { Print, Check, Report, Confirm, Fix, Record, Calibrate, Lsp, Init, Devices, Rules, Explain, Targets };
+  enum class Command : uint8_t {
+    Print,
+    Check,
+    Report,
+    Confirm,
+    Fix,
+    Record,
+    Calibrate,
+    Lsp,
+    Init,
+    Devices,
+    Rules,
+    Explain,
+    Targets
+  };
   Command Wanted = Command::Check;
   /// The text to print, or the rule or target to show.
   std::string Subject;

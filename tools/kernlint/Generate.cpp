@@ -24,7 +24,9 @@ std::string choicesAfter(const std::string &Word) {
       All.emplace_back(Each.Id);
   if (Word == "--target" || Word == "targets")
     All = builtinTargets();
-  return Word == "--fail-on" ? "note warning error never" : Word == "--color" ? "auto always never" : fmt::to_string(fmt::join(All, " "));
+  return Word == "--fail-on" ? "note warning error never"
+         : Word == "--color" ? "auto always never"
+                             : fmt::to_string(fmt::join(All, " "));
 }
 
 std::string roff(const std::string &Text) {
@@ -38,20 +40,28 @@ std::string manPage(const CLI::App &Tool) {
   std::string Commands;
   std::map<std::pair<std::string, std::string>, Names> Takers;
   for (const CLI::App *Command : commandsOf(Tool)) {
-    Commands += fmt::format(".TP\n.B {}\n{}.\n", Command->get_name(), roff(Command->get_description()));
+    Commands +=
+        fmt::format(".TP\n.B {}\n{}.\n", Command->get_name(), roff(Command->get_description()));
     for (const CLI::Option *Each : flagsOf(*Command))
       if (Each != Command->get_help_ptr())
-        Takers[{fmt::format("--{} {}", Each->get_lnames()[0], Each->get_expected_min() ? Each->get_type_name() : ""), Each->get_description()}].push_back(Command->get_name());
+        Takers[{fmt::format("--{} {}", Each->get_lnames()[0],
+                            Each->get_expected_min() ? Each->get_type_name() : ""),
+                Each->get_description()}]
+            .push_back(Command->get_name());
   }
   std::string Options;
   for (const auto &[Flag, Of] : Takers)
-    Options += fmt::format(".TP\n.B {}\n{}.\nFor {}.\n", roff(Flag.first), roff(Flag.second), listed(Of));
-  return fmt::format(".TH KERNLINT 1 \"\" \"kernlint {}\"\n.SH NAME\nkernlint \\- linter for OpenCL C kernels\n"
-                     ".SH SYNOPSIS\n.B kernlint\n[command] [option...] path...\n.SH DESCRIPTION\n{}\n{}\n"
-                     ".SH COMMANDS\n{}.SH OPTIONS\n{}\n{}.SH FILES\n{}\n",
-                     KERNLINT_VERSION, roff(Tool.get_description()), roff(Tool.get_footer()), Commands,
-                     roff("Build options (-D, -U, -I, -include and -cl-*) are taken as by clBuildProgram."), Options,
-                     roff("The nearest .kernlint.toml, or pyproject.toml with [tool.kernlint], configures a file."));
+    Options +=
+        fmt::format(".TP\n.B {}\n{}.\nFor {}.\n", roff(Flag.first), roff(Flag.second), listed(Of));
+  return fmt::format(
+      ".TH KERNLINT 1 \"\" \"kernlint {}\"\n.SH NAME\nkernlint \\- linter for OpenCL C kernels\n"
+      ".SH SYNOPSIS\n.B kernlint\n[command] [option...] path...\n.SH DESCRIPTION\n{}\n{}\n"
+      ".SH COMMANDS\n{}.SH OPTIONS\n{}\n{}.SH FILES\n{}\n",
+      KERNLINT_VERSION, roff(Tool.get_description()), roff(Tool.get_footer()), Commands,
+      roff("Build options (-D, -U, -I, -include and -cl-*) are taken as by clBuildProgram."),
+      Options,
+      roff("The nearest .kernlint.toml, or pyproject.toml with [tool.kernlint], configures a "
+           "file."));
 }
 
 std::string bashCompletion(const CLI::App &Tool) {
@@ -63,7 +73,9 @@ std::string bashCompletion(const CLI::App &Tool) {
     for (const CLI::Option *Each : flagsOf(*Command))
       Flags.push_back("--" + Each->get_lnames()[0]);
     // With no command it is 'check', which comes first in the list and so last here.
-    ByCommand.insert(0, fmt::format("    {}) words='{}' ;;\n", Commands.empty() ? "*" : Command->get_name(), fmt::join(Flags, " ")));
+    ByCommand.insert(0, fmt::format("    {}) words='{}' ;;\n",
+                                    Commands.empty() ? "*" : Command->get_name(),
+                                    fmt::join(Flags, " ")));
     Flags.push_back(Commands.emplace_back(Command->get_name()));
     for (const std::string &Word : Flags)
       if (const std::string Choices = choicesAfter(Word); !Choices.empty())
@@ -84,7 +96,8 @@ std::string bashCompletion(const CLI::App &Tool) {
   COMPREPLY=($(compgen -W "$words" -- "$current"))
 }}
 complete -o default -F _kernlint kernlint
-)", ByCommand, Cases, fmt::join(Commands, " "));
+)",
+                     ByCommand, Cases, fmt::join(Commands, " "));
 }
 
 std::string fishCompletion(const CLI::App &Tool) {
@@ -95,14 +108,20 @@ std::string fishCompletion(const CLI::App &Tool) {
   };
   for (const CLI::App *Command : commandsOf(Tool)) {
     const std::string &Name = Command->get_name();
-    const std::string When = fmt::format("complete -c kernlint -n '{}__fish_seen_subcommand_from {}'", Name == "check" ? "__fish_use_subcommand; or " : "", Name);
-    Out += fmt::format("complete -c kernlint -n __fish_use_subcommand -a {} -d '{}'\n", Name, Summary(Command->get_description()));
+    const std::string When =
+        fmt::format("complete -c kernlint -n '{}__fish_seen_subcommand_from {}'",
+                    Name == "check" ? "__fish_use_subcommand; or " : "", Name);
+    Out += fmt::format("complete -c kernlint -n __fish_use_subcommand -a {} -d '{}'\n", Name,
+                       Summary(Command->get_description()));
     if (const std::string Choices = choicesAfter(Name); !Choices.empty())
       Out += fmt::format("{} -xa '{}'\n", When, Choices);
     for (const CLI::Option *Each : flagsOf(*Command)) {
       const std::string Choices = choicesAfter("--" + Each->get_lnames()[0]);
       Out += fmt::format("{} -l {}{} -d '{}'\n", When, Each->get_lnames()[0],
-                         !Choices.empty() ? " -xa '" + Choices + "'" : Each->get_expected_min() ? " -r" : "", Summary(Each->get_description()));
+                         !Choices.empty()           ? " -xa '" + Choices + "'"
+                         : Each->get_expected_min() ? " -r"
+                                                    : "",
+                         Summary(Each->get_description()));
     }
   }
   return Out;

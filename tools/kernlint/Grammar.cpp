@@ -5,86 +5,111 @@ namespace {
 
 using Command = Request::Command;
 
-CLI::Option *addText(CLI::App &To, const char *Flag, auto &Value, const char *Type, const char *Help) {
+CLI::Option *addText(CLI::App &To, const char *Flag, auto &Value, const char *Type,
+                     const char *Help) {
   return To.add_option(Flag, Value, Help)->type_name(Type);
 }
 
-CLI::Option *addRepeated(CLI::App &To, const char *Flag, Typed::Names &Values, const char *Type, const char *Help) {
+CLI::Option *addRepeated(CLI::App &To, const char *Flag, Typed::Names &Values, const char *Type,
+                         const char *Help) {
   return addText(To, Flag, Values, Type, Help)->allow_extra_args(false)->take_all();
 }
 
-void addPositive(CLI::App &To, const char *Flag, unsigned &Value, const char *Type, const char *Help) {
+void addPositive(CLI::App &To, const char *Flag, unsigned &Value, const char *Type,
+                 const char *Help) {
   addText(To, Flag, Value, Type, Help)->check(CLI::Range(1, 1'000'000).description(""));
 }
 
 void addAnalysisOptions(CLI::App &To, Request &Wanted, Typed &Given) {
-  To.option_defaults()->group("Building (also -D, -U, -I, -include and -cl-*, as for clBuildProgram)");
+  To.option_defaults()->group(
+      "Building (also -D, -U, -I, -include and -cl-*, as for clBuildProgram)");
   To.add_option("--build-options", "A whole option string")->type_name("TEXT")->expected(1);
-  To.add_flag_callback("--no-recover", [&] { Wanted.Lint.Recover = false; }, "Guess nothing that a file lacks");
+  To.add_flag_callback(
+      "--no-recover", [&] { Wanted.Lint.Recover = false; }, "Guess nothing that a file lacks");
   addText(To, "--config", Wanted.Run.Config, "FILE", "Use this configuration for every file");
   To.add_flag("--isolated", Wanted.Run.Isolated, "Use no configuration");
   To.option_defaults()->group("Launch (inferred where left out)");
-  addRepeated(To, "--target", Wanted.TargetNames, "NAME|FILE", "A device from 'kernlint targets', or a profile; repeat to compare");
+  addRepeated(To, "--target", Wanted.TargetNames, "NAME|FILE",
+              "A device from 'kernlint targets', or a profile; repeat to compare");
   addRepeated(To, "--kernel", Wanted.Lint.Kernels, "NAME", "Only this kernel");
   addText(To, "--global", Given.Global, "X[,Y[,Z]]", "The global size");
   addText(To, "--local", Given.Local, "X[,Y[,Z]]", "The local size");
   addRepeated(To, "--arg", Given.Arguments, "NAME=VALUE", "A scalar argument");
-  addRepeated(To, "--buffer", Given.Buffers, "NAME=COUNT", "The elements behind a pointer argument; for confirm, also NAME=@FILE");
-  addText(To, "--launches", Wanted.Run.Launches, "FILE", "What 'kernlint record' saw; needs no path");
+  addRepeated(To, "--buffer", Given.Buffers, "NAME=COUNT",
+              "The elements behind a pointer argument; for confirm, also NAME=@FILE");
+  addText(To, "--launches", Wanted.Run.Launches, "FILE",
+          "What 'kernlint record' saw; needs no path");
   To.option_defaults()->group("Findings");
   addRepeated(To, "--select", Given.Select, "RULES", "Only these rules or groups")->delimiter(',');
   addRepeated(To, "--ignore", Given.Ignore, "RULES", "Not these rules or groups")->delimiter(',');
   To.option_defaults()->group("Running");
-  addPositive(To, "--time-limit", Wanted.Run.Limits.Seconds, "SECONDS", "Give a file up after this long (default: 60)");
-  addPositive(To, "--memory-limit", Wanted.Run.Limits.Megabytes, "MB", "Give a file up past this much (default: 1000)");
+  addPositive(To, "--time-limit", Wanted.Run.Limits.Seconds, "SECONDS",
+              "Give a file up after this long (default: 60)");
+  addPositive(To, "--memory-limit", Wanted.Run.Limits.Megabytes, "MB",
+              "Give a file up past this much (default: 1000)");
 }
 
 void addLintOptions(CLI::App &To, Request &Wanted, Typed &Given) {
   addText(To, "paths", Wanted.Run.Paths, "", "Files or folders; - is standard input")->take_all();
   addAnalysisOptions(To, Wanted, Given);
-  addPositive(To, "-j,--jobs", Wanted.Run.Jobs, "N", "Files to analyse at once (default: all cores)");
+  addPositive(To, "-j,--jobs", Wanted.Run.Jobs, "N",
+              "Files to analyse at once (default: all cores)");
   To.option_defaults()->group("Files");
-  addText(To, "--stdin-filename", Wanted.Run.StdinName, "FILE", "The path that standard input stands for");
+  addText(To, "--stdin-filename", Wanted.Run.StdinName, "FILE",
+          "The path that standard input stands for");
   To.add_flag("--force-exclude", Wanted.Run.ForceExclude, "Apply the excludes to named files too");
   To.add_flag("--includers", Wanted.Run.Includers, "Also lint the files that include a named one");
   To.option_defaults()->group("Findings");
-  addText(To, "--fail-on", Given.FailOn, "LEVEL", "Exit with 1 from: note, warning (default), error, never");
+  addText(To, "--fail-on", Given.FailOn, "LEVEL",
+          "Exit with 1 from: note, warning (default), error, never");
   To.add_flag("--notes", Wanted.Style.Notes, "Show notes in full");
-  addText(To, "--format", Given.Format, "FORMAT", "text (default), concise, json, sarif, github, gitlab or html");
+  addText(To, "--format", Given.Format, "FORMAT",
+          "text (default), concise, json, sarif, github, gitlab or html");
   addText(To, "-o,--output", Wanted.Output, "FILE", "Write the results here");
   addText(To, "--color", Given.Colour, "WHEN", "auto (default), always or never");
 }
 
 void addBaselineOptions(CLI::App &To, Request &Wanted, Typed &Given) {
   To.option_defaults()->group("Gating");
-  CLI::Option *Old = addText(To, "--baseline", Wanted.Baseline, "FILE", "Leave out the findings in this baseline");
-  addText(To, "--write-baseline", Wanted.NewBaseline, "FILE", "Accept today's findings and costs")->excludes(Old);
-  addText(To, "--max-regression", Given.Regression, "PERCENT", "Fail if a kernel is this much dearer than in the baseline")->needs(Old);
+  CLI::Option *Old =
+      addText(To, "--baseline", Wanted.Baseline, "FILE", "Leave out the findings in this baseline");
+  addText(To, "--write-baseline", Wanted.NewBaseline, "FILE", "Accept today's findings and costs")
+      ->excludes(Old);
+  addText(To, "--max-regression", Given.Regression, "PERCENT",
+          "Fail if a kernel is this much dearer than in the baseline")
+      ->needs(Old);
 }
 
 void addDeviceOptions(CLI::App &To, Request &Wanted) {
   To.option_defaults()->group("Device");
-  addText(To, "--device", Wanted.Device, "DEVICE", "A number or part of a name from 'kernlint devices' (default: the first GPU)");
+  addText(To, "--device", Wanted.Device, "DEVICE",
+          "A number or part of a name from 'kernlint devices' (default: the first GPU)");
 }
 
 } // namespace
 
 void defineGrammar(CLI::App &Tool, Request &Wanted, Typed &Given) {
-  Tool.name("kernlint")->description("Finds faults in OpenCL C kernels and estimates what they cost, with no GPU.");
+  Tool.name("kernlint")
+      ->description("Finds faults in OpenCL C kernels and estimates what they cost, with no GPU.");
   Tool.set_version_flag("--version", "kernlint " KERNLINT_VERSION);
-  Tool.footer("'kernlint PATH...' is short for 'kernlint check PATH...'; 'kernlint check --help' lists its options.\n"
+  Tool.footer("'kernlint PATH...' is short for 'kernlint check PATH...'; 'kernlint check --help' "
+              "lists its options.\n"
               "Exit status: 0 clean, 1 findings, 2 the job could not be done.");
   Tool.allow_extras()->require_subcommand(0, 1)->option_defaults()->take_last();
   const auto Add = [&](const char *Name, Command Meant, const char *Help) -> CLI::App & {
     return *Tool.add_subcommand(Name, Help)->callback([&Wanted, Meant] { Wanted.Wanted = Meant; });
   };
   CLI::App &Check = Add("check", Command::Check, "Print findings");
-  CLI::App &Report = Add("report", Command::Report, "Print each kernel's estimates, and the findings");
-  CLI::App &Confirm = Add("confirm", Command::Confirm, "Run the kernels that have findings, and judge those");
+  CLI::App &Report =
+      Add("report", Command::Report, "Print each kernel's estimates, and the findings");
+  CLI::App &Confirm =
+      Add("confirm", Command::Confirm, "Run the kernels that have findings, and judge those");
   CLI::App &Fix = Add("fix", Command::Fix, "Edit the source to cure findings");
-  Fix.add_flag("--unsafe", Wanted.Fixing.Unsafe, "Also fixes that involve the host, the rounding or an assumption");
+  Fix.add_flag("--unsafe", Wanted.Fixing.Unsafe,
+               "Also fixes that involve the host, the rounding or an assumption");
   Fix.add_flag("--diff", Wanted.Diff, "Print a patch, and change no file");
-  Fix.add_flag("--verify", Wanted.Fixing.Verify, "Run the old and the new kernel, and compare their results");
+  Fix.add_flag("--verify", Wanted.Fixing.Verify,
+               "Run the old and the new kernel, and compare their results");
   Confirm.add_flag("--all", Wanted.Confirm.All, "Run every kernel");
   for (CLI::App *Each : {&Check, &Report, &Confirm, &Fix})
     addLintOptions(*Each, Wanted, Given);
@@ -92,21 +117,32 @@ void defineGrammar(CLI::App &Tool, Request &Wanted, Typed &Given) {
     addBaselineOptions(*Each, Wanted, Given);
   for (CLI::App *Each : {&Confirm, &Fix}) {
     addDeviceOptions(*Each, Wanted);
-    addPositive(*Each, "--timeout", Wanted.Confirm.Seconds, "SECONDS", "Give a run up after this long (default: 10)");
+    addPositive(*Each, "--timeout", Wanted.Confirm.Seconds, "SECONDS",
+                "Give a run up after this long (default: 10)");
   }
 
-  CLI::App &Record = Add("record", Command::Record, "Run the program after --, and save its sources and launches");
-  addText(Record, "-o,--output", Wanted.Output, "FILE", "Where to save them (default: kernlint-launches.json)");
-  addDeviceOptions(Add("calibrate", Command::Calibrate, "Measure an OpenCL device, and print its profile"), Wanted);
+  CLI::App &Record =
+      Add("record", Command::Record, "Run the program after --, and save its sources and launches");
+  addText(Record, "-o,--output", Wanted.Output, "FILE",
+          "Where to save them (default: kernlint-launches.json)");
+  addDeviceOptions(
+      Add("calibrate", Command::Calibrate, "Measure an OpenCL device, and print its profile"),
+      Wanted);
   CLI::App &Lsp = Add("lsp", Command::Lsp, "Serve an editor on standard input and output");
   Lsp.add_flag("--stdio")->description("Has no effect; some editors pass it");
   addAnalysisOptions(Lsp, Wanted, Given);
-  addRepeated(Add("init", Command::Init, "Write a first .kernlint.toml for this folder"), "--target", Wanted.TargetNames, "NAME|FILE", "A device to lint for");
+  addRepeated(Add("init", Command::Init, "Write a first .kernlint.toml for this folder"),
+              "--target", Wanted.TargetNames, "NAME|FILE", "A device to lint for");
   Add("devices", Command::Devices, "List the OpenCL devices");
   Add("rules", Command::Rules, "List the rules");
-  Add("explain", Command::Explain, "Print a rule's page").add_option("rule", Wanted.Subject, "A rule's id")->required();
-  Add("targets", Command::Targets, "List the targets, or print one's profile").add_option("target", Wanted.Subject, "A target's name");
-  Add("generate", Command::Print, "Print the man page, or a shell's completions").add_option("what", Wanted.Subject, "man, bash, zsh or fish")->required();
+  Add("explain", Command::Explain, "Print a rule's page")
+      .add_option("rule", Wanted.Subject, "A rule's id")
+      ->required();
+  Add("targets", Command::Targets, "List the targets, or print one's profile")
+      .add_option("target", Wanted.Subject, "A target's name");
+  Add("generate", Command::Print, "Print the man page, or a shell's completions")
+      .add_option("what", Wanted.Subject, "man, bash, zsh or fish")
+      ->required();
 }
 
 } // namespace kernlint

@@ -10,8 +10,8 @@ namespace kernlint {
 void writeBaseline(const RunResult &Run, const std::string &Path, Severity Least);
 
 /// Takes the accepted findings out of the run, and remarks on entries that no longer occur. With
-/// `MostRegression`, in percent, it adds a finding for each kernel that has become dearer than that.
-/// Throws `Error`.
+/// `MostRegression`, in percent, it adds a finding for each kernel that has become dearer than
+/// that. Throws `Error`.
 void applyBaseline(RunResult &Run, const std::string &Path, std::optional<double> MostRegression);
 
 } // namespace kernlint

@@ -175,7 +175,8 @@ void Inventory::addCall(CallBase &Call, SmallPtrSetImpl<const Function *> &Harml
     Harmless.clear(); // The walk stopped early, so it cleared nobody.
     BlindCalls.push_back(&Call);
   } else if ((Called.Is == Kind::Unknown && Call.getCalledFunction()) ||
-             (Call.isInlineAsm() && !cast<InlineAsm>(Call.getCalledOperand())->getAsmString().empty()) ||
+             (Call.isInlineAsm() &&
+              !cast<InlineAsm>(Call.getCalledOperand())->getAsmString().empty()) ||
              ((Called.Is == Kind::Helper || Called.Is == Kind::Unknown) && SharesPointer)) {
     BlindCalls.push_back(&Call);
   }

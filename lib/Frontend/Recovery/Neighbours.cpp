@@ -34,10 +34,12 @@ bool defines(llvm::StringRef Line, size_t At, size_t Length, bool MacrosCount) {
   const llvm::StringRef Before = Line.take_front(At).trim();
   const llvm::StringRef After = Line.drop_front(At + Length).trim();
   if (Before.starts_with("#"))
-    return Before.drop_front().trim() == "define" && (MacrosCount || Line.substr(At + Length).starts_with("("));
+    return Before.drop_front().trim() == "define" &&
+           (MacrosCount || Line.substr(At + Length).starts_with("("));
   if (After.starts_with(";"))
     return Before == "}" || Before.starts_with("typedef");
-  const bool AtTop = clang::isAsciiIdentifierStart(Line.front()) && !Before.contains('(') && !Before.contains('=');
+  const bool AtTop =
+      clang::isAsciiIdentifierStart(Line.front()) && !Before.contains('(') && !Before.contains('=');
   return AtTop && (After.starts_with("(") ? !After.ends_with(";") : Before.contains("constant"));
 }
 
@@ -49,8 +51,10 @@ std::vector<std::string> foldersHolding(const std::string &Include, const std::s
   fs::path Top = fs::path(realPath(Includer)).parent_path();
   for (int Up = 0; Up <= MostParents && Found.empty() && (Up == 0 || inProject(Top)); ++Up) {
     std::set<std::pair<int, fs::path>> Folders = {{-1, Top}};
-    fs::recursive_directory_iterator Next(Top, fs::directory_options::skip_permission_denied, Failure);
-    for (size_t Seen = 0; Next != end(Next) && Seen < MostEntries; Next.increment(Failure), ++Seen) {
+    fs::recursive_directory_iterator Next(Top, fs::directory_options::skip_permission_denied,
+                                          Failure);
+    for (size_t Seen = 0; Next != end(Next) && Seen < MostEntries;
+         Next.increment(Failure), ++Seen) {
       const bool Hidden = Next->path().filename().native().starts_with('.');
       if (Hidden || Next.depth() >= DeepestFolder)
         Next.disable_recursion_pending();
@@ -85,7 +89,8 @@ void Neighbours::read() {
     } catch (const Error &) { // NOLINT(bugprone-empty-catch): it is linted in its own right.
     }
   }
-  llvm::stable_sort(*Files, [](const File &A, const File &B) { return A.HasKernels < B.HasKernels; });
+  llvm::stable_sort(*Files,
+                    [](const File &A, const File &B) { return A.HasKernels < B.HasKernels; });
 }
 
 std::vector<std::string> Neighbours::defining(const std::string &Name) {
@@ -99,7 +104,8 @@ std::vector<std::string> Neighbours::defining(const std::string &Name) {
           clang::isAsciiIdentifierContinue(Each.Text[At + Name.size()]))
         continue;
       const size_t Start = Text.rfind('\n', At) + 1;
-      if (defines(Text.slice(Start, Text.find('\n', At)), At - Start, Name.size(), !Each.HasKernels)) {
+      if (defines(Text.slice(Start, Text.find('\n', At)), At - Start, Name.size(),
+                  !Each.HasKernels)) {
         Found.push_back(Each.Path);
         break;
       }
