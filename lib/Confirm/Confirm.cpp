@@ -106,7 +106,8 @@ private:
         Plan.Waits = false;
         continue;
       }
-      if ((Plan.Quota /= Cut) == 0)
+      Plan.Quota /= Cut;
+      if (Plan.Quota == 0)
         throw Error("it does more than a trace can hold");
     }
   }

@@ -156,8 +156,9 @@ public:
         break;
       // Each fix is a lint of the file, and gets the time limit to itself.
       alarm(SecondsEach);
-      if (const Finding Found = *Next; !attempt(Found))
-        Dropped.push_back(Found);
+      Dropped.push_back(*Next);
+      if (attempt(Dropped.back()))
+        Dropped.pop_back();
     }
   }
 

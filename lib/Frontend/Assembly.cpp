@@ -24,7 +24,7 @@ void AssemblyFilter::pass(clang::Token &Next) {
       : In == Part::Outputs ? (Written.contains('+') ? R"("+r")" : R"("=r")")
       : In == Part::Inputs  ? R"("r")"
                             : R"("memory")";
-  Next.setLiteralData(Plain.data());
+  Next.setLiteralData(Plain.begin());
   Next.setLength(Plain.size());
   Next.clearFlag(clang::Token::NeedsCleaning);
 }

@@ -50,7 +50,7 @@ std::vector<FeatureUse> FeatureFinder::usedBy(const FunctionDecl &Function) {
   const auto IsNew = [&](const FeatureUse &Use) {
     return !Use.Feature.empty() && !std::ranges::count(Found, Use.Feature, &FeatureUse::Feature);
   };
-  const auto Add = [&](FeatureUse Use, clang::SourceRange Where) {
+  const auto Add = [&](const FeatureUse &Use, clang::SourceRange Where) {
     if (IsNew(Use))
       Found.push_back({Use.Feature, Use.VendorsOwn, Places.site(Where)});
   };

@@ -40,7 +40,8 @@ void Limits::countToken(clang::tok::TokenKind Kind) {
 }
 
 void Limits::countExpansion(size_t Size) {
-  if ((Expanded += Size + 1) > MostExpanded)
+  Expanded += Size + 1;
+  if (Expanded > MostExpanded)
     refuse(fmt::format("its macros expand to more than the limit of {} tokens", MostExpanded));
 }
 

@@ -72,7 +72,7 @@ public:
 private:
   std::string_view text(size_t I) const { return I < Tokens.size() ? Tokens[I].Text : ""; }
   bool isString(size_t I) const { return I < Tokens.size() && Tokens[I].Is == Kind::String; }
-  size_t offsetOf(const char *Byte) const { return Byte - Host.Text.data(); }
+  size_t offsetOf(std::string_view Part) const { return Part.data() - Host.Text.data(); }
   bool isCall(size_t I) const {
     return text(I + 1) == "(" && Tokens[I].Is == Kind::Word && Closer[I + 1];
   }
@@ -128,14 +128,14 @@ private:
         I = Closer[I + 1] + 1;
       } else if (const size_t Resumed = afterSplice(I)) {
         if (const size_t Value = I + (text(I) == "+" ? 1 : 2); Value < Resumed)
-          appendPlaceholder(Program, nameIn(Value, Resumed), offsetOf(text(Value).data()));
+          appendPlaceholder(Program, nameIn(Value, Resumed), offsetOf(text(Value)));
         I = Resumed;
       } else if (continuesList(I++)) {
         if (!Program.Text.ends_with('\n'))
           Program.Text += '\n';
       } else if (const size_t After = isCall(--I) ? Closer[I + 1] + 1 : I + 1;
                  !Python && Next.Is == Kind::Word && (isString(After) || stringifies(After))) {
-        appendPlaceholder(Program, nameIn(I, After), offsetOf(Next.Text.data()));
+        appendPlaceholder(Program, nameIn(I, After), offsetOf(Next.Text));
         I = After;
       } else {
         break;

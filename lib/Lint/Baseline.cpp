@@ -237,6 +237,7 @@ void applyBaseline(RunResult &Run, const std::string &Path, std::optional<double
   Known.read();
   // Of several that look alike, the last in the file are taken for the new ones.
   std::vector<Finding *> InOrder;
+  InOrder.reserve(Run.Findings.size());
   for (Finding &Each : Run.Findings)
     InOrder.push_back(&Each);
   std::ranges::stable_sort(InOrder, {}, [](const Finding *Each) {

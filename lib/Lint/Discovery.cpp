@@ -46,7 +46,8 @@ private:
       const fs::path Name = Entry.path().filename();
       const fs::path Path = Folder == "." ? Name : Entry.path();
       const bool IsFolder = Entry.is_directory(Failure) && !Entry.is_symlink(Failure);
-      if (Budget == 0 || --Budget == 0 || Name.native().starts_with('.') ||
+      Budget -= std::min<size_t>(Budget, 1);
+      if (Budget == 0 || Name.native().starts_with('.') ||
           (!IsFolder && (kindOfFile(Name) == FileKind::Other || !Entry.is_regular_file(Failure))) ||
           Ignored.match(Real / Name, IsFolder))
         continue;

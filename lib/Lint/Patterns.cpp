@@ -31,7 +31,7 @@ bool fits(const std::vector<std::string> &Parts, const fs::path &Path) {
 
 } // namespace
 
-void Patterns::add(std::string Pattern, const fs::path &Folder) {
+void Patterns::add(const std::string &Pattern, const fs::path &Folder) {
   llvm::StringRef Text = Pattern;
   Rule Added{
       .Folder = Folder, .Negated = Text.consume_front("!"), .FoldersOnly = Text.consume_back("/")};

@@ -10,7 +10,7 @@ namespace kernlint {
 class Patterns {
 public:
   /// `Folder` is the absolute path that the pattern is relative to.
-  void add(std::string Pattern, const std::filesystem::path &Folder);
+  void add(const std::string &Pattern, const std::filesystem::path &Folder);
   void addGitignoreOf(const std::filesystem::path &Folder);
 
   /// Whether the last pattern that fits this absolute path is not a negated one.

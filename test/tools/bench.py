@@ -106,7 +106,7 @@ def main() -> int:
     usual, large = (Editor(BENCH.corpus / r["file"], r["flags"].split()) for r in (middle, basic))
     usual.edits(20)
     before = usual.kilobytes()
-    figures = [
+    figures: list[tuple[str, float, float]] = [
         (f"ms from edit to diagnostics in {middle['file']}", usual.edits(1000), 100),
         ("kB of growth over those 1,000 edits", usual.kilobytes() - before, 1024),
         ("ms from edit to diagnostics in darktable/basic.cl", large.edits(21), 400),

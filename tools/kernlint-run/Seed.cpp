@@ -1,6 +1,6 @@
 #include "Runner.h"
 
-#include <cstring>
+#include <algorithm>
 #include <random>
 
 namespace kernlint {
@@ -13,7 +13,7 @@ constexpr uint64_t Period = 65521;
 
 void seed(char *Bytes, const MemorySpec &Spec, uint64_t Seed) {
   const uint64_t Given = std::min<uint64_t>(Spec.Contents.size(), Spec.Bytes);
-  std::memcpy(Bytes, Spec.Contents.data(), Given);
+  std::copy_n(Spec.Contents.begin(), Given, Bytes);
   if (Spec.Fields.empty())
     return;
   std::mt19937_64 Random(Seed);
@@ -29,7 +29,7 @@ void seed(char *Bytes, const MemorySpec &Spec, uint64_t Seed) {
     }
   }
   for (uint64_t At = Given; At < Spec.Bytes; At += Block.size())
-    std::memcpy(Bytes + At, Block.data(), std::min<uint64_t>(Block.size(), Spec.Bytes - At));
+    std::copy_n(Block.begin(), std::min<uint64_t>(Block.size(), Spec.Bytes - At), Bytes + At);
 }
 
 } // namespace kernlint

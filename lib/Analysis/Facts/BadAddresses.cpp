@@ -161,8 +161,8 @@ void findBadAddresses(KernelFacts &Facts, const KernelModel &Model, const Scenar
     Groups.insert({Guards.edgeGroup(Setting), lastGroup(Setting.Run)});
   // The second row, and the second group, are where an odd pitch first shows.
   for (unsigned D = 0; D < 3 && Groups.contains(Index{}); ++D)
-    if (Index Next = {}; (Next[D] = 1) < Setting.Run.groups()[D])
-      Groups.insert(Next);
+    if (Setting.Run.groups()[D] > 1)
+      Groups.insert(Index{D == 0, D == 1, D == 2});
   if (Groups.empty())
     return;
   AddressWatcher Watcher(Facts, Model, Setting, Guards);

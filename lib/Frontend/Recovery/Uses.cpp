@@ -91,8 +91,8 @@ private:
 
   /// The bracket that is open at this token, or the start of its statement.
   size_t opener(size_t From) const {
-    size_t At = From;
-    for (int Depth = 0; At-- > 0 && From - At < Reach;) {
+    size_t At = From - 1;
+    for (int Depth = 0; At < From && From - At < Reach; --At) {
       Depth += is(At, {")", "]"}) ? 1 : is(At, {"(", "["}) ? -1 : 0;
       if (Depth < 0 || is(At, {"{", "}"}))
         break;
