@@ -39,8 +39,8 @@ std::shared_ptr<const PasteTracer> tracerFor(const Recording &Seen) {
       Candidates.insert(Candidates.end(), Inside.begin(), Inside.end());
       if (Inside.empty())
         Candidates.push_back(File);
-    } catch (
-        const Error &) { // NOLINT(bugprone-empty-catch): its lines are placed in the recording.
+    } catch (const Error &) {
+      continue; // Its lines are placed in the recording.
     }
   }
   return std::make_shared<PasteTracer>(std::move(Candidates));
