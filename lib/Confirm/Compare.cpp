@@ -4,29 +4,19 @@
 #include "Verdicts.h"
 #include "kernlint/Core/Error.h"
 
-#include <bit>
 #include <cmath>
 #include <cstring>
 
 namespace kernlint {
 namespace {
 
-double realAt(const char *Bytes, uint32_t Size) {
-  uint64_t Bits = 0;
-  std::memcpy(&Bits, Bytes, Size);
-  if (Size == 2)
-    return std::bit_cast<float>(
-               static_cast<uint32_t>((Bits & 0x8000) << 16 | (Bits & 0x7FFF) << 13)) *
-           0x1p112;
-  return Size == 8 ? std::bit_cast<double>(Bits)
-                   : std::bit_cast<float>(static_cast<uint32_t>(Bits));
-}
-
 bool agree(const char *Old, const char *New, const Field &Number) {
-  if (std::memcmp(Old, New, Number.Bytes) == 0 || Number.Is != Field::Kind::Float)
-    return std::memcmp(Old, New, Number.Bytes) == 0;
-  const double A = realAt(Old, Number.Bytes);
-  const double B = realAt(New, Number.Bytes);
+  if (std::memcmp(Old, New, Number.Bytes) == 0)
+    return true;
+  if (Number.Is != Field::Kind::Float)
+    return false;
+  const double A = loadReal(Old, Number.Bytes);
+  const double B = loadReal(New, Number.Bytes);
   return (std::isnan(A) && std::isnan(B)) ||
          (std::isfinite(A - B) &&
           std::abs(A - B) <= FloatTolerance * std::max({1.0, std::abs(A), std::abs(B)}));
@@ -109,15 +99,11 @@ public:
     const std::string Where = "in a launch of " + toString(Facts.Run.Global);
     if (strays(NewCode, New, Changed))
       throw Error("the new kernel reaches outside its buffers {}", Where);
-    const auto Differs = [&](const Device &With) {
-      return firstDifference(Staged, OldCode, run(With, OldCode, Old, Staged),
-                             run(With, NewCode, New, Changed));
-    };
-    const std::string Element = Differs(On);
+    const std::string Element =
+        firstDifference(Staged, OldCode, run(OldCode, Old, Staged), run(NewCode, New, Changed));
     if (Element.empty())
       return true;
-    if (!firstDifference(Staged, OldCode, run(On, OldCode, Old, Staged),
-                         run(On, OldCode, Old, Staged))
+    if (!firstDifference(Staged, OldCode, run(OldCode, Old, Staged), run(OldCode, Old, Staged))
              .empty())
       throw Error(
           "the old kernel's results differ from run to run, so there is nothing to compare with");
@@ -129,9 +115,9 @@ public:
     const Staging Staged = stage(OldCode, Facts, Options);
     if (strays(OldCode, Old, Staged))
       return "";
-    const double Before = run(On, OldCode, Old, Staged, TimedRepeats).Steps[0].median();
+    const double Before = run(OldCode, Old, Staged, TimedRepeats).Steps[0].median();
     const double After =
-        run(On, NewCode, New, restage(Staged, Facts.Run.Global), TimedRepeats).Steps[0].median();
+        run(NewCode, New, restage(Staged, Facts.Run.Global), TimedRepeats).Steps[0].median();
     return fmt::format("; {} as fast on {} ({} to {})", times(Before / After), On.Info.Name,
                        duration(Before), duration(After));
   }
@@ -153,16 +139,14 @@ private:
   }
 
   bool strays(const Instrumented &Code, const Contender &Side, const Staging &Staged) const {
-    return runJob(On, tracedJob({Code, Kernel, Side.Build, On.Info}, Staged, {}), Options.Seconds)
-               .Memory.back()
-               .size() > sizeof(Record);
+    return reachesOutside(On, {Code, Kernel, Side.Build, On.Info}, Staged, Options.Seconds);
   }
 
-  JobResult run(const Device &With, const Instrumented &Code, const Contender &Side,
-                const Staging &Staged, unsigned Repeats = 0) const {
-    Job Wanted = plainJob({Code, Kernel, Side.Build, With.Info}, Staged);
+  JobResult run(const Instrumented &Code, const Contender &Side, const Staging &Staged,
+                unsigned Repeats = 0) const {
+    Job Wanted = plainJob({Code, Kernel, Side.Build, On.Info}, Staged);
     Wanted.Steps.front().Repeats = Repeats;
-    return runJob(With, std::move(Wanted), Options.Seconds);
+    return runJob(On, std::move(Wanted), Options.Seconds);
   }
 
   const Contender &Old;

@@ -168,8 +168,7 @@ private:
           return Each.Why != LoopFacts::Endless::No;
         }))
       throw Error("it has a loop that never ends");
-    if (runJob(On, tracedJob(Runs, Staged, {}), Options.Seconds).Memory.back().size() >
-        sizeof(Record))
+    if (reachesOutside(On, Runs, Staged, Options.Seconds))
       throw Error("it reaches outside its buffers; --buffer and --arg give the real sizes");
     Job Wanted = plainJob(Runs, Staged);
     Wanted.Source += fmt::format("kernel void {}(void) {{}}\n", EmptyKernel);

@@ -190,18 +190,6 @@ Confirmation judgeNeedlessBarrier(const Claim &Said, const Trace &Seen) {
                           : "no two work-items used one address with only this barrier between");
 }
 
-Confirmation judgeOverrun(const Claim &Said, const Trace &Seen) {
-  const std::vector<Record> Accesses = recordsAt(Seen, Said.At, Probe::Kind::Access);
-  for (const Record &Each : Accesses)
-    if (Seen.strays(Each))
-      return decide(true, fmt::format("{} used {}, which has {}", Seen.nameItem(Each),
-                                      Seen.namePlace(Each), Seen.sizeOf(Each.Object).Bytes));
-  return Accesses.empty()
-             ? notReached()
-             : decide(false, fmt::format("each of {} stayed inside",
-                                         counted(static_cast<double>(Accesses.size()), "access")));
-}
-
 Confirmation judgeEndless(const Claim &Said, const Trace &Seen) {
   int64_t Longest = -1;
   for (const Record &Each : recordsAt(Seen, Said.At, Probe::Kind::Loop)) {

@@ -83,4 +83,9 @@ Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &P
   return Wanted;
 }
 
+bool reachesOutside(const Device &On, const Runnable &Subject, const Staging &Staged,
+                    unsigned Seconds) {
+  return runJob(On, tracedJob(Subject, Staged, {}), Seconds).Memory.back().size() > sizeof(Record);
+}
+
 } // namespace kernlint

@@ -50,4 +50,8 @@ Job plainJob(const Runnable &Subject, const Staging &Staged);
 /// The log is its last memory.
 Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &Plan);
 
+/// Runs the whole launch with its accesses guarded, and tells whether any left its buffer.
+bool reachesOutside(const Device &On, const Runnable &Subject, const Staging &Staged,
+                    unsigned Seconds);
+
 } // namespace kernlint

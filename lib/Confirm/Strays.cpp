@@ -12,14 +12,14 @@ int64_t bytesOf(const Trace &Seen, const Record &Each) {
   return Seen.Code.Probes[Each.Probe].Shape.bytes();
 }
 
-/// Confirmed by the first access at the claim's place for which `Shows` holds.
+/// Confirmed by the first access at the claim's place for which `Fault` says what is wrong.
 template <typename Test>
-Confirmation judgeEach(const Claim &Said, const Trace &Seen, Test Shows, const std::string &Found,
-                       const char *Otherwise) {
+Confirmation judgeEach(const Claim &Said, const Trace &Seen, Test Fault, const char *Otherwise) {
   const std::vector<Record> Accesses = recordsAt(Seen, Said.At, Probe::Kind::Access);
-  if (const auto Each = std::ranges::find_if(Accesses, Shows); Each != Accesses.end())
-    return decide(
-        true, fmt::format("{} used {}, {}", Seen.nameItem(*Each), Seen.namePlace(*Each), Found));
+  for (const Record &Each : Accesses)
+    if (const std::string Found = Fault(Each); !Found.empty())
+      return decide(
+          true, fmt::format("{} used {}, {}", Seen.nameItem(Each), Seen.namePlace(Each), Found));
   return Accesses.empty()
              ? notReached()
              : decide(false, fmt::format("each of {} {}",
@@ -53,37 +53,50 @@ Byte firstByte(const Trace &Seen, const Record &Each) {
 
 } // namespace
 
+Confirmation judgeOverrun(const Claim &Said, const Trace &Seen) {
+  const auto Fault = [&](const Record &Each) {
+    return Seen.strays(Each) ? fmt::format("which has {}", Seen.sizeOf(Each.Object).Bytes) : "";
+  };
+  return judgeEach(Said, Seen, Fault, "stayed inside");
+}
+
 Confirmation judgeBeyond(const Claim &Said, const Trace &Seen) {
   const auto End = static_cast<int64_t>(Said.Predicted);
-  return judgeEach(
-      Said, Seen,
-      [&](const Record &Each) { return Seen.offsetOf(Each) + bytesOf(Seen, Each) > End; },
-      fmt::format("where the guard implies {} bytes", End), "stayed within the guard's bound");
+  const auto Fault = [&](const Record &Each) {
+    return Seen.offsetOf(Each) + bytesOf(Seen, Each) > End
+               ? fmt::format("where the guard implies {} bytes", End)
+               : "";
+  };
+  return judgeEach(Said, Seen, Fault, "stayed within the guard's bound");
 }
 
 Confirmation judgeMisaligned(const Claim &Said, const Trace &Seen) {
   const auto Needed = static_cast<int64_t>(Said.Predicted);
-  return judgeEach(
-      Said, Seen, [&](const Record &Each) { return Seen.offsetOf(Each) % Needed != 0; },
-      fmt::format("which is no multiple of {}", Needed), "was aligned");
+  const auto Fault = [&](const Record &Each) {
+    return Seen.offsetOf(Each) % Needed != 0 ? fmt::format("which is no multiple of {}", Needed)
+                                             : "";
+  };
+  return judgeEach(Said, Seen, Fault, "was aligned");
 }
 
 Confirmation judgeUnset(const Claim &Said, const Trace &Seen) {
   const auto Written = lastUses(Seen, /*Reads=*/false);
-  return judgeEach(
-      Said, Seen, [&](const Record &Each) { return !Written.contains(firstByte(Seen, Each)); },
-      "which no work-item of its group stored to", "read what was written");
+  const auto Fault = [&](const Record &Each) {
+    return Written.contains(firstByte(Seen, Each)) ? ""
+                                                   : "which no work-item of its group stored to";
+  };
+  return judgeEach(Said, Seen, Fault, "read what was written");
 }
 
 Confirmation judgeUnread(const Claim &Said, const Trace &Seen) {
   const auto Read = lastUses(Seen, /*Reads=*/true);
-  const auto Lost = [&](const Record &Each) {
+  const auto Fault = [&](const Record &Each) {
     const auto Last = Read.find(firstByte(Seen, Each));
-    return Seen.Code.Probes[Each.Probe].Does.back() == AccessKind::Store &&
-           (Last == Read.end() || Last->second <= Each.Barriers);
+    const bool Lost = Seen.Code.Probes[Each.Probe].Does.back() == AccessKind::Store &&
+                      (Last == Read.end() || Last->second <= Each.Barriers);
+    return Lost ? "which nothing read after the next barrier" : "";
   };
-  return judgeEach(Said, Seen, Lost, "which nothing read after the next barrier",
-                   "stored what was read later");
+  return judgeEach(Said, Seen, Fault, "stored what was read later");
 }
 
 Confirmation judgeRepeats(const Claim &Said, const Trace &Seen) {

@@ -18,10 +18,10 @@ Confirmation judgePartOfGroup(const Claim &Said, const Trace &Seen);
 Confirmation judgeMeeting(const Claim &Said, const Trace &Seen);
 Confirmation judgeCollision(const Claim &Said, const Trace &Seen);
 Confirmation judgeNeedlessBarrier(const Claim &Said, const Trace &Seen);
-Confirmation judgeOverrun(const Claim &Said, const Trace &Seen);
 Confirmation judgeEndless(const Claim &Said, const Trace &Seen);
 
 // In Strays.cpp.
+Confirmation judgeOverrun(const Claim &Said, const Trace &Seen);
 Confirmation judgeBeyond(const Claim &Said, const Trace &Seen);
 Confirmation judgeMisaligned(const Claim &Said, const Trace &Seen);
 Confirmation judgeUnset(const Claim &Said, const Trace &Seen);

@@ -77,6 +77,14 @@ std::string realPath(const std::string &Path) {
   return Failure ? Whole.lexically_normal() : Real;
 }
 
+std::string checkoutOf(const std::string &Folder) {
+  std::error_code Failure;
+  for (fs::path Above = Folder; Above.has_relative_path(); Above = Above.parent_path())
+    if (fs::exists(Above / ".git", Failure))
+      return Above;
+  return "";
+}
+
 std::string shortPath(const std::string &Path) {
   const fs::path Whole = fs::absolute(Path).lexically_normal();
   const std::string Relative = Whole.lexically_relative(fs::current_path());

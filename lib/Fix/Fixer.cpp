@@ -175,8 +175,9 @@ public:
           return Each.Remedy && Each.Rule == Found.Rule && Each.Kernel == Found.Kernel &&
                  Each.Plan.Is == Found.Plan.Is;
         });
-        if (More != Next.Result.Findings.end())
-          Next = edited(Next, *More);
+        if (More == Next.Result.Findings.end())
+          break;
+        Next = edited(Next, *More);
       }
       checkFindings(Now, Next, Found);
       for (size_t I = 0; I < Now.Occasions.size(); ++I) {

@@ -1,6 +1,7 @@
 #include "Features.h"
 
 #include "kernlint/Frontend/Locator.h"
+#include "kernlint/Frontend/Nodes.h"
 
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
@@ -56,14 +57,7 @@ std::vector<FeatureUse> FeatureFinder::usedBy(const FunctionDecl &Function) {
   };
   for (const ParmVarDecl *Each : Function.parameters())
     Add({featureOf(Each->getType())}, Each->getSourceRange());
-  for (std::vector<const Stmt *> Pending = {Function.getBody()}; !Pending.empty();) {
-    const Stmt *Next = Pending.back();
-    Pending.pop_back();
-    if (!Next)
-      continue;
-    const size_t Before = Pending.size();
-    llvm::append_range(Pending, Next->children());
-    std::reverse(Pending.begin() + static_cast<ptrdiff_t>(Before), Pending.end());
+  for (const Stmt *Next : nodesIn<Stmt>(Function.getBody())) {
     if (const auto *Call = dyn_cast<CallExpr>(Next); Call && Call->getDirectCallee()) {
       if (const FunctionDecl *Helper = Call->getDirectCallee()->getDefinition())
         llvm::copy_if(usedBy(*Helper), std::back_inserter(Found), IsNew);

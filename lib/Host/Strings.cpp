@@ -130,10 +130,11 @@ private:
         if (const size_t Value = I + (text(I) == "+" ? 1 : 2); Value < Resumed)
           appendPlaceholder(Program, nameIn(Value, Resumed), offsetOf(text(Value)));
         I = Resumed;
-      } else if (continuesList(I++)) {
+      } else if (continuesList(I)) {
+        ++I;
         if (!Program.Text.ends_with('\n'))
           Program.Text += '\n';
-      } else if (const size_t After = isCall(--I) ? Closer[I + 1] + 1 : I + 1;
+      } else if (const size_t After = isCall(I) ? Closer[I + 1] + 1 : I + 1;
                  !Python && Next.Is == Kind::Word && (isString(After) || stringifies(After))) {
         appendPlaceholder(Program, nameIn(I, After), offsetOf(Next.Text));
         I = After;

@@ -2,7 +2,6 @@
 
 #include "kernlint/Core/Serialize.h"
 
-#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -29,14 +28,19 @@ void storeInteger(char *Element, const Field &Where, uint64_t Value) {
 }
 
 void storeReal(char *Element, const Field &Where, double Value) {
-  const auto Single = std::bit_cast<uint32_t>(static_cast<float>(Value));
-  // A half is a float with fewer bits of exponent and fraction; the smallest become zero.
-  const int64_t Magnitude =
-      std::clamp<int64_t>(int64_t{(Single & 0x7FFFFFFF) >> 13} - (112 << 10), 0, 0x7C00);
   storeInteger(Element, Where,
                Where.Bytes == 8   ? std::bit_cast<uint64_t>(Value)
-               : Where.Bytes == 4 ? Single
-                                  : (Single >> 16 & 0x8000) | Magnitude);
+               : Where.Bytes == 4 ? std::bit_cast<uint32_t>(static_cast<float>(Value))
+                                  : std::bit_cast<uint16_t>(static_cast<_Float16>(Value)));
+}
+
+double loadReal(const char *Number, uint32_t Bytes) {
+  uint64_t Bits = 0;
+  std::memcpy(&Bits, Number, Bytes);
+  if (Bytes == 2)
+    return std::bit_cast<_Float16>(static_cast<uint16_t>(Bits));
+  return Bytes == 8 ? std::bit_cast<double>(Bits)
+                    : std::bit_cast<float>(static_cast<uint32_t>(Bits));
 }
 
 } // namespace kernlint

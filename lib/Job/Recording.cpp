@@ -2,10 +2,10 @@
 
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Files.h"
+#include "kernlint/Job/Job.h"
 
 #include <nlohmann/json.hpp>
 
-#include <bit>
 #include <cstring>
 #include <filesystem>
 #include <set>
@@ -83,13 +83,8 @@ std::string numberAt(const char *Bytes, const Parameter &Formal) {
     return fmt::to_string(Bits);
   if (Formal.Is == Parameter::Role::Signed)
     return fmt::to_string(static_cast<int64_t>(Bits << Unused) >> Unused);
-  if (Formal.ElementBytes == 2) // A half's bits, moved into a float, are too small by this factor.
-    return fmt::to_string(
-        std::bit_cast<float>(static_cast<uint32_t>((Bits & 0x8000) << 16 | (Bits & 0x7FFF) << 13)) *
-        0x1p112F);
-  return Formal.ElementBytes == 8
-             ? fmt::to_string(std::bit_cast<double>(Bits))
-             : fmt::to_string(std::bit_cast<float>(static_cast<uint32_t>(Bits)));
+  const double Real = loadReal(Bytes, Formal.ElementBytes);
+  return Formal.ElementBytes == 8 ? fmt::to_string(Real) : fmt::to_string(static_cast<float>(Real));
 }
 
 } // namespace

@@ -4,6 +4,9 @@
 #include "kernlint/Core/Files.h"
 #include "kernlint/Core/Words.h"
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/ConvertUTF.h"
+
 #include <toml++/toml.h>
 
 namespace kernlint {
@@ -189,7 +192,7 @@ std::optional<Config> loadConfig(const std::string &Path) {
   // Another tool's file is not ours to judge.
   if (Shared && Text.find("kernlint") == std::string::npos)
     return std::nullopt;
-  if (Text.starts_with("\xFF\xFE") || Text.starts_with("\xFE\xFF"))
+  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
     throw Error("{}: it is saved as UTF-16, and TOML has to be UTF-8", Path);
   try {
     const toml::table File = toml::parse(Text);

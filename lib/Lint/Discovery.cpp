@@ -22,15 +22,13 @@ public:
 
   void from(const std::string &Folder) {
     const fs::path Real = realPath(Folder);
+    const fs::path Top = checkoutOf(Real);
     std::vector<fs::path> Above;
-    std::error_code Failure;
-    fs::path Top = Real;
-    while (Top.has_relative_path() && !fs::exists(Top / ".git", Failure))
-      Above.push_back(Top = Top.parent_path());
+    for (fs::path Each = Real; !Top.empty() && Each != Top;)
+      Above.push_back(Each = Each.parent_path());
     Patterns Ignored;
-    if (fs::exists(Top / ".git", Failure))
-      for (const fs::path &Each : llvm::reverse(Above))
-        Ignored.addGitignoreOf(Each);
+    for (const fs::path &Each : llvm::reverse(Above))
+      Ignored.addGitignoreOf(Each);
     search(Folder, Real, Ignored);
   }
 

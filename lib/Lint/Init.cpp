@@ -1,22 +1,16 @@
 #include "kernlint/Lint/Init.h"
 
+#include "kernlint/Target/Toml.h"
+
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
-#include <sstream>
+#include <cstring>
 
 namespace kernlint {
 namespace {
 
 using Names = std::vector<std::string>;
-
-std::string tomlString(const std::string &Text) {
-  std::ostringstream Out;
-  const toml::value<std::string> Value(Text);
-  Out << toml::toml_formatter(Value, toml::format_flags::allow_unicode_strings);
-  return std::move(Out).str();
-}
 
 /// A list that matches exactly these paths.
 std::string patternsFor(const Names &Paths) {

@@ -8,6 +8,9 @@
 #include "kernlint/Host/Strings.h"
 #include "kernlint/Rewrite/Rewrite.h"
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/ConvertUTF.h"
+
 #include <fnmatch.h>
 
 namespace kernlint {
@@ -282,8 +285,7 @@ void lintProgram(FileResult &Result, const SourceFile &File, const Variant &Buil
       Pass(Result, File, Compiled, Built, Target, Options).run();
     } else if (File.IsTemplate) {
       addOnce(Result.Unfinished, kernelsNamedIn(File.Text));
-    } else if (IsWanted() || File.Text.starts_with("\xFF\xFE") ||
-               File.Text.starts_with("\xFE\xFF")) {
+    } else if (IsWanted() || llvm::hasUTF16ByteOrderMark({File.Text.data(), File.Text.size()})) {
       addErrors(Result, Compiled, Built);
     }
   }

@@ -21,7 +21,7 @@ KERNLINT_MEMBERS(WarpSample, Addresses, ActiveLanes)
 KERNLINT_MEMBERS(AccessSummary, Range, Text, Memory, Kind, Bytes, Step, RestsOn, Predicted,
                  Measured, Sample)
 KERNLINT_MEMBERS(LineCost, Range, Seconds, Text)
-KERNLINT_MEMBERS(Guess, What, Supply)
+KERNLINT_MEMBERS(Guess, What, Supply, IsInclude)
 KERNLINT_MEMBERS(BranchCounts, Count, Splits)
 KERNLINT_MEMBERS(BranchSummary, Range, Text, LoopTest, UniformIn, RestsOn, OnData, Predicted,
                  Measured)

@@ -46,7 +46,7 @@ std::string describeGuesses(const FileResult &File) {
   for (const Guess &Each : std::span(File.Guesses).first(std::min(File.Guesses.size(), Most))) {
     Guessed.push_back(Each.What);
     const std::string Option =
-        Each.Supply.empty() ? (Each.What.ends_with("is empty") ? "-I FOLDER" : "-include FILE")
+        Each.Supply.empty()             ? (Each.IsInclude ? "-I FOLDER" : "-include FILE")
         : Each.Supply.starts_with("-D") ? Each.Supply.substr(0, Each.Supply.find('=')) + "=VALUE"
                                         : Each.Supply;
     if (!std::ranges::count(Options, Option))

@@ -14,12 +14,9 @@ namespace kernlint {
 namespace fs = std::filesystem;
 
 std::string repositoryRoot() {
-  std::error_code Failure;
-  for (fs::path Folder = fs::current_path(); Folder.has_relative_path();
-       Folder = Folder.parent_path())
-    if (fs::exists(Folder / ".git", Failure))
-      return Folder;
-  return fs::current_path();
+  const std::string Here = fs::current_path();
+  const std::string Top = checkoutOf(Here);
+  return Top.empty() ? Here : Top;
 }
 
 std::string inRepository(const std::string &Path) {

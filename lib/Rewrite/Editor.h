@@ -1,6 +1,7 @@
 // One kernel's tree and text, and the edits that a fix makes to it.
 #pragma once
 
+#include "kernlint/Frontend/Nodes.h"
 #include "kernlint/Frontend/Parse.h"
 
 #include "clang/AST/Decl.h"
@@ -21,23 +22,6 @@ inline void require(bool Holds) {
 
 template <typename Node> Node *required(Node *Found) {
   require(Found != nullptr);
-  return Found;
-}
-
-/// The nodes of this class at and below `Root`, in source order.
-template <typename Node> std::vector<const Node *> nodesIn(const clang::Stmt *Root) {
-  std::vector<const Node *> Found;
-  for (std::vector<const clang::Stmt *> Pending = {Root}; !Pending.empty();) {
-    const clang::Stmt *Next = Pending.back();
-    Pending.pop_back();
-    if (!Next)
-      continue;
-    if (const auto *Wanted = llvm::dyn_cast<Node>(Next))
-      Found.push_back(Wanted);
-    const auto Before = std::ssize(Pending);
-    llvm::append_range(Pending, Next->children());
-    std::reverse(Pending.begin() + Before, Pending.end());
-  }
   return Found;
 }
 

@@ -6,4 +6,5 @@ foreach(profile IN LISTS profiles)
 endforeach()
 kernlint_generate(Profiles.inc "${entries}")
 
-kernlint_library(Target Estimate.cpp Features.cpp Profile.cpp Transactions.cpp USES Core PRIVATE kernlint_toml)
+kernlint_library(Target Estimate.cpp Features.cpp Profile.cpp Toml.cpp Transactions.cpp
+                 USES Core PRIVATE kernlint_toml)

@@ -3,6 +3,7 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Files.h"
 #include "kernlint/Core/Words.h"
+#include "kernlint/Target/Toml.h"
 
 #include <toml++/toml.h>
 
@@ -10,7 +11,6 @@
 #include <bit>
 #include <filesystem>
 #include <span>
-#include <sstream>
 #include <variant>
 
 namespace kernlint {
@@ -222,13 +222,6 @@ private:
   Profile Result{.WarpName = "warp", .GranuleName = "granule"};
   std::vector<const Figure *> Given;
 };
-
-std::string tomlString(const std::string &Text) {
-  std::ostringstream Out;
-  const toml::value<std::string> Value(Text);
-  Out << toml::toml_formatter(Value, toml::format_flags::allow_unicode_strings);
-  return std::move(Out).str();
-}
 
 } // namespace
 

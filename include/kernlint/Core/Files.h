@@ -20,6 +20,9 @@ void writeFile(const std::string &Path, const std::string &Text);
 /// Absolute, with links resolved as far as the path exists.
 std::string realPath(const std::string &Path);
 
+/// The top of the git checkout that holds this absolute folder; empty if there is none.
+std::string checkoutOf(const std::string &Folder);
+
 /// Relative if it lies in or near the working folder.
 std::string shortPath(const std::string &Path);
 

@@ -21,6 +21,8 @@ struct Guess {
   std::string What;
   /// The option that says the same, if one can: "-DTILE=16".
   std::string Supply;
+  /// It is about an include that was not found.
+  bool IsInclude = false;
 
   bool operator==(const Guess &) const = default;
 };

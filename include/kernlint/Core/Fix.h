@@ -15,7 +15,7 @@ struct FixPlan {
     LocalBarrier,   ///< After the access at `Other`, and before the one at `At`.
     GlobalBarrier,  ///< Likewise.
     RemoveBarrier,  ///< The one at `At`.
-    FloatConstants, ///< In the statement around `At`.
+    FloatConstants, ///< All that promote a float in the kernel.
     VectorPointers, ///< In place of the kernel's vloadN and vstoreN.
     WidenAccesses,  ///< Join neighbouring scalar accesses.
     SwapDimensions,

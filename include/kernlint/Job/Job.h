@@ -39,6 +39,9 @@ struct Field {
 void storeReal(char *Element, const Field &Where, double Value);
 void storeInteger(char *Element, const Field &Where, uint64_t Value);
 
+/// Reads a half, a float or a double, by its size.
+double loadReal(const char *Number, uint32_t Bytes);
+
 /// A buffer or an image. It starts with `Contents`, and then has seeded data.
 struct MemorySpec {
   enum class Shape : uint8_t { Buffer, Image1D, Image2D, Image3D, Image1DArray, Image2DArray };

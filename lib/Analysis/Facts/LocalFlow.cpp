@@ -159,9 +159,9 @@ private:
       return;
     }
     if (Site.Kind == AccessKind::Atomic) {
-      const bool Adds = classify(*cast<CallBase>(Site.At)).Name.find("xchg") == StringRef::npos &&
-                        !classify(*cast<CallBase>(Site.At)).Name.contains("store") &&
-                        !classify(*cast<CallBase>(Site.At)).Name.contains("init");
+      const auto Called = classify(*cast<CallBase>(Site.At));
+      const bool Adds = !Called.Name.contains("xchg") && !Called.Name.contains("store") &&
+                        !Called.Name.contains("init");
       if (Adds && Own.WritesSeen && Own.Bytes.empty() && Own.Origin < 0)
         Own.Origin =
             addOrigin(Lanes, Number, Lanes.active().find_first(),
@@ -190,10 +190,11 @@ private:
       return;
     Own.Bytes.resize(std::max<size_t>(Own.Bytes.size(), Offset + Site.Shape.bytes()));
     const MutableArrayRef<Cell> Cells(&Own.Bytes[Offset], Site.Shape.bytes());
-    if (Site.Kind == AccessKind::Store)
-      return std::ranges::fill(Cells, Cell{static_cast<int>(Number), Item,
-                                           Origins.empty() ? -1 : garbageIn(Number, Item)}),
-             void();
+    if (Site.Kind == AccessKind::Store) {
+      std::ranges::fill(Cells, Cell{static_cast<int>(Number), Item,
+                                    Origins.empty() ? -1 : garbageIn(Number, Item)});
+      return;
+    }
     for (Cell &Each : Cells)
       Each.Read = true;
     const bool Written = any_of(Cells, [](const Cell &Each) { return Each.Writer >= 0; });

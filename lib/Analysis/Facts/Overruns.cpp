@@ -100,9 +100,11 @@ public:
     for (unsigned I = 0; I < Facts.Accesses.size(); ++I) {
       if (isSized(I))
         Groups.insert({Index{}, Guards.edgeGroup(Setting), lastGroup(Setting.Run)});
-      if (isUnsized(I) && mayStartEarly(I))
+      if (!isUnsized(I))
+        continue;
+      if (mayStartEarly(I))
         Groups.insert(Index{});
-      if (isUnsized(I) && (isUnguardedLoad(I) || guardOnFirst(I)))
+      if (isUnguardedLoad(I) || guardOnFirst(I))
         Groups.insert(Guards.edgeGroup(Setting));
     }
     for (const Index &Each : Groups) {

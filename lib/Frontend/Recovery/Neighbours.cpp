@@ -22,12 +22,9 @@ constexpr uint64_t LargestNeighbour = 1 << 20;
 
 /// The working folder and any git checkout belong to the user's project; what lies above does not.
 bool inProject(const fs::path &Folder) {
-  std::error_code Failure;
   const fs::path Here = fs::current_path();
-  for (fs::path Above = Folder; Above.has_relative_path(); Above = Above.parent_path())
-    if (Above == Here || fs::exists(Above / ".git", Failure))
-      return true;
-  return false;
+  return !checkoutOf(Folder).empty() ||
+         (Here.has_relative_path() && std::ranges::mismatch(Here, Folder).in1 == Here.end());
 }
 
 bool defines(llvm::StringRef Line, size_t At, size_t Length, bool MacrosCount) {

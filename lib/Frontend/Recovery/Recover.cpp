@@ -144,7 +144,7 @@ public:
     Recovered Result{std::move(Now->Parsed), optionsFor(Unknowns)};
     for (size_t I = 0; I < Unknowns.size(); ++I) {
       const Choice &Made = Unknowns[I].Choices[Unknowns[I].Chosen];
-      Result.Guesses.push_back({Made.What, Made.Supply});
+      Result.Guesses.push_back({Made.What, Made.Supply, !Made.Adds.Absent.empty()});
       std::vector<Unknown> Varied = Unknowns;
       Varied[I].Chosen = 0;
       for (const Choice &Rival : Unknowns[I].Rivals) {
