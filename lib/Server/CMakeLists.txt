@@ -1,2 +1,2 @@
-kernlint_library(Server Diagnostics.cpp Document.cpp Framing.cpp Numbers.cpp Server.cpp
-                 USES Lint Report PRIVATE nlohmann_json::nlohmann_json)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+kernlint_library(Server ${sources} USES Lint Report PRIVATE nlohmann_json::nlohmann_json)

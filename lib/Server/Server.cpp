@@ -4,54 +4,24 @@
 
 #include "Document.h"
 #include "Framing.h"
+#include "Replies.h"
+#include "Watch.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Files.h"
 
-#include <filesystem>
 #include <poll.h>
 #include <unistd.h>
 
 namespace kernlint {
 namespace {
 
-namespace fs = std::filesystem;
 using Known = Document::Known;
+using enum Refusal;
 
 /// Not every editor reports changes on disk, so the server looks for itself this often.
 constexpr int WatchMilliseconds = 500;
 
-enum Code : int32_t {
-  ParseError = -32700,
-  InvalidRequest = -32600,
-  MethodNotFound = -32601,
-  InvalidParams = -32602,
-  NotInitialized = -32002,
-  Cancelled = -32800,
-  ContentModified = -32801,
-};
-
 using Answerer = Json (*)(const Document &, const Client &, const Json &);
-
-std::string stampOf(const std::string &Path) {
-  std::error_code Failure;
-  return fmt::format("{} {}", fs::last_write_time(Path, Failure).time_since_epoch().count(),
-                     fs::file_size(Path, Failure));
-}
-
-void send(Json Message) {
-  Message["jsonrpc"] = "2.0";
-  const std::string Bytes = framed(Message.dump(-1, ' ', false, Json::error_handler_t::replace));
-  std::fwrite(Bytes.data(), 1, Bytes.size(), stdout);
-  std::fflush(stdout);
-}
-
-void reply(const Json &Id, Json Result) { send({{"id", Id}, {"result", std::move(Result)}}); }
-void refuse(const Json &Id, Code Why, const std::string &Text) {
-  send({{"id", Id}, {"error", {{"code", Why}, {"message", Text}}}});
-}
-void publish(Json Params) {
-  send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(Params)}});
-}
 
 class Server {
 public:
@@ -181,7 +151,7 @@ private:
       publish({{"uri", Uri}, {"diagnostics", Json::array()}});
   }
 
-  template <typename Test> void dropQuestions(Test Which, Code Why) {
+  template <typename Test> void dropQuestions(Test Which, Refusal Why) {
     std::erase_if(Questions, [&](const Question &Each) {
       if (Which(Each))
         refuse(Each.Id, Why, "the answer is no longer wanted");
@@ -211,11 +181,9 @@ private:
   }
 
   void lookAtDisk() {
-    for (auto &[Uri, Open] : Documents) {
-      for (auto &[Path, Stamp] : Open.Stamps)
-        if (const std::string Now = stampOf(Path); std::exchange(Stamp, Now) != Now)
-          outdate(Open);
-    }
+    for (auto &[Uri, Open] : Documents)
+      if (changedOnDisk(Open))
+        outdate(Open);
   }
 
   Document *nextToAnalyse() {
@@ -228,7 +196,7 @@ private:
 
   void start(Document &Open) {
     BusyUri = Open.Uri;
-    watch(Open);
+    watch(Open, Run);
     Busy.emplace(Run.Limits, [&] {
       Run.Paths = {Open.Path};
       Options.KeepSources = true;
@@ -242,29 +210,11 @@ private:
     });
   }
 
-  /// Stamps are taken before a file is read where possible, so that no change slips between.
-  void watch(Document &Open) const {
-    std::vector<std::string> Paths = {Run.Config, Run.Launches};
-    for (fs::path Folder = realPath(Open.Path); Folder.has_relative_path();) {
-      Folder = Folder.parent_path();
-      Paths.insert(Paths.end(), {Folder / ".kernlint.toml", Folder / "pyproject.toml"});
-    }
-    for (const FileResult &File : Open.Result.Files) {
-      Paths.insert(Paths.end(), File.Includes.begin(), File.Includes.end());
-      // What is missing may be about to appear beside it.
-      if (File.Status == FileStatus::Assumed)
-        Paths.push_back(fs::path(Open.Path).parent_path());
-    }
-    for (const std::string &Path : Paths)
-      if (!Path.empty())
-        Open.Stamps.try_emplace(realPath(Path), stampOf(Path));
-  }
-
   void finish() {
     Document &Open = Documents.at(BusyUri);
     Open.Result = collect({unpack(Busy->Outcome, Open.Path)}, {});
     Busy.reset();
-    watch(Open);
+    watch(Open, Run);
     Open.Has = Open.Has == Known::Nothing ? Known::Findings : Known::Everything;
     if (Open.Has == Known::Findings)
       publish({{"uri", Open.Uri},

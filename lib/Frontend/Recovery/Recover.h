@@ -1,6 +1,4 @@
-// Real kernels rarely compile alone. Each unknown name gets a list of things that it might be, from
-// how it is used. The likeliest are tried first, and an error that remains turns the guesses near
-// it to their next choice.
+// Real kernels rarely compile alone: the host adds macros, and vendors add built-ins.
 #pragma once
 
 #include "kernlint/Frontend/Parse.h"

@@ -9,17 +9,6 @@
 
 namespace kernlint {
 
-std::span<const Format> allFormats() {
-  static constexpr Format Formats[] = {{"text", printText, /*ShowsFixes=*/true},
-                                       {"concise", printConcise},
-                                       {"json", printJson, /*ShowsFixes=*/true},
-                                       {"sarif", printSarif, /*ShowsFixes=*/true},
-                                       {"github", printGitHub},
-                                       {"gitlab", printGitLab},
-                                       {"html", printHtml, false, /*ShowsSources=*/true}};
-  return Formats;
-}
-
 std::string placeOf(const SourceRange &Range) {
   // At the start of a line, two colons would be a command to GitHub's runner.
   const size_t First = std::min(Range.File.find_first_not_of(' '), Range.File.size());

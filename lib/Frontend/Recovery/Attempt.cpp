@@ -1,0 +1,112 @@
+#include "Recovery/Attempt.h"
+
+#include "clang/Basic/CharInfo.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Regex.h"
+
+namespace kernlint {
+
+using llvm::StringRef;
+namespace diag = clang::diag;
+
+bool isUnknownName(const Clue &Error) {
+  return llvm::is_contained(std::initializer_list<unsigned>{diag::err_undeclared_var_use,
+                                                            diag::err_unknown_typename,
+                                                            diag::warn_builtin_unknown,
+                                                            diag::ext_implicit_function_decl_c99},
+                            Error.Id);
+}
+
+bool isMissingInclude(const Clue &Error) {
+  return Error.Id == diag::err_pp_file_not_found ||
+         Error.Id == diag::err_pp_file_not_found_angled_include_not_fatal;
+}
+
+std::vector<std::string> namesIn(StringRef Line) {
+  std::vector<std::string> Names;
+  const auto InName = [](char Byte) { return clang::isAsciiIdentifierContinue(Byte, true); };
+  for (; !(Line = Line.drop_until(InName)).empty(); Line = Line.drop_while(InName))
+    if (!llvm::is_contained(Names, Line.take_while(InName)))
+      Names.push_back(Line.take_while(InName).str());
+  return Names;
+}
+
+bool shouts(StringRef Name) {
+  return Name.starts_with("$") ||
+         (Name.size() > 2 && llvm::none_of(Name, clang::isLowercase) &&
+          llvm::any_of(Name, clang::isUppercase) && !clang::isDigit(Name[0]));
+}
+
+Attempt::Attempt(const SourceFile &File, const BuildOptions &Options) {
+  Parsed = std::make_unique<ParsedFile>(
+      File, Options, [&](const clang::Token &Next, const clang::Preprocessor &) {
+        static const llvm::Regex Builtin(
+            "^(u?(char|short|int|long)|float|double|half)(2|3|4|8|16)?$|_t$");
+        if (Next.isAnnotation() || Next.is(clang::tok::eof))
+          return;
+        const char *Mark = clang::tok::getPunctuatorSpelling(Next.getKind());
+        const StringRef Text =
+            Mark ? Mark
+            : Next.isLiteral()
+                ? StringRef(Next.getLiteralData(), Next.getLiteralData() ? Next.getLength() : 0)
+            : Next.getIdentifierInfo() ? Next.getIdentifierInfo()->getName()
+                                       : "";
+        const auto [Known, New] = Types.try_emplace(Text);
+        if (New)
+          Known->second =
+              Text == "void" || Text == "unsigned" || Text == "bool" || Builtin.match(Text);
+        Places.push_back(Next.getLocation());
+        Uses[Text].push_back(Words.size());
+        Words.push_back({Text.empty() ? "?" : Text,
+                         Next.is(clang::tok::identifier) && !Known->second, Known->second});
+      });
+  for (const Clue &Each : Parsed->Clues)
+    if (!isUnknownName(Each) && !isMissingInclude(Each))
+      Hard.push_back(&Each);
+}
+
+std::vector<std::string> Attempt::around(const Clue &Error) const {
+  constexpr size_t Reach = 24;
+  constexpr unsigned LinesAbove = 3;
+  const size_t At = llvm::find(Places, Error.At) - Places.begin();
+  std::string Text;
+  const auto Ends = [&](size_t I) {
+    return I >= Words.size() || (I != At && Words[I].Text == ";");
+  };
+  for (const ptrdiff_t Step : {-1, 1})
+    for (size_t I = At, Count = 0; !Ends(I) && Count < Reach; I += Step, ++Count)
+      Text += Words[I].Text.str() + ' ';
+  SourceRange Line = Parsed->Places->range(Error.At);
+  for (unsigned Up = 0;
+       Up <= (Error.Id == diag::err_pp_hash_error ? LinesAbove : 0) && Line.Line > 0;
+       ++Up, --Line.Line)
+    Text += Parsed->Places->lineAt(Line) + ' ';
+  return namesIn(Text);
+}
+
+llvm::ArrayRef<size_t> Attempt::usesOf(StringRef Name) const {
+  const auto Found = Uses.find(Name);
+  return Found == Uses.end() ? llvm::ArrayRef<size_t>() : llvm::ArrayRef(Found->second);
+}
+
+std::pair<unsigned, SourceRange> Attempt::identity(const Clue &Error) const {
+  return {Error.Id, Parsed->Places->range(Error.At)};
+}
+
+bool Attempt::isDeclared(StringRef Name) const {
+  for (const size_t I : usesOf(Name)) {
+    if (I < 2 || I + 1 == Words.size() || Words[I - 1].Text == "." || Words[I - 1].Text == "->")
+      continue;
+    const Word &Before = Words[I - (Words[I - 1].Text == "*" && Words[I - 2].IsType ? 2 : 1)];
+    const StringRef After = Words[I + 1].Text;
+    if (After == "=" || (After == "__attribute__" && !shouts(Name)) ||
+        ((Before.IsType || Before.IsName) &&
+         (After == "," || After == ";" || After == ")" || After == "[")))
+      return true;
+  }
+  return false;
+}
+
+} // namespace kernlint

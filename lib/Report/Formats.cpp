@@ -1,0 +1,16 @@
+#include "Printers.h"
+
+namespace kernlint {
+
+std::span<const Format> allFormats() {
+  static constexpr Format Formats[] = {{"text", printText, /*ShowsFixes=*/true},
+                                       {"concise", printConcise},
+                                       {"json", printJson, /*ShowsFixes=*/true},
+                                       {"sarif", printSarif, /*ShowsFixes=*/true},
+                                       {"github", printGitHub},
+                                       {"gitlab", printGitLab},
+                                       {"html", printHtml, false, /*ShowsSources=*/true}};
+  return Formats;
+}
+
+} // namespace kernlint
