@@ -227,14 +227,12 @@ FixedFile tryFix(const SourceFile &File, const LintOptions &Options, const Findi
 
 std::vector<FixedFile> fixAll(const Agenda &Planned, const RunOptions &Run,
                               const FixOptions &Wanted, const ConfirmOptions &Runs) {
-  const std::vector<TaskOutcome> Outcomes =
-      runInWorkers(Planned.Tasks.size(), Run.Jobs, Run.Limits, [&](size_t I) {
-        const Task &Each = Planned.Tasks[I];
-        Fixer All(Each.Read(), Each.Options(), Wanted, Runs, Each.Named);
-        All.fixEverything(Run.Limits.Seconds);
-        const FixedFile Done = std::move(All).finish();
-        return toBytes(Parcel(Done.Before, Done.After, Done.Tried, pack(Done.Left)));
-      });
+  const std::vector<TaskOutcome> Outcomes = runTasks(Planned, Run, [&](const Task &Each) {
+    Fixer All(Each.Read(), Each.Options(), Wanted, Runs, Each.Named);
+    All.fixEverything(Run.Limits.Seconds);
+    const FixedFile Done = std::move(All).finish();
+    return toBytes(Parcel(Done.Before, Done.After, Done.Tried, pack(Done.Left)));
+  });
   std::vector<FixedFile> Files;
   for (size_t I = 0; I < Outcomes.size(); ++I) {
     const auto [Before, After, Tried, Left] =

@@ -125,4 +125,22 @@ Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
   return Planned;
 }
 
+std::vector<TaskOutcome> runTasks(const Agenda &Planned, const RunOptions &Run,
+                                  const std::function<std::string(const Task &)> &Work) {
+  // The largest files start first, so that no core is left with one of them at the end.
+  std::vector<std::pair<uintmax_t, size_t>> Order;
+  for (const Task &Each : Planned.Tasks) {
+    std::error_code Failure;
+    Order.emplace_back(std::filesystem::file_size(Each.Path, Failure), Order.size());
+  }
+  std::ranges::sort(Order, std::greater());
+  std::vector<TaskOutcome> Started =
+      runInWorkers(Order.size(), Run.Jobs, Run.Limits,
+                   [&](size_t I) { return Work(Planned.Tasks[Order[I].second]); });
+  std::vector<TaskOutcome> Outcomes(Order.size());
+  for (size_t I = 0; I < Order.size(); ++I)
+    Outcomes[Order[I].second] = std::move(Started[I]);
+  return Outcomes;
+}
+
 } // namespace kernlint

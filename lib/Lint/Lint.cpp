@@ -107,11 +107,9 @@ RunResult collect(std::vector<FileResult> Files, std::vector<std::string> Target
 
 RunResult lint(const RunOptions &Run, const LintOptions &Options) {
   const Agenda Planned = planRun(Run, Options);
-  const std::vector<TaskOutcome> Outcomes =
-      runInWorkers(Planned.Tasks.size(), Run.Jobs, Run.Limits, [&](size_t I) {
-        const Task &Each = Planned.Tasks[I];
-        return pack(lintFile(Each.Read(), Each.Options(), Each.Named));
-      });
+  const std::vector<TaskOutcome> Outcomes = runTasks(Planned, Run, [&](const Task &Each) {
+    return pack(lintFile(Each.Read(), Each.Options(), Each.Named));
+  });
   std::vector<FileResult> Files;
   Files.reserve(Outcomes.size());
   for (size_t I = 0; I < Outcomes.size(); ++I)

@@ -114,6 +114,10 @@ struct Agenda {
 /// Finds the files, and their configurations. Throws `Error` on a bad one.
 Agenda planRun(const RunOptions &Run, const LintOptions &Options);
 
+/// Does the work for each task in a worker. The outcomes are in the order of the tasks.
+std::vector<TaskOutcome> runTasks(const Agenda &Planned, const RunOptions &Run,
+                                  const std::function<std::string(const Task &)> &Work);
+
 /// Lints each file in a process of its own, so that a bad one costs only its own result.
 /// Throws `Error` if the options name a kernel or an argument that no file has.
 RunResult lint(const RunOptions &Run, const LintOptions &Options);
