@@ -66,8 +66,11 @@ class Editor:
 def seconds(*arguments: object) -> float:
     def once() -> float:
         start = time.monotonic()
-        BENCH.run("check", *arguments)
-        return time.monotonic() - start
+        files = BENCH.run("check", *arguments)["files"]
+        taken = time.monotonic() - start
+        if all(file["status"] == "failed" for file in files):
+            sys.exit(f"nothing was analysed, so nothing is timed: {arguments}")
+        return taken
 
     return statistics.median(once() for _ in range(3))
 
