@@ -22,6 +22,25 @@ bool isSwizzle(StringRef Text) {
   return Pattern.match(Text);
 }
 
+/// The scalar that a name such as uint8_t, s16 or float32 spells out; empty for any other name.
+std::string spelledScalar(StringRef Lower) {
+  static const llvm::Regex Pattern("^_*([usif]|[us]?int|fp|float)(8|16|32|64)(_t)?$");
+  llvm::SmallVector<StringRef, 4> Parts;
+  if (!Pattern.match(Lower, &Parts))
+    return "";
+  const StringRef Kind = Parts[1];
+  const StringRef Bits = Parts[2];
+  // INT8 and FLOAT16 are more likely vectors.
+  if (Kind.size() > 2 && Parts[3].empty() && (Bits == "8" || Bits == "16"))
+    return "";
+  if (Kind.starts_with("f"))
+    return Bits == "64" ? "double" : Bits == "32" ? "float" : "half";
+  return std::string(Kind.starts_with("u") ? "u" : "") + (Bits == "8"    ? "char"
+                                                          : Bits == "16" ? "short"
+                                                          : Bits == "32" ? "int"
+                                                                         : "long");
+}
+
 class Reader {
 public:
   Reader(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses)
@@ -189,6 +208,8 @@ private:
       declare("a struct with the members used",
               fmt::format("typedef struct {{ {} }} {};",
                           llvm::join(llvm::make_second_range(Members), " "), Name));
+    if (const std::string Spelled = spelledScalar(Lower); !Spelled.empty())
+      define({Spelled});
     const std::string Base = named({"uint", "u32", "unsigned"}) ? "uint"
                              : named({"u64", "ulong"})          ? "ulong"
                              : named({"u8", "byte", "uchar"})   ? "uchar"
