@@ -92,7 +92,8 @@ def growth(folder: Path) -> dict[str, float]:
     return {
         "files": lint(files=100) / lint(files=10),
         "kernels": lint(kernels=200) / lint(kernels=20),
-        "statements": lint(statements=2000) / lint(statements=200),
+        # In a smaller kernel, the fixed budget for sampling groups would hide the growth.
+        "statements": lint(statements=20_000) / lint(statements=2000),
         "launch": lint(kernels=20, items=200) / lint(kernels=20),
         "trips": lint(kernels=20, trips=10_000) / lint(kernels=20),
     }
