@@ -40,6 +40,7 @@ struct KernelAttributes : clang::ParsedAttrInfo {
   }
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it only links a node into a list.
 const clang::ParsedAttrInfoRegistry::Add<KernelAttributes> Registered("intel-fpga", "");
 
 class PragmaRecorder : public clang::PragmaHandler {

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -85,7 +86,7 @@ int main(int Count, char **Words) {
   } else if (Mode == "save") {
     save(Program);
   } else {
-    launch(Program, "rare", 1, Count > 2 ? std::atoi(Words[2]) : Mode == "flood" ? 100'000 : 1);
+    launch(Program, "rare", 1, Count > 2 ? std::stoi(Words[2]) : Mode == "flood" ? 100'000 : 1);
   }
   if (Mode == "crash")
     std::abort();

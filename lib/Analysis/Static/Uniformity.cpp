@@ -93,10 +93,12 @@ public:
       : TargetTransformInfoImplCRTPBase(Layout), Within(Within) {}
 
   static bool hasBranchDivergence(const Function * = nullptr) { return true; }
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the base dispatches statically.
   bool isSourceOfDivergence(const Value *Candidate) const { return ownScope(Candidate) < Within; }
   bool isAlwaysUniform(const Value *Candidate) const {
     return sharedWithin(Candidate).value_or(Scope::Item) >= Within;
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   Scope Within;
