@@ -1,0 +1,14 @@
+// args: --global 4194304 --local 256 --arg n=256
+// buffers: bodies=4194304 weights=256 out=4194304
+// Uses one field of a struct in a loop, read before it.
+typedef struct {
+  float x, rest[7];
+} Body;
+kernel void field_hoisted(global const Body *bodies, global const float *weights, global float *out,
+                          int n) {
+  int i = get_global_id(0);
+  float x = bodies[i].x, sum = 0.0f;
+  for (int k = 0; k < n; k++)
+    sum = sum * x + weights[k];
+  out[i] = sum;
+}

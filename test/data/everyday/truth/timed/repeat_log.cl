@@ -1,0 +1,9 @@
+// args: --global 8388608 --local 256 --arg steps=128
+// buffers: in=8388608 out=8388608
+// One operation, many times.
+kernel void repeat_log(global const float *in, global float *out, int steps) {
+  float v = in[get_global_id(0)];
+  for (int k = 0; k < steps; k++)
+    v = log(v + 2.0f);
+  out[get_global_id(0)] = v;
+}
