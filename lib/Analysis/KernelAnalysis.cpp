@@ -12,7 +12,7 @@ KernelModel::KernelModel(const Kernel &Subject, const SourceMap &Sources, const 
     : Subject(Subject), Sources(Sources), Target(Target), Flow(*Subject.Code),
       Sites(Flow, Subject.Declared, Sources), Changes(Flow), Uniform(*Subject.Code),
       Algebra(Flow, Sites, Changes, Sources), Code(lower(Flow, Sites, Changes, false)),
-      Costs(findCosts(Flow, Sites, Changes, Sources)) {
+      Costs(findCosts(Flow, Sites, Changes, Algebra, Sources)) {
   Roles = findRoles(*this);
 }
 

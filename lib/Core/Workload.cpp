@@ -25,6 +25,7 @@ void Traffic::add(const Traffic &Other, double Times) {
   Transactions += Other.Transactions * Times;
   Ideal += Other.Ideal * Times;
   Lines += Other.Lines * Times;
+  Passes += Other.Passes * Times;
   Bytes += Other.Bytes * Times;
 }
 

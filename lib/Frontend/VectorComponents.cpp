@@ -10,6 +10,8 @@ namespace {
 
 using namespace llvm;
 
+constexpr unsigned RequestBits = 128;
+
 Value *componentAddress(IRBuilder<> &Builder, const LoadInst &Whole, unsigned Component) {
   return Builder.CreateConstInBoundsGEP1_32(Whole.getType()->getScalarType(), Whole.getOperand(0),
                                             Component);
@@ -70,9 +72,11 @@ void narrowRead(LoadInst &Whole) {
   if (!Only)
     return;
   IRBuilder<> Builder(&Whole);
-  Value *Component = Builder.CreateLoad(Whole.getType()->getScalarType(),
-                                        componentAddress(Builder, Whole, Only->getZExtValue()),
-                                        Whole.isVolatile());
+  LoadInst *Component = Builder.CreateLoad(Whole.getType()->getScalarType(),
+                                           componentAddress(Builder, Whole, Only->getZExtValue()),
+                                           Whole.isVolatile());
+  if (Whole.getType()->getPrimitiveSizeInBits() <= RequestBits)
+    Component->setMetadata(ComponentMetadata, MDNode::get(Whole.getContext(), {}));
   for (User *Reader : make_early_inc_range(Whole.users())) {
     Reader->replaceAllUsesWith(Component);
     cast<Instruction>(Reader)->eraseFromParent();

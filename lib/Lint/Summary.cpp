@@ -162,7 +162,7 @@ std::vector<LineCost> itemize(const Check &Subject,
   for (size_t I = 0; I < Subject.Kernel.Accesses.size(); ++I) {
     const AccessWork &Work = Subject.Kernel.Work.Accesses[I];
     const double Passes =
-        Work.Issued.Transactions *
+        Work.made().Transactions *
         (Work.Memory == Space::Local ? 1 : Target.GranuleBytes / Target.CacheBytesPerClock);
     Add(Subject.Kernel.Accesses[I].Where.Range,
         Passes / Clocks + Work.Queued * Target.AtomicNs * 1e-9);

@@ -7,7 +7,7 @@ namespace kernlint {
 KERNLINT_MEMBERS(SourceRange, File, Line, Column, EndLine, EndColumn)
 KERNLINT_MEMBERS(Launch, Global, Local, GlobalGiven, LocalOrigin)
 KERNLINT_MEMBERS(Operations, Integer, Float, Double, Special, DoubleConversion, Control)
-KERNLINT_MEMBERS(Traffic, Requests, Transactions, Ideal, Lines, Bytes)
+KERNLINT_MEMBERS(Traffic, Requests, Transactions, Ideal, Lines, Passes, Bytes)
 KERNLINT_MEMBERS(Note, Message, Range)
 KERNLINT_MEMBERS(Claim, Is, Predicted, At, Other, Groups, Values, NeedsData)
 KERNLINT_MEMBERS(Confirmation, Is, Evidence)

@@ -18,7 +18,7 @@ std::vector<double> slotsOf(const Workload &Work, const Profile &Target) {
   for (const BlockWork &Block : Work.Blocks)
     Slots.push_back(Block.Runs.Warps * issueSlots(Block.Cost, Target));
   for (const AccessWork &Access : Work.Accesses)
-    Slots[Access.Block] += Access.Issued.Requests;
+    Slots[Access.Block] += Access.made().Requests;
   return Slots;
 }
 

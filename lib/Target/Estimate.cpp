@@ -15,8 +15,8 @@ constexpr double DependentIssueClocks = 3;
 /// A load from local memory or the nearest cache, or a barrier.
 constexpr double NearLatencyClocks = 30;
 /// A store keeps its bytes in the cache until others complete the granule. Below this share of
-/// bytes written, memory has to read the rest.
-constexpr double FullCoverage = 0.75;
+/// bytes written, memory has to read the line.
+constexpr double FullCoverage = 0.8;
 
 bool inDeviceMemory(const AccessWork &Access) {
   return Access.Memory != Space::Local && Access.Memory != Space::Private;
@@ -58,9 +58,9 @@ std::vector<BufferTraffic> addMemoryTerm(const Workload &Work, const Profile &Ta
     if (Access.Kind == AccessKind::Load) {
       Sum.Fetched += Access.FreshBursts * Target.BurstBytes;
     } else {
-      Sum.Written += Access.FreshBursts * Target.BurstBytes;
+      Sum.Written += Access.FreshLines * Target.LineBytes;
       Sum.DirtyGranules += Access.FreshGranules * Target.GranuleBytes;
-      Sum.UsefulWrites += Access.Issued.Bytes;
+      Sum.UsefulWrites += Access.made().Bytes;
     }
   }
   for (size_t I = 0; I < Sums.size(); ++I) {
@@ -89,37 +89,49 @@ public:
         1e-9 * Work.Groups *
         std::max(Target.GroupDispatchNs, Target.WarpDispatchNs * Result.Resident.WarpsPerGroup);
 
-    double Slots = 0;
+    Operations Issued;
     for (const BlockWork &Block : Work.Blocks)
-      Slots += Block.Runs.Warps * issueSlots(Block.Cost, Target);
+      Issued.add(Block.Cost, Block.Runs.Warps);
     for (const AccessWork &Access : Work.Accesses) {
-      Slots += Access.Issued.Requests;
+      // A request takes a slot, as a branch does, but none of the arithmetic pipes.
+      Issued.Control += Access.made().Requests;
       addAccess(Access);
     }
-    Result[Limit::Issue] = Slots * Target.Lanes / Target.FloatLanes * UnitClock;
+    Result[Limit::Issue] =
+        issueSlots(Issued, Target) * Target.Lanes / Target.FloatLanes * UnitClock;
     Result[Limit::Latency] = latencySeconds();
   }
 
 private:
+  /// The bounds keep this right for traffic that a rule has amended, or that was never traced.
+  double passes(const Traffic &Made) const {
+    return std::min(Made.Lines,
+                    std::max({Made.Passes, Made.Requests, Made.Bytes / Target.LineBytes}));
+  }
+
   void addAccess(const AccessWork &Access) {
-    const Traffic &Issued = Access.Issued;
+    const Traffic Issued = Access.made();
     if (Access.Memory == Space::Local) {
       Result[Limit::LocalMemory] += std::max(Issued.Transactions, Access.Queued) * UnitClock;
       return;
     }
-    Result[Limit::Requests] += Issued.Lines * UnitClock;
+    Result[Limit::Requests] += passes(Issued) * UnitClock;
     Result[Limit::Atomics] += Access.Queued * Target.AtomicNs * 1e-9;
     if (Access.Kind == AccessKind::Load) {
       Result[Limit::Cache] +=
           Access.FreshGranules * Target.GranuleBytes / Target.CacheBytesPerClock * UnitClock;
       return;
     }
-    // The nearest cache writes through, so each store goes out, unless its warp stays within the
-    // few lines in which partial stores are merged.
-    const bool Combined = Access.Memory != Space::Private && Issued.waste() > 1.5 &&
-                          Issued.Lines <= Target.WriteCombiningLines * Issued.Requests;
-    const double Granules = Combined ? Access.FreshGranules : Issued.Transactions;
-    const double Lines = Combined ? Access.FreshLines : Issued.Lines;
+    // The nearest cache writes through, so each store goes out, unless it is merged with the next.
+    // That takes a line which is still among the few that wait, and so does the store before.
+    if (Issued.Lines <= 0)
+      return;
+    const double Waiting =
+        std::min(1.0, Target.WriteCombiningLines * Issued.Requests / Issued.Lines);
+    const double Merged =
+        Access.Memory != Space::Private && Issued.waste() > 1.5 ? Waiting * Waiting : 0;
+    const double Granules = std::lerp(Issued.Transactions, Access.FreshGranules, Merged);
+    const double Lines = std::lerp(Issued.Lines, Access.FreshLines, Merged);
     Result[Limit::Cache] +=
         (Granules * Target.StoreGranuleClocks + Lines * Target.StoreLineClocks) * UnitClock;
   }
@@ -140,7 +152,7 @@ private:
       if (Warps <= 0 || Access.Issued.Requests <= 0)
         continue;
       Waits &Sum = PerBlock[Access.Block];
-      Sum.Passes += std::max(Access.Issued.Requests, Access.Issued.Lines) / Warps;
+      Sum.Passes += std::max(Access.made().Requests, passes(Access.made())) / Warps;
       if (!inDeviceMemory(Access) || Access.Kind != AccessKind::Load)
         continue;
       const double Misses = std::min(1.0, Access.FreshGranules / Access.Issued.Transactions);
@@ -148,8 +160,10 @@ private:
       Sum.Misses += Misses;
       Sum.MissSeconds += Misses * 1e-9 * (Cold * MemoryNs + (1 - Cold) * Target.CacheLatencyNs);
     }
-    double Total = 0;
-    double ByWarps = 0;
+    // A slot is free for the next group only when the cache has taken the last store.
+    const double DrainNs = Result.StoredBytes > 0 ? Target.CacheLatencyNs : 0;
+    double Total = Work.Groups * (Target.TurnoverNs + DrainNs) * 1e-9;
+    double ByWarps = Total * Result.Resident.WarpsPerGroup;
     double Longest = 0;
     for (size_t I = 0; I < Work.Blocks.size(); ++I) {
       const BlockWork &Block = Work.Blocks[I];
@@ -210,9 +224,12 @@ const char *toString(Limit Which) {
 }
 
 double issueSlots(const Operations &Cost, const Profile &Target) {
-  return Cost.Integer + Cost.Float + Cost.Control + Cost.Special * Target.SpecialCost +
-         Cost.Double * std::max(1.0, Target.DoubleCost) +
-         Cost.DoubleConversion * Target.DoubleConversionCost;
+  const double Integer = Cost.Integer * Target.IntegerCost;
+  const double Double = Cost.Double * std::max(1.0, Target.DoubleCost);
+  const double Special =
+      Cost.Special * Target.SpecialCost + Cost.DoubleConversion * Target.DoubleConversionCost;
+  return Target.SeparatePipes ? std::max({Cost.total(), Integer, Double, Special})
+                              : Cost.Float + Cost.Control + Integer + Double + Special;
 }
 
 Estimate estimate(const Workload &Work, const Profile &Target) {
@@ -246,11 +263,11 @@ std::vector<std::string> guessesBehind(Limit Which, const Profile &Target) {
       {"group_dispatch_ns", "warp_dispatch_ns"},
       {"bandwidth_gb_s", "burst_bytes"},
       {"cache_bytes_per_clock", "store_granule_clocks", "store_line_clocks", "clock_ghz"},
-      {"line_bytes", "compute_units", "clock_ghz"},
+      {"line_bytes", "lines_per_clock", "compute_units", "clock_ghz"},
       {"banks", "compute_units", "clock_ghz"},
       {"float_lanes", "compute_units", "clock_ghz"},
-      {"memory_latency_ns", "cache_latency_ns", "warps_per_unit"},
-      {"atomic_ns"}};
+      {"turnover_ns", "memory_latency_ns", "cache_latency_ns", "warps_per_unit"},
+      {"atomic_ns", "atomic_queue_bytes"}};
   static const std::vector<std::string> OfPipeline = {"clock_ghz"};
   const bool Pipeline = Target.Kind == DeviceKind::Fpga && Which == Limit::Issue;
   std::vector<std::string> Guessed;

@@ -46,6 +46,7 @@ constexpr Figure Figures[] = {
     {"granule_bytes", &Profile::GranuleBytes, false, 256},
     {"burst_bytes", &Profile::BurstBytes, false, 256},
     {"line_bytes", &Profile::LineBytes, false, 256},
+    {"lines_per_clock", &Profile::LinesPerClock},
     {"request_bytes", &Profile::RequestBytes, false, 128},
     {"request_components", &Profile::RequestComponents, false, 16},
     {"splits_vector_functions", &Profile::SplitsVectorFunctions},
@@ -60,16 +61,20 @@ constexpr Figure Figures[] = {
     {"local_bytes_per_group", &Profile::LocalBytesPerGroup},
     {"local_bytes_per_unit", &Profile::LocalBytesPerUnit},
     {"float_lanes", &Profile::FloatLanes},
+    {"separate_pipes", &Profile::SeparatePipes},
+    {"integer_cost", &Profile::IntegerCost},
     {"special_cost", &Profile::SpecialCost},
     {"double_cost", &Profile::DoubleCost, true},
     {"double_conversion_cost", &Profile::DoubleConversionCost, true},
     {"launch_us", &Profile::LaunchUs, true},
     {"group_dispatch_ns", &Profile::GroupDispatchNs, true},
     {"warp_dispatch_ns", &Profile::WarpDispatchNs, true},
+    {"turnover_ns", &Profile::TurnoverNs, true},
     {"memory_latency_ns", &Profile::MemoryLatencyNs},
     {"loaded_latency_factor", &Profile::LoadedLatencyFactor},
     {"cache_latency_ns", &Profile::CacheLatencyNs},
     {"atomic_ns", &Profile::AtomicNs},
+    {"atomic_queue_bytes", &Profile::AtomicQueueBytes},
 };
 
 constexpr const char *KindNames[] = {"gpu", "cpu", "fpga"};

@@ -37,6 +37,17 @@ public:
     return Total;
   }
 
+  /// The most distinct words in any one bank.
+  int busiestBank(Piece Part, unsigned Banks) const {
+    std::array<int, 64> WordsInBank = {};
+    int Most = 0;
+    units(Part, BankBytes, [&](int64_t First, int64_t Last) {
+      for (int64_t Word = First; Word <= Last; ++Word)
+        Most = std::max(Most, ++WordsInBank[Word & (Banks - 1)]);
+    });
+    return Most;
+  }
+
 private:
   std::array<int64_t, MaxLanes> Values;
   size_t Count = 0;
@@ -49,7 +60,13 @@ void addGlobal(Traffic &Sum, const SortedAddresses &Sorted, Piece Part, const Pr
   Sum.Bytes += static_cast<double>(Bytes);
   Sum.Ideal += static_cast<double>(divideUp(Bytes, Target.GranuleBytes));
   Sum.Transactions += static_cast<double>(Sorted.countUnits(Part, Target.GranuleBytes));
-  Sum.Lines += static_cast<double>(Sorted.countUnits(Part, Target.LineBytes));
+  const int64_t Lines = Sorted.countUnits(Part, Target.LineBytes);
+  int64_t Passes = divideUp(Lines, Target.LinesPerClock);
+  if (Passes < Lines)
+    Passes = std::max<int64_t>(
+        Passes, Sorted.busiestBank(Part, std::max(1U, Target.LineBytes / BankBytes)));
+  Sum.Lines += static_cast<double>(Lines);
+  Sum.Passes += static_cast<double>(Passes);
 }
 
 /// Whether each active lane has the address of lane ^ `Flip`; an idle partner matches.
@@ -80,16 +97,9 @@ void addLocal(Traffic &Sum, const WarpAccess &Warp, Piece Part, const Profile &T
     const uint64_t Lanes = Warp.ActiveLanes & PhaseMask << First;
     if (!Lanes)
       continue;
-    std::array<int, 64> WordsInBank = {};
-    int Passes = 0;
-    int64_t Words = 0;
     const SortedAddresses Sorted(Warp.Addresses, Lanes);
-    Sorted.units(Part, BankBytes, [&](int64_t FirstWord, int64_t LastWord) {
-      for (int64_t Word = FirstWord; Word <= LastWord; ++Word, ++Words)
-        Passes = std::max(Passes, ++WordsInBank[Word & (Target.Banks - 1)]);
-    });
-    Sum.Transactions += Passes;
-    Sum.Ideal += static_cast<double>(divideUp(Words, Target.Banks));
+    Sum.Transactions += Sorted.busiestBank(Part, Target.Banks);
+    Sum.Ideal += static_cast<double>(divideUp(Sorted.countUnits(Part, BankBytes), Target.Banks));
     Sum.Bytes += static_cast<double>(Sorted.countUnits(Part, 1));
   }
 }
@@ -135,6 +145,12 @@ Traffic countTraffic(const WarpAccess &Warp, std::span<const Piece> Pieces, cons
   for (const Piece Part : Pieces)
     addGlobal(Sum, Sorted, Part, Target);
   return Sum;
+}
+
+Traffic denseTraffic(double Requests, double Bytes, const Profile &Target) {
+  const double Granules = Bytes / Target.GranuleBytes;
+  const double Lines = Bytes / Target.LineBytes;
+  return {Requests, Granules, Granules, Lines, Lines, Bytes};
 }
 
 } // namespace kernlint

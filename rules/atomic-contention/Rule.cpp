@@ -13,12 +13,10 @@ void judge(Check &C) {
   std::vector<unsigned> Crowded;
   for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I) {
     AccessWork &Each = Cured.Accesses[I];
-    const bool Local = Each.Memory == Space::Local;
-    const double Fair = Local ? Each.Issued.Requests : Work.Blocks[Each.Block].Runs.Groups;
     if (Each.Kind != AccessKind::Atomic || C.Kernel.Accesses[I].Gather ||
-        Each.Queued <= (Local ? MostLocalWays * Fair : MostPerGroup * Work.Groups))
+        Each.Sharers <= (Each.Memory == Space::Local ? MostLocalWays : MostPerGroup))
       continue;
-    Each.Queued = Local ? Fair : Work.Groups;
+    Each.Queued /= Each.Sharers;
     Crowded.push_back(I);
   }
   if (Crowded.empty())
@@ -32,11 +30,12 @@ void judge(Check &C) {
   Finding &Found = C.cost(
       Subject.Where, {C.gain(Cured), Subject.RestsOn, Subject.Assumed, Doubtful},
       fmt::format("many work-items queue for one address in {}", inQuotes(Subject.Where.Text)));
-  Found.note(Queue.Memory == Space::Local
-                 ? fmt::format("{} lanes of a {} take turns",
-                               amount(Queue.Queued / Queue.Issued.Requests), C.Target.WarpName)
-                 : fmt::format("{} take turns, which lasts {}", counted(Queue.Queued, "operation"),
-                               duration(Queue.Queued * C.Target.AtomicNs * 1e-9)));
+  Found.note(
+      Queue.Memory == Space::Local
+          ? fmt::format("{} lanes of a {} take turns", amount(Queue.Sharers), C.Target.WarpName)
+          : fmt::format("{} of each group have the same address, and the queue lasts {}",
+                        counted(Queue.Sharers, "operation"),
+                        duration(Queue.Queued * C.Target.AtomicNs * 1e-9)));
   for (const unsigned Each : Crowded)
     alsoAt(Found, C.Kernel.Accesses[Each].Where, "so they do here");
   Found.claims(Claim::Kind::Contention);

@@ -17,9 +17,8 @@ void judge(Check &C) {
   Operations PerItem;
   for (const Promotion &Each : C.Kernel.Promotions) {
     for (const auto &[Block, Cost] : Each.Cost) {
-      Cured.Blocks[Block].Cost.add(
-          {.Float = -Cost.Double, .Double = Cost.Double, .DoubleConversion = Cost.DoubleConversion},
-          -1);
+      Cured.Blocks[Block].Cost.add(Cost, -1);
+      Cured.Blocks[Block].Cost.add(Each.InFloat.at(Block));
       PerItem.add(Cost, Cured.Blocks[Block].Runs.Items / Cured.items());
     }
   }

@@ -148,7 +148,8 @@ bool isDoubtful(const KernelFacts &Kernel, Cause Why, unsigned Number) {
 void report(Check &C, Cause Why, std::vector<unsigned> Members, double Gain) {
   const auto &Accesses = C.Kernel.Accesses;
   std::ranges::stable_sort(Members, std::greater(), [&](unsigned Each) {
-    return Accesses[Each].Whole.Transactions - Accesses[Each].Whole.Ideal;
+    return (Accesses[Each].Whole.Transactions - Accesses[Each].Whole.Ideal) *
+           C.Kernel.Work.Accesses[Each].ShareMade;
   });
   if (Gain < ClearGain)
     std::erase_if(Members,

@@ -14,8 +14,7 @@ bool judgeSplitting(Check &C) {
   for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I) {
     const Access &Each = C.Kernel.Accesses[I];
     Traffic &Issued = Cured.Accesses[I].Issued;
-    if (Each.Gather || Each.Shape.How == AccessShape::Form::Aggregate ||
-        Cured.Accesses[I].Memory != Space::Global || Each.Whole.waste() > 1.5 ||
+    if (Each.Gather || Cured.Accesses[I].Memory != Space::Global || Each.Whole.waste() > 1.5 ||
         Issued.Transactions < 2 * Each.Whole.Transactions || Issued.Requests <= 0)
       continue;
     Split.push_back(I);
@@ -33,7 +32,8 @@ bool judgeSplitting(Check &C) {
   // it.
   const bool Usual =
       Subject.Shape.How == AccessShape::Form::Pointer && Subject.Shape.bytes() <= AlignedBytes;
-  if (Gain < ClearGain && (Subject.Shape.Components < WideComponents || Usual))
+  const bool Struct = Subject.Shape.How == AccessShape::Form::Aggregate;
+  if (Gain < ClearGain && (Subject.Shape.Components < WideComponents || Usual || Struct))
     return false;
   const auto Summary = [&](unsigned Each) {
     return fmt::format("{} is split into {} accesses on {}",
@@ -52,7 +52,9 @@ bool judgeSplitting(Check &C) {
                C.Kernel.Work.Accesses[Worst].Issued.Transactions / Subject.Whole.Ideal);
   if (Subject.Shape.How == AccessShape::Form::VectorFunction)
     Found.plans(FixPlan::Kind::VectorPointers);
-  Found.help(Subject.Shape.How == AccessShape::Form::VectorFunction &&
+  Found.help(Struct ? "a struct is copied in pieces as wide as its alignment: align it to 16 bytes "
+                      "if it has at most 32, or else keep its parts in arrays of their own"
+             : Subject.Shape.How == AccessShape::Form::VectorFunction &&
                      Subject.Shape.bytes() <= AlignedBytes
                  ? "if the address is aligned, go through a pointer to the vector type"
                  : "use aligned vectors of at most 16 bytes, with neighbouring work-items on "

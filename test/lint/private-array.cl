@@ -30,3 +30,40 @@ kernel void counter_follows_data(global const float *in, global float *out) {
       v[n++] = in[x + dx];
   out[x] = v[0] * v[3];
 }
+kernel void picked_by_selections(global float *data) {
+  int x = get_global_id(0);
+  float v[3] = {data[x] + 1, data[x] * 2, -data[x]};
+  data[x] = v[x % 3];
+}
+kernel void too_many_selections(global float *data, int n) {
+  int x = get_global_id(0);
+  float v[16] = {data[x]}; // warning: private-array: v[k & 15]
+  for (int k = 0; k < n; ++k)
+    v[(x + k) & 15] += v[k & 15];
+  data[x] = v[0];
+}
+kernel void table_of_constants(global float *data, int n) {
+  int x = get_global_id(0);
+  float gain[16] = {1, 3, 2, 7, 5, 9, 4, 6, 8, 2, 5, 3, 7, 1, 9, 4};
+  for (int k = 0; k < n; ++k)
+    data[x] *= gain[(x + k) & 15] + gain[k & 15];
+}
+kernel void long_loop_of_constant_length(global float *data) {
+  float v[100], sum = 0;
+  for (int k = 0; k < 100; ++k)
+    sum += v[k] = data[k * get_global_size(0) + get_global_id(0)];
+  for (int k = 0; k < 100; ++k)
+    sum = fabs(v[k] - sum);
+  data[get_global_id(0)] = sum;
+}
+kernel void insertion_sort(global const float *in, global float *out) {
+  float v[9];
+  for (int k = 0; k < 9; ++k) {
+    float next = in[get_global_id(0) + k];
+    int j = k;
+    for (; j > 0 && v[j - 1] > next; --j)
+      v[j] = v[j - 1];
+    v[j] = next;
+  }
+  out[get_global_id(0)] = v[4];
+}

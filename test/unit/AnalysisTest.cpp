@@ -153,8 +153,43 @@ TEST(Work, IsCountedPerItem) {
   EXPECT_EQ(Kernel.BytesPerItem, 32);
   EXPECT_EQ(Kernel.MemoryWidth, 16);
   EXPECT_EQ(Kernel.ArithmeticWidth, 4);
-  EXPECT_NEAR(analyse("if (lid % 4 == 0) for (int i = 0; i < n; ++i) a[gid] *= 3").ActiveLanes, 8,
-              0.5);
+  EXPECT_NEAR(
+      analyse("if (lid % 4 == 0) for (int i = 0; i < n; ++i) a[gid] = sin(a[gid])").ActiveLanes, 8,
+      0.5);
+}
+
+TEST(Work, LeavesALoopOnlyIfItsValuesStayTheSame) {
+  const auto Floats = [](const std::string &Body) {
+    return analyse("for (int i = 0; i < n; ++i) " + Body).OperationsPerItem.Float;
+  };
+  EXPECT_DOUBLE_EQ(Floats("tile[i] = 3 * a[gid]"), 1);
+  EXPECT_DOUBLE_EQ(Floats("a[gid] = 3 * a[gid]"), 100);
+}
+
+TEST(Work, OfWideIntegersIsInWords) {
+  const auto PerTrip = [](const std::string &Type, const std::string &Step) {
+    const auto Integer = [&](const std::string &Body) {
+      return analyse(Type + " z = index[gid]; for (int i = 0; i < n; ++i) " + Body +
+                     "; index[gid] = z")
+          .OperationsPerItem.Integer;
+    };
+    return (Integer("{ " + Step + "; " + Step + "; }") - Integer(Step)) / 100;
+  };
+  EXPECT_NEAR(PerTrip("uint", "z *= z"), 1, 0.2);
+  EXPECT_NEAR(PerTrip("ulong", "z *= z"), 4, 0.2);
+  EXPECT_NEAR(PerTrip("ulong", "z ^= z >> 3"), 4, 0.2);
+}
+
+TEST(Time, ComponentsOfAVectorAreFetchedTogether) {
+  const auto Passes = [](const std::string &Value) {
+    for (const auto &[Name, Seconds] :
+         analyse("local float4 *v = (local float4 *)tile; a[gid] = " + Value).Terms)
+      if (Name == "local-memory")
+        return Seconds;
+    return 0.0;
+  };
+  EXPECT_DOUBLE_EQ(Passes("v[lid].x - v[lid].y"), Passes("v[lid].x"));
+  EXPECT_DOUBLE_EQ(Passes("v[lid].x - v[lid + 1].y"), 2 * Passes("v[lid].x"));
 }
 
 } // namespace

@@ -55,6 +55,28 @@ TEST(Transactions, MatchTheProbesOfAnH100) {
   EXPECT_EQ(Probes, 252);
 }
 
+TEST(Transactions, ShareAPassWhereLinesUseOtherBanks) {
+  const Profile H100 = loadProfile("nvidia-h100");
+  const auto Passes = [&](int64_t Stride) {
+    std::vector<int64_t> Addresses(H100.Lanes);
+    for (size_t Lane = 0; Lane < Addresses.size(); ++Lane)
+      Addresses[Lane] = 4 * (1 + Stride * static_cast<int64_t>(Lane));
+    return countTraffic({Addresses, UINT32_MAX, Space::Global, AccessKind::Load}, wholeAccess({}),
+                        H100)
+        .Passes;
+  };
+  EXPECT_EQ(Passes(1), 1);
+  EXPECT_EQ(Passes(32), 32);
+  EXPECT_EQ(Passes(33), 16);
+}
+
+TEST(Estimates, OverlapOnlySeparatePipes) {
+  const Operations Cost{.Float = 10, .Special = 1};
+  EXPECT_EQ(issueSlots(Cost, loadProfile("nvidia-h100")), 11);
+  EXPECT_EQ(issueSlots(Cost, loadProfile("amd-cdna")), 14);
+  EXPECT_EQ(issueSlots({.Float = 1, .Special = 1}, loadProfile("nvidia-h100")), 8);
+}
+
 TEST(Profiles, SurviveBeingPrinted) {
   EXPECT_EQ(builtinTargets().size(), 13);
   for (const std::string &Name : builtinTargets()) {

@@ -265,8 +265,9 @@ struct SpilledArray {
 /// Float arithmetic that a double constant turns into double arithmetic.
 struct Promotion {
   Site Constant;
-  /// The operations that it makes double, by block.
+  /// The operations that it makes double, by block, and what they would be without it.
   std::map<unsigned, Operations> Cost;
+  std::map<unsigned, Operations> InFloat;
 };
 
 struct KernelFacts {

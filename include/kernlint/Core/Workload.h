@@ -63,6 +63,8 @@ struct Traffic {
   /// The transactions that the same bytes would take if they lay side by side.
   double Ideal = 0;
   double Lines = 0;
+  /// Clocks of the nearest cache, which serves lines together where their words lie in other banks.
+  double Passes = 0;
   /// Distinct bytes, summed over requests.
   double Bytes = 0;
 
@@ -83,8 +85,14 @@ struct AccessWork {
   double FreshGranules = 0;
   double FreshBursts = 0;
   double FreshLines = 0;
-  /// Atomic operations that queue up at the busiest address.
+  /// Of the requests. For the rest, a compiler keeps the value in a register.
+  double ShareMade = 1;
+  /// Steps of atomic operations in the busiest queue.
   double Queued = 0;
+  /// The atomic operations of a group, or for local memory of a warp, that have one address.
+  double Sharers = 1;
+
+  Traffic made() const { return Issued.scaled(ShareMade); }
 };
 
 /// The distance from the lowest to the highest byte touched, which bounds the traffic that

@@ -68,6 +68,9 @@ struct Builtin {
 Builtin classify(const llvm::Function &Callee);
 Builtin classify(const llvm::CallBase &Call);
 
+/// Marks the load of one component from a vector that a single request could fetch whole.
+inline constexpr const char *ComponentMetadata = "kernlint.component";
+
 /// The address spaces of the spir64 target.
 enum AddressSpace : uint8_t { PrivateSpace, GlobalSpace, ConstantSpace, LocalSpace, GenericSpace };
 

@@ -37,6 +37,7 @@ struct Profile {
   unsigned GranuleBytes = 0;
   unsigned BurstBytes = 0;
   unsigned LineBytes = 0;
+  unsigned LinesPerClock = 0;
   unsigned RequestBytes = 0;
   unsigned RequestComponents = 0;
   bool SplitsVectorFunctions = false;
@@ -53,6 +54,8 @@ struct Profile {
   unsigned LocalBytesPerUnit = 0;
 
   double FloatLanes = 0;
+  bool SeparatePipes = false;
+  double IntegerCost = 0;
   double SpecialCost = 0;
   double DoubleCost = 0;
   double DoubleConversionCost = 0;
@@ -60,10 +63,12 @@ struct Profile {
   double LaunchUs = 0;
   double GroupDispatchNs = 0;
   double WarpDispatchNs = 0;
+  double TurnoverNs = 0;
   double MemoryLatencyNs = 0;
   double LoadedLatencyFactor = 0;
   double CacheLatencyNs = 0;
   double AtomicNs = 0;
+  unsigned AtomicQueueBytes = 0;
 
   /// What its compiler predefines, as "NAME" or "NAME=VALUE".
   std::vector<std::string> Macros;

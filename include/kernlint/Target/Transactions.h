@@ -32,4 +32,7 @@ struct WarpAccess {
 /// One request for each piece.
 Traffic countTraffic(const WarpAccess &Warp, std::span<const Piece> Pieces, const Profile &Target);
 
+/// Of requests whose lanes lie side by side.
+Traffic denseTraffic(double Requests, double Bytes, const Profile &Target);
+
 } // namespace kernlint

@@ -5,10 +5,6 @@
 namespace kernlint {
 namespace {
 
-double spanOf(const AccessNotes &Notes) {
-  return Notes.High < Notes.Low ? 0 : static_cast<double>(Notes.High - Notes.Low + 1);
-}
-
 /// An image's layout is the driver's secret. It is taken to suit the access, and to have one pixel
 /// for each work-item.
 void addImageTraffic(Workload &Work, const KernelModel &Model) {
@@ -22,8 +18,7 @@ void addImageTraffic(Workload &Work, const KernelModel &Model) {
     const Executions &Runs = Work.Blocks[Site.Block].Runs;
     const double Bytes = Runs.Items * Site.Shape.bytes();
     const double Fresh = Bytes / std::max(1.0, Visits[Site.Object]);
-    Access.Issued = {Runs.Warps, Bytes / Target.GranuleBytes, Bytes / Target.GranuleBytes,
-                     Bytes / Target.LineBytes, Bytes};
+    Access.Issued = denseTraffic(Runs.Warps, Bytes, Target);
     Access.FreshGranules = Fresh / Target.GranuleBytes;
     Access.FreshBursts = Fresh / Target.BurstBytes;
     Access.FreshLines = Fresh / Target.LineBytes;
@@ -32,18 +27,24 @@ void addImageTraffic(Workload &Work, const KernelModel &Model) {
   }
 }
 
-double queuedAtomics(const AccessSite &Site, const AccessNotes &Notes, const Traffic &Issued,
-                     const Executions &Runs, const KernelModel &Model) {
-  // Where a compiler sees that a warp has one address, it combines the lanes first.
-  const bool Combined = Model.Uniform.of(Site.Pointer) >= Scope::Warp;
-  const double Operations = Combined ? Runs.Warps : Runs.Items;
-  const double Bytes = Site.Shape.bytes();
-  if (Operations <= 0)
-    return 0;
-  // Local atomics queue only within their warp.
-  if (Site.Memory == Space::Local)
-    return Operations * Issued.Requests * Bytes / Issued.Bytes;
-  return Operations * Bytes / spanOf(Notes);
+double tripsOf(const llvm::Loop &Subject, const Workload &Work, const ControlFlow &Flow) {
+  const auto Warps = [&](const llvm::BasicBlock *Block) {
+    return Block ? Work.Blocks[Flow.indexOf(Block)].Runs.Warps : 0;
+  };
+  const double Entries = Warps(Subject.getLoopPreheader());
+  return Entries > 0 ? std::max(1.0, Warps(Subject.getLoopLatch()) / Entries) : 1;
+}
+
+/// A loop of unknown length that is too short for its unrolled body runs trip by trip.
+void overlapTrips(Workload &Work, const KernelModel &Model) {
+  for (const auto [Block, Counts] : llvm::zip(Model.Flow.Blocks, Work.Blocks)) {
+    const llvm::Loop *Around = Model.Flow.LoopTree.getLoopFor(Block);
+    if (!Around)
+      continue;
+    const double Trips = tripsOf(*Around, Work, Model.Flow);
+    if (Trips >= UsualUnrolling || Model.Changes.isUnrolled(*Around))
+      Counts.LoadRounds /= std::min(Trips, Model.Costs.TripsInFlight[Model.Flow.indexOf(Around)]);
+  }
 }
 
 void addFootprint(AccessWork &Access, const AccessNotes &Notes, const Traffic &Whole,
@@ -84,15 +85,17 @@ Workload buildWorkload(const KernelModel &Model, const LaunchOptions &Options,
     Work.ItemsPerClock *= static_cast<double>(Factor ? std::max<int64_t>(1, Factor->Value) : 1);
   for (const auto [Block, Runs] : llvm::zip(Work.Blocks, Counted.Totals.Blocks))
     Block.Runs = Runs;
+  overlapTrips(Work, Model);
 
   std::vector<std::array<AccessNotes, 2>> Reach(Model.Sites.Objects.size());
-  for (const auto [Site, Counts, Notes] :
-       llvm::zip(Model.Sites.Accesses, Counted.Totals.Accesses, Counted.Seen.Accesses)) {
+  for (const auto [Site, Counts, Notes, Spared] :
+       llvm::zip(Model.Sites.Accesses, Counted.Totals.Accesses, Counted.Seen.Accesses,
+                 Model.Costs.Reused)) {
     AccessWork Access{Site.Memory, Site.Kind, Site.Block, Site.Object, Counts.Issued};
     addFootprint(Access, Notes, Counts.Whole, Model.Target);
-    if (Site.Kind == AccessKind::Atomic)
-      Access.Queued =
-          queuedAtomics(Site, Notes, Counts.Issued, Work.Blocks[Site.Block].Runs, Model);
+    Access.ShareMade = Spared.Echoes ? 0 : 1;
+    for (const llvm::Loop *Each : Spared.Across)
+      Access.ShareMade /= tripsOf(*Each, Work, Model.Flow);
     Work.Accesses.push_back(Access);
     if (Counts.Issued.Requests > 0) {
       AccessNotes &Joined = Reach[Site.Object][Site.Kind == AccessKind::Load ? 0 : 1];
@@ -108,7 +111,7 @@ Workload buildWorkload(const KernelModel &Model, const LaunchOptions &Options,
       // The range of stand-in addresses says nothing about the size of the real array.
       return Side.Address & (taint::Memory | taint::Data)
                  ? static_cast<double>(Described.Bytes.value_or(INT64_MAX))
-                 : spanOf(Side) + Model.Target.BurstBytes;
+                 : Side.span() + Model.Target.BurstBytes;
     };
     Work.Buffers.push_back({Span(Sides[0]), Span(Sides[1])});
     // A local argument of unknown size is as large as the kernel was seen to use it.
@@ -123,6 +126,7 @@ Workload buildWorkload(const KernelModel &Model, const LaunchOptions &Options,
               : Model.Target.LocalBytesPerGroup)));
   }
   addImageTraffic(Work, Model);
+  addAtomicQueues(Work, Model, Setting, Counted);
   return Work;
 }
 

@@ -10,10 +10,11 @@ namespace {
 
 using namespace llvm;
 
-/// How far compilers unroll an innermost loop whose trip count is known on entry.
-constexpr double UsualUnrolling = 4;
-/// The most loads that one work-item keeps in flight.
-constexpr double MostLoadsInFlight = 16;
+/// A body of up to this many operations is unrolled further, and so far.
+constexpr double ShortBody = 8;
+constexpr double MostUnrolling = 16;
+/// To count the trips that do not fill an unrolled body, and to branch to them.
+constexpr Operations LeftoverTrips{.Integer = 8, .Control = 4};
 
 /// The most bytes of vectors that one block holds at once.
 int64_t liveVectorBytes(const BasicBlock &Block) {
@@ -39,11 +40,14 @@ int64_t liveVectorBytes(const BasicBlock &Block) {
 
 class CostFinder {
 public:
-  CostFinder(const ControlFlow &Flow, const Inventory &Sites, const Recurrences &Changes)
-      : Flow(Flow), Sites(Sites), Changes(Changes) {}
+  CostFinder(const ControlFlow &Flow, const Inventory &Sites, const Recurrences &Changes,
+             const Formulas &Algebra)
+      : Flow(Flow), Sites(Sites), Changes(Changes), Algebra(Algebra) {}
 
   StaticCosts run(const SourceMap &Sources) && {
     Result.Blocks.resize(Flow.Blocks.size());
+    Result.Reused = findReuse(Flow, Sites, Changes, Algebra);
+    pinToLoads();
     for (const PromotedCode &Each : findPromotions(Flow, Sources))
       addPromotion(Each);
     for (const BasicBlock *Block : Flow.Blocks) {
@@ -51,16 +55,32 @@ public:
         addInstruction(Next);
       Result.LiveVectorBytes = std::max(Result.LiveVectorBytes, liveVectorBytes(*Block));
     }
+    std::vector<double> Unrolling;
     for (const Loop *Each : Flow.Loops)
-      addLoop(*Each);
+      addLoop(*Each, Unrolling.emplace_back(unrolling(*Each)));
     for (const BarrierSite &Site : Sites.Barriers)
       ++Result.Blocks[Site.Described.Block].Barriers;
-    addLoadRounds();
+    overlapLoads(Result, Flow, Sites, Changes, Algebra, Unrolling);
     Result.ArithmeticWidth = Instructions > 0 ? Components / Instructions : 1;
     return std::move(Result);
   }
 
 private:
+  /// Work on a value that its loop rewrites stays in that loop, though the address is invariant.
+  void pinToLoads() {
+    for (const auto [Site, Spared] : zip(Sites.Accesses, Result.Reused)) {
+      if (Site.Kind != AccessKind::Load || !Spared.Rewritten)
+        continue;
+      const Loop *Around = Flow.loopOf(*Site.At);
+      SmallVector<const Instruction *> Pending = {Site.At};
+      while (!Pending.empty())
+        for (const User *Reader : Pending.pop_back_val()->users())
+          if (const auto *Next = cast<Instruction>(Reader);
+              Around->contains(Next) && isPure(*Next) && Pinned.insert({Next, Around}).second)
+            Pending.push_back(Next);
+    }
+  }
+
   /// The block that an instruction ends up in, or none if it costs nothing.
   std::optional<unsigned> homeOf(const Instruction &Subject) const {
     const Loop *Around = Flow.loopOf(Subject);
@@ -74,6 +94,7 @@ private:
     }
     const BasicBlock *Home = Subject.getParent();
     for (; Around && Around->getLoopPreheader() && isPure(Subject) &&
+           !Pinned.contains({&Subject, Around}) &&
            Changes.of(&Subject, *Around) == Recurrences::Change::None;
          Around = Around->getParentLoop())
       Home = Around->getLoopPreheader();
@@ -102,7 +123,12 @@ private:
   }
 
   void addInstruction(const Instruction &Subject) {
-    const Operations Cost = Narrowed.contains(&Subject) ? Operations{} : withHelpers(Subject);
+    Operations Cost = Narrowed.contains(&Subject) ? Operations{} : withHelpers(Subject);
+    if (const Loop *Around = Flow.loopOf(Subject);
+        Around && Cost.Special > 0 && Subject.isIntDivRem() &&
+        Subject.getType()->getScalarSizeInBits() <= 32 &&
+        Changes.of(Subject.getOperand(1), *Around) == Recurrences::Change::None)
+      Cost = {.Integer = Cost.Integer / 2}; // The other half is the divisor's reciprocal.
     if (Cost.total() == 0)
       return;
     if (const std::optional<unsigned> Home = homeOf(Subject)) {
@@ -127,27 +153,49 @@ private:
   void addPromotion(const PromotedCode &Code) {
     Promotion &Added = Result.Promotions.emplace_back(Promotion{Code.Constant});
     for (const Instruction *Member : Code.Members) {
-      if (Code.Free)
+      if (Code.Free) {
         Narrowed.insert(Member);
-      else if (const std::optional<unsigned> Home = homeOf(*Member))
+      } else if (const std::optional<unsigned> Home = homeOf(*Member)) {
         Added.Cost[*Home].add(operationsOf(*Member));
+        Added.InFloat[*Home].add(operationsInFloat(*Member));
+      }
     }
+  }
+
+  /// Any other step would take a division to count the trips, so compilers leave the loop rolled.
+  bool stepsByConstant(const Loop &Subject) const {
+    return any_of(Subject.blocks(), [&](const BasicBlock *Block) {
+      const ICmpInst *Test = Changes.closedExit(*Block, Subject);
+      if (!Test)
+        return false;
+      const std::optional<Polynomial> Step =
+          Algebra.slope(Algebra.of(Test->getOperand(0)) - Algebra.of(Test->getOperand(1)), Subject);
+      return !Step || Step->asConstant();
+    });
   }
 
   /// How many trips a compiler puts side by side.
   double unrolling(const Loop &Subject) const {
     if (Changes.isUnrolled(Subject))
       return std::clamp<double>(Changes.constantTrips(Subject).value_or(UsualUnrolling), 1,
-                                MostLoadsInFlight);
+                                MostUnrolling);
     if (const unsigned Asked = unrollRequest(Subject).value_or(0))
       return Asked;
-    return Subject.isInnermost() && Changes.isCountable(Subject) ? UsualUnrolling : 1;
+    if (!Subject.isInnermost() || !stepsByConstant(Subject))
+      return 1;
+    double Body = 0;
+    for (const BasicBlock *Block : Subject.blocks())
+      Body += Result.Blocks[Flow.indexOf(Block)].Cost.total();
+    return Body <= ShortBody ? MostUnrolling : UsualUnrolling;
   }
 
-  void addLoop(const Loop &Subject) {
+  void addLoop(const Loop &Subject, double Unrolling) {
     if (!Changes.isUnrolled(Subject) && Changes.isCountable(Subject))
       Result.Blocks[Flow.indexOf(Subject.getHeader())].Cost.add({.Integer = 1, .Control = 1},
-                                                                1 / unrolling(Subject));
+                                                                1 / Unrolling);
+    if (const BasicBlock *Entry = Subject.getLoopPreheader();
+        Entry && Unrolling > 1 && !Changes.isUnrolled(Subject) && !Changes.constantTrips(Subject))
+      Result.Blocks[Flow.indexOf(Entry)].Cost.add(LeftoverTrips);
     // An FPGA compiler copies a loop's body only when it is asked to.
     if (const std::optional<unsigned> Asked = unrollRequest(Subject))
       for (const BasicBlock *Block : Subject.blocks())
@@ -155,52 +203,14 @@ private:
             *Asked ? *Asked : Changes.constantTrips(Subject).value_or(0) + 1;
   }
 
-  /// Loads overlap unless one needs another's result, or a store between them might alias.
-  void addLoadRounds() {
-    DenseMap<const Value *, const AccessSite *> SiteAt;
-    DenseSet<const Loop *> Serial;
-    for (const AccessSite &Site : Sites.Accesses) {
-      SiteAt[Site.At] = &Site;
-      if (Site.Kind != AccessKind::Load && Site.Memory != Space::Local && !isRestricted(Site))
-        Serial.insert(Flow.loopOf(*Site.At));
-    }
-    for (const BarrierSite &Site : Sites.Barriers)
-      Serial.insert(Flow.loopOf(*Site.At));
-
-    for (const auto [Number, Block] : enumerate(Flow.Blocks)) {
-      SmallDenseMap<const Value *, unsigned> ReadyAfter;
-      unsigned Earliest = 0;
-      unsigned Rounds = 0;
-      for (const Instruction &Next : *Block) {
-        unsigned Ready = 0;
-        if (Rounds)
-          for (const Value *Operand : Next.operands())
-            Ready = std::max(Ready, ReadyAfter.lookup(Operand));
-        const AccessSite *Site = SiteAt.lookup(&Next);
-        if (Site && Site->Kind == AccessKind::Load)
-          Rounds = std::max(Rounds, Ready = std::max(Ready, Earliest) + 1);
-        else if (Site && Site->Memory == Space::Global && !isRestricted(*Site))
-          Earliest = std::max(Earliest, Ready);
-        if (Ready)
-          ReadyAfter[&Next] = Ready;
-      }
-      const Loop *Around = Flow.LoopTree.getLoopFor(Block);
-      Result.Blocks[Number].LoadRounds =
-          Rounds / (Around && !Serial.contains(Around) ? unrolling(*Around) : 1);
-    }
-  }
-
-  bool isRestricted(const AccessSite &Site) const {
-    const auto *Root = dyn_cast_or_null<Argument>(Sites.Objects[Site.Object].Root);
-    return Site.How == AccessSite::Via::Image || (Root && Root->hasNoAliasAttr());
-  }
-
   const ControlFlow &Flow;
   const Inventory &Sites;
   const Recurrences &Changes;
+  const Formulas &Algebra;
   StaticCosts Result;
   DenseMap<const Function *, Operations> Helpers;
   DenseSet<const Instruction *> Narrowed;
+  DenseSet<std::pair<const Instruction *, const Loop *>> Pinned;
   double Instructions = 0;
   double Components = 0;
 };
@@ -208,8 +218,8 @@ private:
 } // namespace
 
 StaticCosts findCosts(const ControlFlow &Flow, const Inventory &Sites, const Recurrences &Changes,
-                      const SourceMap &Sources) {
-  return CostFinder(Flow, Sites, Changes).run(Sources);
+                      const Formulas &Algebra, const SourceMap &Sources) {
+  return CostFinder(Flow, Sites, Changes, Algebra).run(Sources);
 }
 
 } // namespace kernlint

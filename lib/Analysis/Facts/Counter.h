@@ -43,6 +43,8 @@ struct AccessNotes {
   /// group, and the transactions that they belong to.
   std::array<double, 3> Fresh = {};
   double Traced = 0;
+
+  double span() const { return High < Low ? 0 : static_cast<double>(High - Low + 1); }
 };
 
 struct LoopNotes {

@@ -9,6 +9,9 @@ namespace kernlint {
 Workload buildWorkload(const KernelModel &Model, const LaunchOptions &Options,
                        const Scenario &Setting, const Census &Counted);
 
+void addAtomicQueues(Workload &Work, const KernelModel &Model, const Scenario &Setting,
+                     const Census &Counted);
+
 /// Buffers, accesses, branches, loops and barriers.
 void describeSites(KernelFacts &Facts, const KernelModel &Model, const LaunchOptions &Options,
                    const Scenario &Setting, const Census &Counted);

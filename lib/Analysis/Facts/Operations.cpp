@@ -16,7 +16,7 @@ struct Expansion {
   double Special = 0;
 };
 
-constexpr Expansion Division{4, 1};
+constexpr Expansion Division{7, 1};
 /// Without special units for doubles, they are iterated to full precision.
 constexpr double DoubleStepsPerSpecial = 10;
 
@@ -24,27 +24,26 @@ Expansion expansionOf(StringRef Name) {
   if (Name.starts_with("native_") || Name.starts_with("half_"))
     return {1, 1};
   return StringSwitch<Expansion>(Name)
-      .Cases("sqrt", "rsqrt", "length", "distance", "normalize", "hypot", Division)
+      .Cases("sqrt", "rsqrt", "length", "distance", "normalize", "hypot", {4, 1})
       .Cases("fast_length", "fast_distance", "fast_normalize", {1, 1})
       .Cases("exp", "exp2", "exp10", "expm1", "fmod", "remainder", {8, 1})
-      .Cases("log", "log2", "log10", "log1p", "cbrt", "erf", "erfc", {16, 1})
-      .Cases("sin", "cos", "sincos", "sinpi", "cospi", "tan", "tanpi", {20, 1})
-      .Cases("asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", {20, 2})
-      .Cases("pow", "powr", "pown", "rootn", "lgamma", "tgamma", {40, 2})
-      .Cases("asinh", "acosh", "atanh", {30, 2})
+      .Cases("log", "log2", "log10", "log1p", "cbrt", "erf", "erfc", {24, 1})
+      .Cases("sin", "cos", "sincos", "sinpi", "cospi", "tan", "tanpi", {28, 1})
+      .Cases("asin", "acos", "atan", "sinh", "cosh", "tanh", {18, 2})
+      .Cases("pow", "powr", "pown", "rootn", "lgamma", "tgamma", {85, 2})
+      .Cases("atan2", "asinh", "acosh", "atanh", {32, 2})
       .Cases("clamp", "mix", "cross", {2, 0})
       .Default({});
 }
 
+/// Integer units are 32 bits wide.
+double wordsOf(const Type &Number) { return Number.isIntOrIntVectorTy(64) ? 2 : 1; }
+
 Operations arithmetic(const Type &Number, Expansion Steps) {
   Operations Cost;
   const double Count = componentsOf(&Number);
-  if (Number.getScalarType()->isDoubleTy()) {
-    Cost.Double = Count * (Steps.Plain + Steps.Special * DoubleStepsPerSpecial);
-  } else {
-    (Number.isFPOrFPVectorTy() ? Cost.Float : Cost.Integer) = Count * Steps.Plain;
-    Cost.Special = Count * Steps.Special;
-  }
+  (Number.isFPOrFPVectorTy() ? Cost.Float : Cost.Integer) = Count * wordsOf(Number) * Steps.Plain;
+  Cost.Special = Count * Steps.Special;
   return Cost;
 }
 
@@ -76,9 +75,8 @@ Operations operationsOfCall(const CallBase &Call) {
   return First.isPointerTy() ? Operations{} : arithmetic(First, expansionOf(Called.Name));
 }
 
-} // namespace
-
-Operations operationsOf(const Instruction &Subject) {
+/// Arithmetic on doubles counts as on floats here.
+Operations stepsOf(const Instruction &Subject) {
   if (const auto *Call = dyn_cast<CallBase>(&Subject))
     return operationsOfCall(*Call);
   if (Subject.isTerminator())
@@ -95,17 +93,35 @@ Operations operationsOf(const Instruction &Subject) {
 
   const Type &Number = *Subject.getOperand(0)->getType();
   const auto *Divisor = dyn_cast<Constant>(Subject.getOperand(1));
+  // Each half of a wide product or quotient depends on both halves of its operands.
+  const double Halves = wordsOf(Number);
   if (Subject.isIntDivRem()) {
     const auto *Known = dyn_cast_or_null<ConstantInt>(Divisor);
-    return arithmetic(Number, !Divisor                                  ? Expansion{16, 1}
+    return arithmetic(Number, !Divisor                                  ? Expansion{16 * Halves, 1}
                               : Known && Known->getValue().isPowerOf2() ? Expansion{1, 0}
-                                                                        : Expansion{4, 0});
+                                                                        : Expansion{4 * Halves, 0});
   }
   if (Subject.getOpcode() == Instruction::FDiv)
     return arithmetic(Number, Division);
   const bool Multiplies =
       is_contained<unsigned>({Instruction::Mul, Instruction::FMul}, Subject.getOpcode());
-  return Multiplies && fuses(Subject) ? Operations{} : arithmetic(Number, {});
+  return arithmetic(Number, {Multiplies ? Halves - (fuses(Subject) ? 1 : 0) : 1});
+}
+
+} // namespace
+
+Operations operationsOf(const Instruction &Subject) {
+  Operations Cost = stepsOf(Subject);
+  if (Cost.Float > 0 && Subject.getOperand(0)->getType()->getScalarType()->isDoubleTy())
+    Cost.Double =
+        std::exchange(Cost.Float, 0) + std::exchange(Cost.Special, 0) * DoubleStepsPerSpecial;
+  return Cost;
+}
+
+Operations operationsInFloat(const Instruction &Subject) {
+  Operations Cost = stepsOf(Subject);
+  Cost.DoubleConversion = 0;
+  return Cost;
 }
 
 } // namespace kernlint

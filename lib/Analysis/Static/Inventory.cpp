@@ -139,6 +139,17 @@ SmallVector<unsigned, 1> Inventory::objectsBehind(const Value *Pointer) const {
   return Found;
 }
 
+bool Inventory::mayHaveOtherNames(unsigned Object) const {
+  const auto *Root = dyn_cast_or_null<Argument>(Objects[Object].Root);
+  return Object == UnknownObject || (Root && !Root->hasNoAliasAttr());
+}
+
+bool Inventory::mayOverlap(unsigned One, unsigned Other) const {
+  return One == Other || One == UnknownObject || Other == UnknownObject ||
+         (Objects[One].Described.Memory == Objects[Other].Described.Memory &&
+          mayHaveOtherNames(One) && mayHaveOtherNames(Other));
+}
+
 void Inventory::addAccess(AccessSite Site) {
   const SmallVector<unsigned, 1> Behind = objectsBehind(Site.Pointer);
   Site.Object = Behind.front();

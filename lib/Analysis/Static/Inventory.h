@@ -63,6 +63,9 @@ public:
   unsigned objectAt(const llvm::Value *Root) const { return ObjectIndex.lookup(Root); }
   /// The objects that a pointer may point into.
   llvm::SmallVector<unsigned, 1> objectsBehind(const llvm::Value *Pointer) const;
+  /// As far as a compiler can tell: a pointer argument without `restrict` may.
+  bool mayHaveOtherNames(unsigned Object) const;
+  bool mayOverlap(unsigned One, unsigned Other) const;
   /// Whether the kernel calls this work-item function.
   bool asks(Query Asked, unsigned Dimension) const;
   bool asks(Query Asked) const { return Queries[static_cast<size_t>(Asked)] != 0; }

@@ -14,6 +14,8 @@ using namespace llvm;
 using Change = Recurrences::Change;
 
 constexpr unsigned LongestUnrolledLoop = 64;
+/// To keep a private array in registers, compilers go further: up to this many instructions.
+constexpr uint64_t LargestUnrolledCode = 4096;
 
 StringRef builtinName(const Instruction &Subject) {
   const auto *Call = dyn_cast<CallBase>(&Subject);
@@ -46,6 +48,21 @@ std::optional<unsigned> windowTrips(const ICmpInst &Test, const Loop &Subject,
     return std::nullopt;
   return (-Start->getAPInt().getSExtValue() - (Strict ? 1 : 0)) / Step->getAPInt().getSExtValue() +
          1;
+}
+
+bool isWorthUnrolling(const Loop &Subject, unsigned Trips) {
+  if (Trips <= LongestUnrolledLoop)
+    return true;
+  uint64_t Size = 0;
+  bool UsesArray = false;
+  for (const BasicBlock *Block : Subject.blocks()) {
+    Size += Block->size();
+    for (const Instruction &Next : *Block) {
+      const Value *Pointer = getLoadStorePointerOperand(&Next);
+      UsesArray |= Pointer && Pointer->getType()->getPointerAddressSpace() == PrivateSpace;
+    }
+  }
+  return UsesArray && Size * Trips <= LargestUnrolledCode;
 }
 
 auto inputsOf(const Instruction &Subject) {
@@ -203,7 +220,7 @@ bool Recurrences::mayFold(const Instruction &Subject) const {
 bool Recurrences::mayUnroll(const Loop &Loop) const {
   const std::optional<unsigned> Asked = unrollRequest(Loop);
   const unsigned Count = constantTrips(Loop).value_or(0);
-  if (Asked ? *Asked != 0 && *Asked < std::max(Count, 2U) : Count > LongestUnrolledLoop)
+  if (Asked ? *Asked != 0 && *Asked < std::max(Count, 2U) : !isWorthUnrolling(Loop, Count))
     return false;
   const BasicBlock *Tester = testerOf(Loop);
   return Count > 0 ||

@@ -1,0 +1,13 @@
+// args: --global 1048576 --local 256
+// buffers: in=104857600 out=1048576
+// A filter that keeps 100 samples, in loops of constant length.
+kernel void history_fixed(global const float *in, global float *out) {
+  float v[100], mean = 0.0f, sum = 0.0f;
+#pragma unroll
+  for (int k = 0; k < 100; k++)
+    mean += v[k] = in[k * 1048576 + get_global_id(0)];
+#pragma unroll
+  for (int k = 0; k < 100; k++)
+    sum += fabs(v[k] - 0.01f * mean);
+  out[get_global_id(0)] = sum;
+}
