@@ -67,3 +67,22 @@ kernel void insertion_sort(global const float *in, global float *out) {
   }
   out[get_global_id(0)] = v[4];
 }
+kernel void both_arms_count(global const float *in, global float *out) {
+  int x = get_global_id(0), n = 0;
+  float v[9];
+  for (int dx = 0; dx < 9; ++dx)
+    if (in[x + dx] > 0)
+      v[n++] = in[x + dx];
+    else
+      v[n++] = 64;
+  out[x] = v[0] * v[3];
+}
+kernel void only_at_the_border(global float *data, int width, int height, int border) {
+  int x = get_global_id(0), y = get_global_id(1);
+  if (x >= width || y >= height || (x >= border && x < width - border && y >= border && y < height - border))
+    return;
+  float sum[4] = {0}; // note: private-array
+  for (int k = 0; k < 9; ++k)
+    sum[(x + k * y) & 3] += k;
+  data[y * width + x] = sum[0] / sum[1];
+}

@@ -27,6 +27,18 @@ void inspect(const SourceFile &File, const LaunchOptions &Launch,
   ASSERT_EQ(Result.Kernels.size(), 1);
 }
 
+TEST(Traces, BuildWhereUnqualifiedPointersAreGeneric) {
+  const SourceFile File{"k.cl", R"(
+    void set(float *row, int at) { row[at] = 1; }
+    kernel void k(global float *out, int at) { float v[4] = {0}; set(v, at); *out = v[1]; })"};
+  const FileResult Rebuilt =
+      lintFile({"traced.cl", instrument(File, {}, "k").Traced},
+               {.Build = {.Standard = "CL2.0"}, .Targets = {loadProfile("nvidia-h100")}});
+  for (const Finding &Each : Rebuilt.Findings)
+    EXPECT_NE(Each.Rule, "compile-error") << Each.Message;
+  EXPECT_EQ(Rebuilt.Status, FileStatus::Analyzed);
+}
+
 constexpr const char *Blameless = R"(
 kernel void k(global float4 *data, global int *count, int stride) {
   local float tile[64];

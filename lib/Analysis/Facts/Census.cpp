@@ -133,14 +133,16 @@ void sampleQuickly(Census &Result, const KernelModel &Model, const Scenario &Set
   if (Groups.count() > 1) {
     const bool Guarded = joined(Result.Seen.Conditions) & taint::Group;
     const Tally First = Result.Seen.count(Lanes, {}, Guarded);
+    // This one also shows the span of each buffer.
+    const Tally Last =
+        Groups.count() > 2 ? Result.Seen.count(Lanes, lastGroup(Setting.Run), false) : Typical;
     // An assumed launch fits its arguments, so a guess that idles most groups is a wrong guess.
+    // Where the last group is busy again, the kernel is meant for the border.
     const bool Misfit =
-        !Setting.Run.GlobalGiven && workIn(Typical) < workIn(First) / 2 &&
+        !Setting.Run.GlobalGiven && std::max(workIn(Typical), workIn(Last)) < workIn(First) / 2 &&
         llvm::any_of(
             Result.Seen.Conditions,
             [](Taint Marks) { return Marks & taint::Group && Marks & taint::StandIn; });
-    if (Groups.count() > 2)
-      Result.Seen.count(Lanes, lastGroup(Setting.Run), false); // For the span of each buffer.
     const double Like = Misfit ? Others : 1;
     Result.Totals.add(First, Like);
     Others -= Like;

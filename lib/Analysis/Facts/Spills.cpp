@@ -26,16 +26,20 @@ bool isKnown(const Value *Index, const Recurrences &Changes) {
          (Choice && Folded(Choice->getTrueValue()) && Folded(Choice->getFalseValue()));
 }
 
-/// Registers have no addresses, so every index must be known when the kernel is compiled.
-bool hasDynamicIndex(const AccessSite &Site, const Recurrences &Changes) {
-  if (Site.Index && !isKnown(Site.Index, Changes))
+bool anyIndex(const AccessSite &Site, function_ref<bool(const Value *)> Holds) {
+  if (Site.Index && Holds(Site.Index))
     return true;
   const Value *Pointer = Site.Pointer->stripPointerCasts();
   for (; const auto *Element = dyn_cast<GEPOperator>(Pointer);
        Pointer = Element->getPointerOperand()->stripPointerCasts())
-    if (!all_of(Element->indices(), [&](const Value *Index) { return isKnown(Index, Changes); }))
+    if (any_of(Element->indices(), Holds))
       return true;
   return false;
+}
+
+/// Registers have no addresses, so every index must be known when the kernel is compiled.
+bool hasDynamicIndex(const AccessSite &Site, const Recurrences &Changes) {
+  return anyIndex(Site, [&](const Value *Index) { return !isKnown(Index, Changes); });
 }
 
 double wordsIn(double Bytes) { return std::ceil(Bytes / BankBytes); }
@@ -68,8 +72,8 @@ double selections(ArrayRef<const AccessSite *> Dynamic, double Words, const Kern
   return Sum;
 }
 
-/// Spilled words are interleaved by lane, so lanes that use one index are coalesced. Where indices
-/// may differ, each is taken to be as likely as any other.
+/// Spilled words are interleaved by lane, so lanes that use one index are coalesced. Where it is
+/// computed from an id, each index is taken to be as likely as any other.
 AccessWork spillTraffic(const AccessSite &Site, const Executions &Runs, double Words,
                         const KernelModel &Model) {
   const Profile &Target = Model.Target;
@@ -77,7 +81,7 @@ AccessWork spillTraffic(const AccessSite &Site, const Executions &Runs, double W
   AccessWork Work{Space::Private, Site.Kind, Site.Block, Site.Object};
   Work.Issued = denseTraffic(Runs.Warps * std::ceil(Bytes / Target.RequestBytes),
                              Runs.Warps * wordsIn(Bytes) * Target.Lanes * BankBytes, Target);
-  if (Model.Uniform.of(Site.Pointer) < Scope::Warp) {
+  if (anyIndex(Site, [&](const Value *Index) { return Model.Algebra.idsIn(Index) != 0; })) {
     const double Choices = std::max(1.0, Words / wordsIn(Bytes));
     const auto Distinct = [&](double UnitBytes) {
       const double Lanes = std::min<double>(Target.Lanes, UnitBytes / BankBytes);

@@ -50,6 +50,15 @@ std::optional<unsigned> windowTrips(const ICmpInst &Test, const Loop &Subject,
          1;
 }
 
+/// As where both arms of a branch step a counter.
+bool armsAgree(const Instruction &Phi) {
+  const auto *First = dyn_cast<Instruction>(Phi.getOperand(0));
+  return First && Phi.getNumOperands() > 1 && isPure(*First) &&
+         all_of(Phi.operands(), [&](const Value *Each) {
+           return isa<Instruction>(Each) && First->isIdenticalTo(cast<Instruction>(Each));
+         });
+}
+
 bool isWorthUnrolling(const Loop &Subject, unsigned Trips) {
   if (Trips <= LongestUnrolledLoop)
     return true;
@@ -206,7 +215,8 @@ bool Recurrences::mayFold(const Instruction &Subject) const {
       return false;
     if (Flow.LoopTree.isLoopHeader(Subject.getParent()))
       return isUnrolled(*Flow.loopOf(Subject));
-    return all_of(Flow.decidersOf(Flow.indexOf(Subject.getParent())),
+    return armsAgree(Subject) ||
+           all_of(Flow.decidersOf(Flow.indexOf(Subject.getParent())),
                   [&](unsigned Decider) { return isDecided(*Flow.Blocks[Decider]); });
   } else if (const auto *Load = dyn_cast<LoadInst>(&Subject)) {
     if (Load->getPointerAddressSpace() != ConstantSpace)

@@ -107,10 +107,16 @@ KL_APART bool __kl_inside(KL_HERE, int object, uint space, ulong at, ulong bytes
   return inside;
 }
 
+// NVIDIA's compiler takes a pointer with no qualifier to be generic, whatever the standard.
+#define KL_FROM_private
+#define KL_FROM_local local
+#define KL_FROM_global global
+#define KL_FROM_constant constant
+
 // A CPU faults on a misaligned vector, so that is sent to spare memory too.
 #define KL_ACCESS(SPACE)                                                                           \
   SPACE char *__kl_at_##SPACE(KL_HERE, int object, ulong bytes, ulong alignment, long step,        \
-                              long index, SPACE const volatile void *from) {                       \
+                              long index, KL_FROM_##SPACE const volatile void *from) {             \
     SPACE char *at = (SPACE char *)from + step * index;                                            \
     bool inside = __kl_inside(s, probe, context, object, KL_##SPACE, (size_t)at, bytes);           \
     return inside && (size_t)at % alignment == 0 ? at : (SPACE char *)s->spare_##SPACE;            \
