@@ -13,7 +13,9 @@ Finding &report(Check &C, const Barrier &Subject, const Divergence &Split) {
   Assumed.Contents |= Split.OnData;
   Finding &Found =
       C.defect(Subject.Where, Assumed, "only some work-items reach " + nameOf(Subject));
-  const std::string Test = inQuotes(Guard.Where.Text);
+  // Where one macro holds both, its use is all the text that either has.
+  const std::string Test = (Guard.Where.Range == Subject.Where.Range ? "a condition in " : "") +
+                           inQuotes(Guard.Where.Text);
   const std::string Arrives = nameItem(Split.Proof);
   const std::string Misses = nameOther(Split.Proof);
   if (Split.OnData)

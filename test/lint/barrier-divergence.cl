@@ -73,3 +73,7 @@ kernel void return_after_the_last(global int *out) {
     return;
   out[get_group_id(0)] = 1;
 }
+#define WAIT_IF_LOW(limit) if (get_local_id(0) < (limit)) barrier(CLK_LOCAL_MEM_FENCE)
+kernel void one_macro_holds_both(void) {
+  WAIT_IF_LOW(4); // error: barrier-divergence: a condition in 'WAIT_IF_LOW(4)' holds for
+}
