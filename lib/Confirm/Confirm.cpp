@@ -9,6 +9,7 @@
 #include <numbers>
 #include <numeric>
 #include <set>
+#include <utility>
 
 namespace kernlint {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 constexpr int64_t MostGroups = 64;
 constexpr int64_t MostItems = 8192;
 constexpr uint64_t FullQuota = 1024;
+constexpr uint64_t LeastLog = 1 << 16;
 /// Loop trips for all the traced work-items together, which is about a second's worth.
 constexpr int64_t TotalFuel = 1 << 24;
 constexpr const char *EmptyKernel = "__kl_empty";
@@ -87,7 +89,14 @@ private:
         Subject.Facts.Barriers, [](const Barrier &Each) { return Each.Diverges.has_value(); });
     const int64_t Fuel = std::clamp<int64_t>(
         TotalFuel / (std::ssize(Chosen) * Base.Run.Local.count()), 4 * FullQuota, 1 << 20);
-    return {{Chosen.begin(), Chosen.end()}, FullQuota, static_cast<uint64_t>(Fuel), !Diverges};
+    // A simulator that looks for races needs 50 bytes for each one of the log, so it starts small.
+    const double Records = std::clamp<double>(4 * PerGroup * static_cast<double>(Chosen.size()),
+                                              LeastLog, LogCapacity);
+    return {{Chosen.begin(), Chosen.end()},
+            FullQuota,
+            static_cast<uint64_t>(Fuel),
+            !Diverges,
+            static_cast<uint64_t>(Records)};
   }
 
   Trace trace(const Staging &Staged) const {
@@ -106,7 +115,8 @@ private:
         Plan.Waits = false;
         continue;
       }
-      Plan.Quota /= Cut;
+      if (std::exchange(Plan.Capacity, LogCapacity) == LogCapacity)
+        Plan.Quota /= Cut;
       if (Plan.Quota == 0)
         throw Error("it does more than a trace can hold");
     }

@@ -49,7 +49,7 @@ Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &P
   const bool Sampled = !Plan.Groups.empty();
 
   // In the order of Prelude.cl's KL_ constants.
-  std::vector<uint64_t> Words = {Sampled, Plan.Quota, Plan.Fuel, LogCapacity};
+  std::vector<uint64_t> Words = {Sampled, Plan.Quota, Plan.Fuel, Plan.Capacity};
   for (const Extent &Each : {Staged.Run.Global, Staged.Run.groups()})
     Words.insert(Words.end(), Each.Size.begin(), Each.Size.end());
   for (size_t I = 0; I < Staged.Sizes.size(); ++I) {
@@ -73,7 +73,7 @@ Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &P
       {.Bytes = PlanBytes, .Contents = {reinterpret_cast<const char *>(Words.data()), PlanBytes}});
   Wanted.Memory.push_back(
       {.Bytes = Subject.Code.SpareBytes, .Contents = std::string(Subject.Code.SpareBytes, '\0')});
-  Wanted.Memory.push_back({.Bytes = LogCapacity * sizeof(Record),
+  Wanted.Memory.push_back({.Bytes = Plan.Capacity * sizeof(Record),
                            .ElementBytes = sizeof(Record),
                            .Contents = std::string(sizeof(Record), '\0'),
                            .Back = MemorySpec::Fetch::Log});

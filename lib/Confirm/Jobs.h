@@ -32,6 +32,8 @@ struct TracePlan {
   /// The most trips of one loop for one work-item; 0 for no limit.
   uint64_t Fuel = 0;
   bool Waits = true;
+  /// In records.
+  uint64_t Capacity = LogCapacity;
 };
 
 /// What a job needs to know beside the launch.

@@ -21,7 +21,7 @@ bool contains(const SourceRange &Outer, const SourceRange &Inner) {
 Trace::Trace(const std::string &Log, const Instrumented &Code, Staging Staged, TracePlan Plan,
              const Profile &Target)
     : Code(Code), Staged(std::move(Staged)), Plan(std::move(Plan)), Target(Target),
-      Overflowed(Log.size() >= LogCapacity * sizeof(Record)), ByProbe(Code.Probes.size()) {
+      Overflowed(Log.size() >= this->Plan.Capacity * sizeof(Record)), ByProbe(Code.Probes.size()) {
   const auto Items = static_cast<uint64_t>(groupSize() * (this->Plan.Groups.empty()
                                                               ? this->Staged.Run.groups().count()
                                                               : std::ssize(this->Plan.Groups)));
