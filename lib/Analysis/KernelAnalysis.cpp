@@ -6,6 +6,8 @@
 #include "Lanes/Lower.h"
 #include "kernlint/Frontend/SourceMap.h"
 
+#include <algorithm>
+
 namespace kernlint {
 
 KernelModel::KernelModel(const Kernel &Subject, const SourceMap &Sources, const Profile &Target)

@@ -4,6 +4,7 @@
 #include "Verdicts.h"
 #include "kernlint/Core/Error.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 

@@ -5,6 +5,7 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Interrupt.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>

@@ -1,6 +1,7 @@
 // Compares a trace's counts with a claim about speed.
 #include "Verdicts.h"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 

@@ -3,6 +3,7 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
 
+#include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>

@@ -3,6 +3,7 @@
 #include <dtl/dtl.hpp>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace kernlint {

@@ -2,6 +2,8 @@
 
 #include "clang/Lex/Token.h"
 
+#include <algorithm>
+
 namespace kernlint {
 
 void AssemblyFilter::pass(clang::Token &Next) {

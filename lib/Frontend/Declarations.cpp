@@ -7,6 +7,8 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/Stmt.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -8,6 +8,8 @@
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -7,6 +7,8 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/ParsedAttr.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Files.h"
 
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <filesystem>

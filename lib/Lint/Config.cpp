@@ -9,6 +9,8 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -8,6 +8,8 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

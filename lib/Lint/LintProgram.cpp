@@ -13,6 +13,8 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

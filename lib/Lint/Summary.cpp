@@ -2,6 +2,8 @@
 
 #include "kernlint/Rules/Cures.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

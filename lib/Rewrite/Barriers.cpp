@@ -2,6 +2,8 @@
 
 #include "clang/AST/ASTContext.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -1,6 +1,8 @@
 // Witnesses in the author's terms.
 #include "kernlint/Rules/Check.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

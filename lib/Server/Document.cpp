@@ -3,6 +3,7 @@
 #include "kernlint/Core/Files.h"
 #include "kernlint/Core/Lines.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace kernlint {

@@ -12,6 +12,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

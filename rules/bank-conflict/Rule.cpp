@@ -1,6 +1,8 @@
 #include "kernlint/Rules/Check.h"
 #include "kernlint/Target/Transactions.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

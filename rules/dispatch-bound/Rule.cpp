@@ -1,6 +1,7 @@
 #include "kernlint/Rules/Check.h"
 #include "kernlint/Rules/Cures.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace kernlint {

@@ -1,6 +1,8 @@
 #include "kernlint/Rules/Check.h"
 #include "kernlint/Rules/Cures.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "kernlint/Rules/Check.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace kernlint {

@@ -1,6 +1,9 @@
 #include "kernlint/Rules/Check.h"
 #include "kernlint/Rules/Cures.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace kernlint {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "kernlint/Rules/Check.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

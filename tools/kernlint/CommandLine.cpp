@@ -3,6 +3,7 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
 
+#include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <thread>

@@ -9,6 +9,7 @@
 #include "kernlint/Report/Terminal.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <unistd.h>

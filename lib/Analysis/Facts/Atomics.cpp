@@ -3,6 +3,7 @@
 // queues at once, so it is their addresses that count, and not those of the whole launch.
 #include "Facts/Finders.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 

@@ -6,6 +6,7 @@
 
 #include "llvm/IR/Instructions.h"
 
+#include <algorithm>
 #include <set>
 
 namespace kernlint {

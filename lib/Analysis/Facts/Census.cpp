@@ -1,5 +1,6 @@
 #include "Facts/Census.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>

@@ -5,6 +5,8 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/Sequence.h"
 
+#include <algorithm>
+
 namespace kernlint {
 
 void Tally::add(const Tally &Other, double Times) {

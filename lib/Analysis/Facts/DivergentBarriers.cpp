@@ -5,6 +5,8 @@
 #include "Guess/Guess.h"
 #include "kernlint/Frontend/SourceMap.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -6,6 +6,7 @@
 #include "Guess/Guess.h"
 #include "Lanes/Lower.h"
 
+#include <algorithm>
 #include <set>
 
 namespace kernlint {

@@ -8,6 +8,8 @@
 
 #include "llvm/IR/Instructions.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

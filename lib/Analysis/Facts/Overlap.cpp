@@ -2,6 +2,8 @@
 // result, or a store between them might alias.
 #include "Facts/Costs.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

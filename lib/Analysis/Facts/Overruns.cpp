@@ -5,6 +5,7 @@
 #include "Facts/SizeGuards.h"
 #include "Guess/Guess.h"
 
+#include <algorithm>
 #include <set>
 
 namespace kernlint {

@@ -2,6 +2,8 @@
 // barrier and no other name for the same memory can come between.
 #include "Facts/Costs.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

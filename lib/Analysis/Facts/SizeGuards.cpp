@@ -2,6 +2,8 @@
 
 #include "Guess/Guess.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

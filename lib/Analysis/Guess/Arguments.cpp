@@ -4,6 +4,7 @@
 #include "Lanes/ValueLowering.h"
 #include "kernlint/Core/Error.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace kernlint {

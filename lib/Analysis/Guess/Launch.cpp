@@ -3,6 +3,8 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Target/Estimate.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "Lanes/Evaluator.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/Sequence.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

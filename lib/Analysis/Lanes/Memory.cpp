@@ -5,6 +5,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace kernlint {

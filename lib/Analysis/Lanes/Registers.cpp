@@ -1,5 +1,7 @@
 #include "Lanes/Registers.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "Lanes/Taint.h"
 #include "kernlint/Core/Facts.h"
 
+#include <algorithm>
+
 namespace kernlint {
 
 /// A launch with a value for every scalar argument: all that it takes to evaluate a kernel.

@@ -1,5 +1,6 @@
 #include "Lanes/Trips.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace kernlint {

@@ -7,6 +7,9 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/TargetParser/Triple.h"
 
+#include <algorithm>
+#include <climits>
+
 namespace kernlint {
 namespace {
 

@@ -7,6 +7,8 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/TypeLoc.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

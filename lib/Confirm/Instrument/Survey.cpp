@@ -2,6 +2,8 @@
 
 #include "clang/AST/Attr.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

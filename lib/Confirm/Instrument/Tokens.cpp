@@ -4,6 +4,8 @@
 
 #include "clang/Lex/Preprocessor.h"
 
+#include <algorithm>
+
 namespace kernlint {
 namespace {
 

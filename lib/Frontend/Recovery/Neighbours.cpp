@@ -7,6 +7,7 @@
 
 #include "clang/Basic/CharInfo.h"
 
+#include <algorithm>
 #include <filesystem>
 
 namespace kernlint {
