@@ -13,6 +13,7 @@ endif()
 # Beside the folder of the programs, in the build tree and once installed.
 set(LAYER_FOLDER lib/kernlint)
 option(KERNLINT_TESTS "Build the tests" ON)
+option(KERNLINT_UNITY "Compile each folder of a library as one file" ON)
 option(KERNLINT_SANITIZE "Build with ASan and UBSan, and build the fuzzer" OFF)
 if(KERNLINT_SANITIZE)
   # LLVM's archives have no type information.

@@ -8,6 +8,20 @@ function(kernlint_library name)
                                              PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(kernlint${name} PUBLIC ${ARG_USES} kernlint_fmt
                                         PRIVATE ${ARG_PRIVATE})
+  kernlint_join_folders(kernlint${name})
+endfunction()
+
+# Parsing headers is most of the build, so each folder is compiled as one file. Precompiled headers
+# hold absolute paths, which would keep a wheel or a hook from sharing ccache with the checkout.
+function(kernlint_join_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KERNLINT_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # kernlint_embed(Output.inc FILE): FILE's text as a C++ string literal.

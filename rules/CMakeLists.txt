@@ -17,3 +17,5 @@ endforeach()
 kernlint_generate(Rules.inc "${entries}")
 
 kernlint_library(Rules Registry.cpp ${sources} USES Judgement)
+# Each has a folder of its own.
+set_target_properties(kernlintRules PROPERTIES UNITY_BUILD OFF)

@@ -9,8 +9,6 @@
 namespace kernlint {
 namespace {
 
-using Kind = ParameterType::Kind;
-
 /// Seeded integers lie below this, unless an array that data indexes is shorter.
 constexpr int64_t IndexRange = 4096;
 /// What every device has.
@@ -34,10 +32,11 @@ public:
 
   void add(const ParameterType &Formal) {
     Result.Sizes.emplace_back();
-    Result.Arguments.push_back(Formal.Is == Kind::Pointer   ? buffer(Formal)
-                               : Formal.Is == Kind::Image   ? image(Formal)
-                               : Formal.Is == Kind::Sampler ? Argument{Argument::Kind::Sampler}
-                                                            : value(Formal));
+    Result.Arguments.push_back(Formal.Is == ParameterType::Kind::Pointer ? buffer(Formal)
+                               : Formal.Is == ParameterType::Kind::Image ? image(Formal)
+                               : Formal.Is == ParameterType::Kind::Sampler
+                                   ? Argument{Argument::Kind::Sampler}
+                                   : value(Formal));
   }
 
   const KernelFacts &Facts;
@@ -54,7 +53,7 @@ private:
       const auto Known =
           Values.find(Formal.Fields.size() > 1 ? componentName(Formal.Name, Number) : Formal.Name);
       const bool Real = Each.Is == Field::Kind::Float;
-      const std::string Text = Formal.Is == Kind::Number && Known != Values.end()
+      const std::string Text = Formal.Is == ParameterType::Kind::Number && Known != Values.end()
                                    ? Known->second
                                    : fmt::to_string(Real ? 1 : FieldValue);
       if (Real)
@@ -64,7 +63,7 @@ private:
       Shown.push_back(Text);
     }
     Result.Shown.push_back(
-        Formal.Is == Kind::Struct
+        Formal.Is == ParameterType::Kind::Struct
             ? fmt::format("{} = {{integers {}, floats 1}}", Formal.Name, FieldValue)
             : fmt::format("{} = {}", Formal.Name, fmt::join(Shown, ",")));
     return {Argument::Kind::Value, 0, Bytes};

@@ -18,8 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-constexpr int FormatVersion = 1;
-constexpr uint64_t MostBytes = 256 << 20;
+constexpr int BaselineVersion = 1;
+constexpr uint64_t LargestBaseline = 256 << 20;
 /// Lines that cost less than this share of their kernel are not stored.
 constexpr double TellingShare = 0.01;
 
@@ -85,7 +85,7 @@ public:
   }
 
   void read() {
-    const std::string Text = readFile(Path, MostBytes);
+    const std::string Text = readFile(Path, LargestBaseline);
     size_t Number = 0;
     bool Versioned = false;
     for (const llvm::StringRef Line : llvm::split(Text, '\n')) {
@@ -123,7 +123,7 @@ public:
                                                           {"rule", Key.Rule},
                                                           {"code", Key.Code},
                                                           {"count", Count}});
-    std::string Text = Json{{"kernlint_baseline", FormatVersion}}.dump() + '\n';
+    std::string Text = Json{{"kernlint_baseline", BaselineVersion}}.dump() + '\n';
     // git sees a conflict in changes to lines that touch.
     for (const auto &Entry : Lines)
       Text += '\n' + Entry.second.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -136,9 +136,9 @@ public:
 private:
   void readEntry(const Json &In, bool &Versioned) {
     if (!std::exchange(Versioned, true)) {
-      if (In.at("kernlint_baseline") != FormatVersion)
+      if (In.at("kernlint_baseline") != BaselineVersion)
         throw Error("its version is {}, and this kernlint reads {}",
-                    In.at("kernlint_baseline").dump(), FormatVersion);
+                    In.at("kernlint_baseline").dump(), BaselineVersion);
     } else if (In.contains("rule")) {
       int64_t &Count = Findings[{In.at("file"), In.at("kernel"), In.at("rule"), In.at("code")}];
       Count = std::max(Count, In.at("count").get<int64_t>());

@@ -17,8 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
 
-constexpr int64_t FormatVersion = 1;
-constexpr uint64_t MostBytes = 4 << 20;
+constexpr int64_t ConfigVersion = 1;
+constexpr uint64_t LargestConfig = 4 << 20;
 
 class ConfigReader {
 public:
@@ -27,8 +27,8 @@ public:
 
   Config read(const toml::table &File) {
     if (const toml::node *Version = File.get("format_version");
-        Version && Version->value<int64_t>() != FormatVersion)
-      fail(*Version, fmt::format("this kernlint reads only 'format_version = {}'", FormatVersion));
+        Version && Version->value<int64_t>() != ConfigVersion)
+      fail(*Version, fmt::format("this kernlint reads only 'format_version = {}'", ConfigVersion));
     allow(File, {"format_version", "targets", "select", "ignore", "severity", "exclude", "build",
                  "launch"});
     for (const std::string &Name : texts(File, "targets"))
@@ -189,7 +189,7 @@ private:
 } // namespace
 
 std::optional<Config> loadConfig(const std::string &Path) {
-  const std::string Text = readFile(Path, MostBytes);
+  const std::string Text = readFile(Path, LargestConfig);
   const bool Shared = fs::path(Path).filename() == "pyproject.toml";
   // Another tool's file is not ours to judge.
   if (Shared && Text.find("kernlint") == std::string::npos)

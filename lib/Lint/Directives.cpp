@@ -15,14 +15,14 @@ namespace {
 
 using llvm::StringRef;
 
-bool fits(StringRef Pattern, const std::string &Rule) {
+bool namesRule(StringRef Pattern, const std::string &Rule) {
   Pattern.consume_front("kernlint-");
   return fnmatch(Pattern.str().c_str(), Rule.c_str(), 0) == 0;
 }
 
 bool isOurs(const std::string &Pattern) {
   return llvm::any_of(allRules(),
-                      [&](const Rule &Each) { return fits(Pattern, std::string(Each.Id)); });
+                      [&](const Rule &Each) { return namesRule(Pattern, std::string(Each.Id)); });
 }
 
 } // namespace
@@ -128,7 +128,7 @@ bool Directives::suppress(const std::string &Rule, const std::vector<SourceRange
     const auto Inside = [&](const SourceRange &At) {
       return At.Line >= Each.First && At.Line <= Each.Last && At.File == Each.Comment.File;
     };
-    if (llvm::any_of(Places, Inside) && fits(Each.Pattern, Rule))
+    if (llvm::any_of(Places, Inside) && namesRule(Each.Pattern, Rule))
       Hidden = Each.Used = true;
   }
   return Hidden;
@@ -139,7 +139,7 @@ std::vector<Finding> Directives::unused(const std::function<bool(const std::stri
   for (const Suppression &Each : Suppressions)
     if (!Each.Used && !Each.Pattern.starts_with('*') &&
         llvm::any_of(allRules(), [&](const Rule &Subject) {
-          return fits(Each.Pattern, std::string(Subject.Id)) && Ran(std::string(Subject.Id));
+          return namesRule(Each.Pattern, std::string(Subject.Id)) && Ran(std::string(Subject.Id));
         }))
       Found.push_back(
           {.Rule = "unused-suppression",

@@ -10,7 +10,7 @@
 namespace kernlint {
 namespace {
 
-std::string escaped(std::string_view Text, std::string_view Special) {
+std::string commandText(std::string_view Text, std::string_view Special) {
   std::string Safe;
   for (const unsigned char Byte : Text)
     Safe += Byte < ' ' && Byte != '\n' && Byte != '\r' ? inert(std::string(1, Byte))
@@ -19,8 +19,8 @@ std::string escaped(std::string_view Text, std::string_view Special) {
   return Safe;
 }
 
-std::string property(std::string_view Text) { return escaped(Text, "%\r\n:,"); }
-std::string message(std::string_view Text) { return escaped(Text, "%\r\n"); }
+std::string property(std::string_view Text) { return commandText(Text, "%\r\n:,"); }
+std::string message(std::string_view Text) { return commandText(Text, "%\r\n"); }
 
 } // namespace
 

@@ -13,7 +13,6 @@ namespace kernlint {
 namespace {
 
 using namespace llvm;
-using Kind = Symbol::Kind;
 
 constexpr size_t MostTerms = 24;
 constexpr size_t HighestDegree = 6;
@@ -46,8 +45,8 @@ Formulas::Formulas(const ControlFlow &Flow, const Inventory &Sites, const Recurr
                    const SourceMap &Sources)
     : Flow(Flow), Sites(Sites), Changes(Changes), Sources(Sources) {
   for (const auto [Number, Each] : enumerate(Sites.Inputs)) {
-    const Polynomial Formula =
-        symbolFor({.Is = Kind::Input, .Number = static_cast<unsigned>(Number), .Name = Each.Name});
+    const Polynomial Formula = symbolFor(
+        {.Is = Symbol::Kind::Input, .Number = static_cast<unsigned>(Number), .Name = Each.Name});
     if (!Each.Source->getType()->isVectorTy())
       Known[Each.Source] = Formula;
   }
@@ -82,7 +81,7 @@ void Formulas::traceIds() {
 
 Polynomial Formulas::symbolFor(const Symbol &Wanted) const {
   unsigned Number = Symbols.size();
-  if (Wanted.Is != Kind::Opaque)
+  if (Wanted.Is != Symbol::Kind::Opaque)
     Number = Shared.try_emplace({Wanted.Is, Wanted.Number, Wanted.Asks}, Number).first->second;
   if (Number == Symbols.size())
     Symbols.push_back(Wanted);
@@ -193,7 +192,7 @@ std::optional<Polynomial> Formulas::expandCall(const CallBase &Call) const {
     const std::optional<uint64_t> Dimension = dimensionOf(Call);
     if (!Dimension || *Dimension > 2 || Call.arg_empty())
       return std::nullopt;
-    return symbolFor({.Is = Kind::Query,
+    return symbolFor({.Is = Symbol::Kind::Query,
                       .Number = static_cast<unsigned>(*Dimension),
                       .Asks = Called.Asks,
                       .Name = fmt::format("{}({})", Called.Name.str(), *Dimension)});
@@ -237,7 +236,7 @@ std::optional<Polynomial> Formulas::expandPhi(const PHINode &Phi) const {
       Step = Step - of(Link.getOperand(1));
   }
   return of(Phi.getIncomingValueForBlock(Around->getLoopPreheader())) +
-         Step * symbolFor({.Is = Kind::Trip, .Number = Flow.indexOf(Around)});
+         Step * symbolFor({.Is = Symbol::Kind::Trip, .Number = Flow.indexOf(Around)});
 }
 
 Polynomial Formulas::addressOf(const AccessSite &Site) const {
@@ -259,7 +258,7 @@ std::optional<Polynomial> Formulas::slope(const Polynomial &Formula, const Loop 
       }))
     return std::nullopt;
   return Formula.derivative([&](unsigned Each) {
-    return Symbols[Each].Is == Kind::Trip && Symbols[Each].Number == Flow.indexOf(&Loop);
+    return Symbols[Each].Is == Symbol::Kind::Trip && Symbols[Each].Number == Flow.indexOf(&Loop);
   });
 }
 
