@@ -14,7 +14,8 @@ endfunction()
 # Parsing headers is most of the build, so each folder is compiled as one file. Precompiled headers
 # hold absolute paths, which would keep a wheel or a hook from sharing ccache with the checkout.
 function(kernlint_join_folders target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KERNLINT_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KERNLINT_UNITY} UNITY_BUILD_MODE GROUP
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
