@@ -6,7 +6,7 @@ function(kernlint_library name)
   add_library(kernlint${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
   target_include_directories(kernlint${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
                                              PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(kernlint${name} PUBLIC ${ARG_USES} kernlint_fmt
+  target_link_libraries(kernlint${name} PUBLIC ${ARG_USES} fmt::fmt-header-only
                                         PRIVATE ${ARG_PRIVATE})
   kernlint_join_folders(kernlint${name})
 endfunction()

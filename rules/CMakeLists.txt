@@ -17,5 +17,5 @@ endforeach()
 kernlint_generate(Rules.inc "${entries}")
 
 kernlint_library(Rules Registry.cpp ${sources} USES Judgement)
-# Each has a folder of its own.
+# A folder holds one file here, so there is nothing to join.
 set_target_properties(kernlintRules PROPERTIES UNITY_BUILD OFF)

@@ -1,2 +1,2 @@
-kernlint_library(Core Facts.cpp Files.cpp Finding.cpp Fix.cpp Fmt.cpp Interrupt.cpp Launch.cpp
-                 Lines.cpp Names.cpp SourceFile.cpp Words.cpp Workload.cpp)
+kernlint_library(Core Facts.cpp Files.cpp Finding.cpp Fix.cpp Interrupt.cpp Launch.cpp Lines.cpp Names.cpp SourceFile.cpp
+                 Words.cpp Workload.cpp)
