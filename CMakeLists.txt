@@ -13,7 +13,6 @@ endif()
 # Beside the folder of the programs, in the build tree and once installed.
 set(LAYER_FOLDER lib/kernlint)
 option(KERNLINT_TESTS "Build the tests" ON)
-option(KERNLINT_UNITY "Compile each folder of a library as one file" ON)
 option(KERNLINT_SANITIZE "Build with ASan and UBSan, and build the fuzzer" OFF)
 if(KERNLINT_SANITIZE)
   # LLVM's archives have no type information.
@@ -25,9 +24,13 @@ endif()
 # libstdc++ 12 warns about its own stable_sort.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-declarations
                     -ffunction-sections -fdata-sections)
+# The layer is a shared library, and precompiled headers want the same flags for all. Most of the
+# time goes to Clang's own code, so optimising ours any further would only slow the build.
+add_compile_options(-fPIC $<$<CONFIG:Release>:-O1>)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Helpers.cmake)
+include(cmake/Precompiled.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(rules)

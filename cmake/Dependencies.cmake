@@ -47,9 +47,20 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(cereal REQUIRED)
 find_package(OpenCL REQUIRED)
 
+add_library(kernlint_json ALIAS nlohmann_json::nlohmann_json)
+
+# lib/Core/Fmt.cpp compiles fmt 9 once. What that takes differs by version, so others stay inline.
+add_library(kernlint_fmt INTERFACE)
+target_include_directories(kernlint_fmt SYSTEM INTERFACE
+                           $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+if(NOT fmt_VERSION_MAJOR EQUAL 9)
+  target_link_libraries(kernlint_fmt INTERFACE fmt::fmt-header-only)
+endif()
+
 # The packaged toml++ target links a shared library, and kernlint must stand alone.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 add_library(kernlint_toml INTERFACE)
+target_compile_definitions(kernlint_toml INTERFACE TOML_HEADER_ONLY=0)
 target_include_directories(kernlint_toml SYSTEM INTERFACE ${TOML_INCLUDE_DIR})
 
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)

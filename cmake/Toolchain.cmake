@@ -18,5 +18,8 @@ endif()
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER env -u LC_ALL -u LC_CTYPE -u LC_MESSAGES LANG=C.UTF-8
-                                  CCACHE_BASEDIR=${CMAKE_CURRENT_SOURCE_DIR} ${CCACHE})
+                                  CCACHE_BASEDIR=${CMAKE_CURRENT_SOURCE_DIR} CCACHE_DEPEND=1
+                                  CCACHE_PCH_EXTSUM=1
+                                  CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_ctime,include_file_mtime
+                                  ${CCACHE})
 endif()

@@ -20,16 +20,6 @@ std::string_view Rule::summary() const {
   return Rest.substr(0, Rest.find('\n'));
 }
 
-std::string Rule::whyUnconfirmed() const {
-  const size_t Start = Page.find("No run can");
-  if (Start == std::string_view::npos)
-    return "no run can show it";
-  std::string Sentence(Page.substr(Start, Page.find(".\n", Start) - Start));
-  std::ranges::replace(Sentence, '\n', ' ');
-  Sentence.front() = 'n';
-  return Sentence;
-}
-
 std::span<const Rule> allRules() {
   static const Rule Rules[] = {
 #define RULE(Name, Id, Page) {Id, Page, Name},

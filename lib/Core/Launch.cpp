@@ -78,6 +78,18 @@ void LaunchOptions::override(const LaunchOptions &Stronger) {
   Loaded = Stronger.Loaded;
 }
 
+std::string toString(const Scalar &Value) {
+  return std::visit([](auto Number) { return fmt::to_string(Number); }, Value);
+}
+
+std::vector<std::string> toStrings(const std::vector<ArgumentValue> &Values) {
+  std::vector<std::string> Texts;
+  Texts.reserve(Values.size());
+  for (const ArgumentValue &Each : Values)
+    Texts.push_back(Each.Name + " = " + toString(Each.Value));
+  return Texts;
+}
+
 std::string toString(const Extent &Size) {
   return fmt::to_string(fmt::join(Size.Size.begin(), Size.Size.begin() + Size.Dimensions, "x"));
 }

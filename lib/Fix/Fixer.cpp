@@ -1,16 +1,14 @@
 #include "kernlint/Fix/Fixer.h"
 
-#include "kernlint/Analysis/KernelAnalysis.h"
-#include "kernlint/Confirm/Compare.h"
+#include "Compare.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Serialize.h"
 #include "kernlint/Core/Words.h"
-#include "kernlint/Target/Estimate.h"
+#include "kernlint/Review/FileReview.h"
 
 #include <cereal/types/tuple.hpp>
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace kernlint {
 
@@ -23,47 +21,22 @@ constexpr double Noise = 1.02;
 constexpr size_t MostFixes = 200;
 constexpr int MostBarriers = 8;
 
-/// How a kernel was linted.
-struct Occasion {
-  SourceFile File;
-  BuildOptions Build;
-  LaunchOptions Launch;
-  Profile Target;
-  std::string Kernel;
-  std::vector<Finding> Findings;
-};
-
-/// One kernel, compiled afresh, so that it can be analysed under other launches.
-class Analysed {
-public:
-  explicit Analysed(const Occasion &Seen)
-      : Compiled(Seen.File, Seen.Build),
-        Analysis(*std::ranges::find(Compiled.kernels(), Seen.Kernel,
-                                    [](const Kernel &Each) { return Each.Declared.Name; }),
-                 Compiled.sources(), Seen.Target),
-        Side{Seen.File, Seen.Build, Seen.Target, Seen.Launch,
-             [this](const LaunchOptions &Launch) { return Analysis.facts(Launch); }} {}
-
-  const Program Compiled;
-  const KernelAnalysis Analysis;
-  const Contender Side;
-};
-
 bool isSame(const Finding &A, const Finding &B) {
   return A.Rule == B.Rule && A.Kernel == B.Kernel && A.anchor() == B.anchor();
 }
 
 /// A text, and what linting it gives.
 struct Draft {
-  Draft(SourceFile Text, LintOptions Given, bool Named)
+  Draft(Engine &Analyser, SourceFile Text, LintOptions Given, bool Named)
       : File(std::move(Text)), Options(std::move(Given)) {
-    LintOptions Own = Options;
-    Own.OfferFixes = Own.Summarize = true;
-    Own.Inspect = [&](const LintedKernel &Each) {
-      Occasions.push_back({Each.File, Each.Build, Each.Launch, Each.Target,
-                           Each.Facts.Declared.Name, Each.Findings});
-    };
-    Result = lintFile(File, Own, Named);
+    Options.OfferFixes = true;
+    FileReview Review(Analyser, File, Options, Named);
+    while (const std::vector<JudgedKernel> *Kernels = Review.next()) {
+      Occasions.insert(Occasions.end(), Kernels->begin(), Kernels->end());
+      if (!Kernels->empty())
+        Latest = Analyser.compile(Kernels->front().Asked.Of);
+    }
+    Result = std::move(Review).finish();
   }
 
   ptrdiff_t count(const std::function<bool(const Finding &)> &Test) const {
@@ -73,16 +46,18 @@ struct Draft {
   SourceFile File;
   LintOptions Options;
   FileResult Result;
-  std::vector<Occasion> Occasions;
+  std::vector<JudgedKernel> Occasions;
+  /// Most files have one build, which the engine then has at hand.
+  std::shared_ptr<const Program> Latest;
 };
 
-Draft edited(const Draft &From, const Finding &Found) {
+Draft edited(Engine &Analyser, const Draft &From, const Finding &Found) {
   SourceFile File = From.File;
   for (auto Each = Found.Remedy->Edits.rbegin(); Each != Found.Remedy->Edits.rend(); ++Each)
     File.Text.replace(Each->Offset, Each->Length, Each->Text);
   LintOptions Options = From.Options;
   Options.Relaunched.emplace(Found.Kernel, Found.Remedy->Relaunch);
-  return {std::move(File), std::move(Options), true};
+  return {Analyser, std::move(File), std::move(Options), true};
 }
 
 void checkFindings(const Draft &Old, const Draft &New, const Finding &Found) {
@@ -105,23 +80,23 @@ void checkFindings(const Draft &Old, const Draft &New, const Finding &Found) {
 }
 
 /// Both are estimated with the old one's guesses, so that they do the same work.
-void checkEstimate(const Analysed &Old, const Analysed &New, const LaunchChange &Change) {
-  const KernelFacts Guessed = Old.Analysis.facts(Old.Side.Launch);
-  LaunchOptions Launch = Old.Side.Launch;
-  Launch.Global = Guessed.Run.Global;
-  Launch.Local = Guessed.Run.Local;
-  Launch.Arguments.insert(Guessed.Arguments.begin(), Guessed.Arguments.end());
-  const double Before = estimate(Old.Analysis.facts(Launch).Work, Old.Side.Target).Seconds;
+void checkEstimate(Engine &Analyser, const AnalysedKernel &Old, const Request &New,
+                   const LaunchChange &Change) {
+  LaunchOptions Launch = Old.Asked.Launch;
+  Launch.Global = Old.Facts.Run.Global;
+  Launch.Local = Old.Facts.Run.Local;
+  for (const auto &[Name, Value] : Old.Facts.Arguments)
+    Launch.Arguments.try_emplace(Name, toString(Value));
+  const double Before = Analyser.analyse(Old.Asked.with(Launch)).Time.Seconds;
   Change.applyTo(Launch);
-  if (const double After = estimate(New.Analysis.facts(Launch).Work, Old.Side.Target).Seconds;
-      After > Noise * Before)
-    throw Error("it raises the estimate on {} from {} to {}", Old.Side.Target.Name,
-                duration(Before), duration(After));
+  if (const double After = Analyser.analyse(New.with(Launch)).Time.Seconds; After > Noise * Before)
+    throw Error("it raises the estimate on {} from {} to {}", Old.target().Name, duration(Before),
+                duration(After));
 }
 
-std::string verify(const Analysed &Old, const Analysed &New, const Finding &Found,
-                   const ConfirmOptions &Runs) {
-  const KernelFacts Facts = Old.Analysis.facts(Old.Side.Launch);
+std::string verify(Engine &Analyser, const AnalysedKernel &Old, const AnalysedKernel &New,
+                   const Finding &Found, const DeviceOptions &Runs) {
+  const KernelFacts &Facts = Old.Facts;
   try {
     std::set<std::string> Raced;
     for (const Hazard &Race : Facts.Hazards)
@@ -130,8 +105,8 @@ std::string verify(const Analysed &Old, const Analysed &New, const Finding &Foun
           !Found.Gain)
         Raced.insert(Facts.bufferOf(Race.Second).Name);
     if (!Raced.empty())
-      return "verified: " + showOrdered(New.Side, {Raced.begin(), Raced.end()}, Runs);
-    return "verified: " + compareResults(Old.Side, New.Side, Found.Remedy->Relaunch, Runs);
+      return "verified: " + showOrdered(New, {Raced.begin(), Raced.end()}, Runs);
+    return "verified: " + compareResults(Analyser, Old, New, Found.Remedy->Relaunch, Runs);
   } catch (const Error &Failure) {
     throw Error("it could not be verified: {}", Failure.what());
   }
@@ -140,8 +115,8 @@ std::string verify(const Analysed &Old, const Analysed &New, const Finding &Foun
 class Fixer {
 public:
   Fixer(const SourceFile &File, const LintOptions &Options, const FixOptions &Wanted,
-        const ConfirmOptions &Runs, bool Named)
-      : Wanted(Wanted), Runs(Runs), Now(File, Options, Named), Result{File.Text} {}
+        const DeviceOptions &Runs, bool Named)
+      : Wanted(Wanted), Runs(Runs), Now(Analyser, File, Options, Named), Result{File.Text} {}
 
   void fixEverything(unsigned SecondsEach) {
     std::vector<Finding> Dropped;
@@ -155,7 +130,7 @@ public:
       if (Next == Now.Result.Findings.end())
         break;
       // Each fix is a lint of the file, and gets the time limit to itself.
-      alarm(SecondsEach);
+      restartClock(SecondsEach);
       Dropped.push_back(*Next);
       if (attempt(Dropped.back()))
         Dropped.pop_back();
@@ -167,7 +142,7 @@ public:
         TriedFix{fmt::format("{}:{}:{}", Found.Range.File, Found.Range.Line, Found.Range.Column),
                  Found.Rule, Found.Remedy->Title, Found.Remedy->Caution});
     try {
-      Draft Next = edited(Now, Found);
+      Draft Next = edited(Analyser, Now, Found);
       // One array may need a barrier on each side of an access, and no trace is clean with only
       // one.
       for (int Round = 0; Round < MostBarriers && !Found.Gain; ++Round) {
@@ -177,21 +152,21 @@ public:
         });
         if (More == Next.Result.Findings.end())
           break;
-        Next = edited(Next, *More);
+        Next = edited(Analyser, Next, *More);
       }
       checkFindings(Now, Next, Found);
       for (size_t I = 0; I < Now.Occasions.size(); ++I) {
-        if (Now.Occasions[I].Kernel != Found.Kernel)
+        if (Now.Occasions[I].Asked.Kernel != Found.Kernel)
           continue;
-        const Analysed Old(Now.Occasions[I]);
-        const Analysed New(Next.Occasions[I]);
+        const AnalysedKernel Old = Analyser.analyse(Now.Occasions[I].Asked);
+        const Request &New = Next.Occasions[I].Asked;
         // A cure for a defect is worth whatever it costs.
         if (Found.Gain)
-          checkEstimate(Old, New, Found.Remedy->Relaunch);
+          checkEstimate(Analyser, Old, New, Found.Remedy->Relaunch);
         if (Wanted.Verify && Tried.Outcome.empty() &&
             std::ranges::any_of(Now.Occasions[I].Findings,
                                 [&](const Finding &Each) { return isSame(Each, Found); }))
-          Tried.Outcome = verify(Old, New, Found, Runs);
+          Tried.Outcome = verify(Analyser, Old, Analyser.analyse(New), Found, Runs);
       }
       Now = std::move(Next);
       Tried.Kept = true;
@@ -209,7 +184,8 @@ public:
 
 private:
   const FixOptions &Wanted;
-  const ConfirmOptions &Runs;
+  const DeviceOptions &Runs;
+  Engine Analyser;
   Draft Now;
   FixedFile Result;
 };
@@ -219,14 +195,14 @@ using Parcel = std::tuple<std::string, std::string, std::vector<TriedFix>, std::
 } // namespace
 
 FixedFile tryFix(const SourceFile &File, const LintOptions &Options, const Finding &Found,
-                 const FixOptions &Wanted, const ConfirmOptions &Runs) {
+                 const FixOptions &Wanted, const DeviceOptions &Runs) {
   Fixer Once(File, Options, Wanted, Runs, true);
   Once.attempt(Found);
   return std::move(Once).finish();
 }
 
 std::vector<FixedFile> fixAll(const Agenda &Planned, const RunOptions &Run,
-                              const FixOptions &Wanted, const ConfirmOptions &Runs) {
+                              const FixOptions &Wanted, const DeviceOptions &Runs) {
   const std::vector<TaskOutcome> Outcomes = runTasks(Planned, Run, [&](const Task &Each) {
     Fixer All(Each.Read(), Each.Options(), Wanted, Runs, Each.Named);
     All.fixEverything(Run.Limits.Seconds);

@@ -1,8 +1,8 @@
 #include "kernlint/Frontend/BuildOptions.h"
 
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Files.h"
 #include "kernlint/Core/Words.h"
+#include "kernlint/System/Files.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
@@ -83,6 +83,7 @@ void BuildOptions::append(const BuildOptions &Later) {
     llvm::append_range(this->*List, Later.*List);
   Standard = Later.Standard.empty() ? Standard : Later.Standard;
   Preamble += Later.Preamble;
+  FakesFunctions |= Later.FakesFunctions;
   Unsaved.insert(Later.Unsaved.begin(), Later.Unsaved.end());
 }
 

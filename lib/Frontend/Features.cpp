@@ -2,11 +2,11 @@
 
 #include "kernlint/Frontend/Locator.h"
 #include "kernlint/Frontend/Nodes.h"
+#include "kernlint/Language/Builtins.h"
 
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
-#include "llvm/ADT/StringSwitch.h"
 
 #include <algorithm>
 
@@ -29,19 +29,9 @@ const char *featureOf(QualType Type, bool BehindPointer = false) {
 FeatureUse featureOf(const CallExpr &Call, StringRef Name) {
   const bool Wide = Call.getType()->isSpecificBuiltinType(BuiltinType::Long) ||
                     Call.getType()->isSpecificBuiltinType(BuiltinType::ULong);
-  return llvm::StringSwitch<FeatureUse>(Name)
-      .StartsWith("amd_", {"cl_amd_media_ops", true})
-      .StartsWith("amdgcn_", {"__AMDGCN__", true})
-      .StartsWith("intel_sub_group_", {"cl_intel_subgroups", true})
-      .StartsWith("arm_dot", {"cl_arm_integer_dot_product_int8", true})
-      .StartsWith("qcom_", {"cl_qcom_dot_product8", true})
-      .StartsWith("sub_group_qcom_", {"cl_qcom_subgroup_shuffle", true})
-      .StartsWith("sub_group_", {"sub-groups"})
-      .StartsWith("get_sub_group_", {"sub-groups"})
-      .Case("work_group_barrier", {})
-      .StartsWith("work_group_", {"collectives"})
-      .StartsWith("atom_", {Wide ? "64-bit atomics" : ""})
-      .Default({});
+  const Builtin &Called = builtinNamed(Name);
+  return {Wide || !Called.has(Builtin::WideOnly) ? Called.Feature.str() : "",
+          Called.has(Builtin::VendorsOwn)};
 }
 
 } // namespace

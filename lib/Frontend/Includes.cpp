@@ -2,9 +2,9 @@
 
 #include "Limits.h"
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Files.h"
 #include "kernlint/Frontend/Parse.h"
 #include "kernlint/Host/Strings.h"
+#include "kernlint/System/Files.h"
 
 namespace kernlint {
 namespace {

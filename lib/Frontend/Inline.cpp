@@ -1,6 +1,6 @@
 #include "Prepare.h"
 
-#include "kernlint/Frontend/Builtins.h"
+#include "kernlint/Frontend/Calls.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -1,6 +1,6 @@
 #include "kernlint/Lint/Init.h"
 
-#include "kernlint/Target/Toml.h"
+#include "kernlint/Model/Toml.h"
 
 #include <fmt/format.h>
 
@@ -39,8 +39,8 @@ std::string buildsFor(const std::vector<FileResult> &Files) {
     Names Found;
     Names Values;
     for (const Guess &Each : File.Guesses)
-      if (!Each.Supply.empty() && !Each.Supply.starts_with("-D$"))
-        (Each.Supply.starts_with("-D") ? Values : Found).push_back(forShell(Each.Supply));
+      if (!Each.Supply.empty() && Each.Is != Guess::Kind::Placeholder)
+        (Each.Is == Guess::Kind::Macro ? Values : Found).push_back(forShell(Each.Supply));
     if (!Found.empty() || !Values.empty())
       ByNeeds[{Found, Values}].push_back(File.Path);
   }
@@ -69,13 +69,14 @@ std::string launchesFor(const RunResult &Run) {
       const auto Sizes = [](const Extent &Size) {
         return fmt::join(Size.Size.begin(), Size.Size.begin() + Size.Dimensions, ", ");
       };
-      Names Scalars = Each.StandIns;
-      std::erase_if(Scalars,
-                    [](const std::string &Value) { return Value.find('.') < Value.find('='); });
+      std::vector<ArgumentValue> Scalars = Each.StandIns;
+      std::erase_if(Scalars, [](const ArgumentValue &Value) {
+        return Value.Name.find('.') != std::string::npos;
+      });
       Text += fmt::format(
           "\n# [[launch]]\n# kernel = {}\n# global = [{}]\n# local = [{}]\n# args = {{ {} }}\n",
           tomlString(Each.Name), Sizes(Each.Run.Global), Sizes(Each.Run.Local),
-          fmt::join(Scalars, ", "));
+          fmt::join(toStrings(Scalars), ", "));
     }
   }
   return Text.empty() ? ""

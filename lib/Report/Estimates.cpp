@@ -87,7 +87,7 @@ std::string overview(Columns Kernels) {
 std::string caveats(Columns Kernels) {
   std::vector<std::string> Lines;
   if (!Kernels.front().StandIns.empty())
-    Lines.push_back("assuming " + listed(Kernels.front().StandIns));
+    Lines.push_back("assuming " + listed(toStrings(Kernels.front().StandIns)));
   Lines.insert(Lines.end(), Kernels.front().Limits.begin(), Kernels.front().Limits.end());
   for (const KernelSummary &Each : Kernels)
     if (!Each.GuessedFigures.empty())

@@ -38,6 +38,11 @@ public:
     for (const KernelSummary *Kernel : Kernels)
       for (const AccessSummary &Each : Kernel->Accesses)
         Accesses.emplace(std::pair(Each.Range.File, Each.Range.Line), std::pair(&Each, Kernel));
+    for (const KernelSummary *Kernel : Kernels)
+      for (const LineCost &Each : Kernel->Lines)
+        if (double &Share = Shares[{Each.Range.File, Each.Range.Line}];
+            Each.Seconds > Share * Kernel->Seconds)
+          Share = Each.Seconds / Kernel->Seconds;
     for (const Finding &Each : Run.Findings) {
       if (Each.Level == Severity::Note && !Options.Notes)
         continue;
@@ -122,7 +127,7 @@ private:
            "</article>\n";
   }
 
-  /// The line's most wasteful access.
+  /// The line's share of its kernel's time, and its most wasteful access.
   std::string margin(const Place &At) const {
     const AccessSummary *Worst = nullptr;
     for (auto [Entry, End] = Accesses.equal_range(At); Entry != End; ++Entry)
@@ -130,9 +135,13 @@ private:
           Each->Predicted && Each->Predicted->Requests > 0 &&
           (!Worst || Each->Predicted->waste() > Worst->Predicted->waste()))
         Worst = Each;
-    return Worst ? fmt::format("<small>{} the ideal traffic</small>",
-                               times(Worst->Predicted->waste()))
-                 : "";
+    constexpr double TellingShare = 0.05;
+    std::vector<std::string> Parts;
+    if (const auto Share = Shares.find(At); Share != Shares.end() && Share->second >= TellingShare)
+      Parts.push_back(percent(Share->second) + " of the time");
+    if (Worst)
+      Parts.push_back(times(Worst->Predicted->waste()) + " the ideal traffic");
+    return Parts.empty() ? "" : fmt::format("<small>{}</small>", fmt::join(Parts, ", "));
   }
 
   std::string listing(const std::string &Path, std::string_view Text) const {
@@ -158,6 +167,7 @@ private:
   std::map<std::string, size_t> Numbers;
   std::vector<const KernelSummary *> Kernels;
   std::multimap<Place, std::pair<const AccessSummary *, const KernelSummary *>> Accesses;
+  std::map<Place, double> Shares;
   std::multimap<Place, const Finding *> Findings;
   std::multimap<std::string, const Finding *> OfKernel;
 };

@@ -144,7 +144,7 @@ Json kernelOf(const KernelSummary &Each) {
                {{"global", toJson(Each.Run.Global)},
                 {"local", toJson(Each.Run.Local)},
                 {"assumed", Each.Run.assumed()}}},
-              {"assumed_values", Each.StandIns},
+              {"assumed_values", toStrings(Each.StandIns)},
               {"limits", Each.Limits},
               {"work_per_item",
                {{"operations", hundredths(Work.total())},

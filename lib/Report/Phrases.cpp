@@ -35,9 +35,9 @@ std::string describeGuesses(const FileResult &File) {
   for (const Guess &Each : std::span(File.Guesses).first(std::min(File.Guesses.size(), Most))) {
     Guessed.push_back(Each.What);
     const std::string Option =
-        Each.Supply.empty()             ? (Each.IsInclude ? "-I FOLDER" : "-include FILE")
-        : Each.Supply.starts_with("-D") ? Each.Supply.substr(0, Each.Supply.find('=')) + "=VALUE"
-                                        : Each.Supply;
+        Each.Supply.empty() ? (Each.Is == Guess::Kind::Include ? "-I FOLDER" : "-include FILE")
+        : Each.Is <= Guess::Kind::Placeholder ? fmt::format("-D{}=VALUE", Each.Name)
+                                              : Each.Supply;
     if (!std::ranges::count(Options, Option))
       Options.push_back(Option);
   }

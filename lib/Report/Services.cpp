@@ -1,8 +1,8 @@
 #include "Services.h"
 
-#include "kernlint/Core/Files.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Report/Terminal.h"
+#include "kernlint/System/Files.h"
 
 #include <fmt/format.h>
 

@@ -26,9 +26,9 @@ const VarDecl *variableIn(const Expr *Value) {
   return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
 }
 
-StringRef calleeOf(const CallExpr &Call) {
+const Builtin &calleeOf(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
-  return Callee && Callee->getIdentifier() ? Callee->getName() : "";
+  return builtinNamed(Callee && Callee->getIdentifier() ? Callee->getName() : "");
 }
 
 bool isLoop(const Stmt *Node) { return isa<ForStmt, WhileStmt, DoStmt>(Node); }

@@ -3,6 +3,7 @@
 
 #include "kernlint/Frontend/Nodes.h"
 #include "kernlint/Frontend/Parse.h"
+#include "kernlint/Language/Builtins.h"
 
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
@@ -27,7 +28,7 @@ template <typename Node> Node *required(Node *Found) {
 
 /// Null unless the expression is just a variable.
 const clang::VarDecl *variableIn(const clang::Expr *Value);
-llvm::StringRef calleeOf(const clang::CallExpr &Call);
+const Builtin &calleeOf(const clang::CallExpr &Call);
 bool isLoop(const clang::Stmt *Node);
 
 class Editor {

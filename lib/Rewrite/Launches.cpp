@@ -16,19 +16,19 @@ std::vector<const CallExpr *> requireLoneItems(const Editor &Source) {
           Source.Facts.Limits.empty() && Source.Facts.Hazards.empty());
   std::vector<const CallExpr *> Queries;
   for (const CallExpr *Call : Source.all<CallExpr>()) {
-    const StringRef Name = calleeOf(*Call);
-    if (!Name.contains("group") && !Name.starts_with("get_global_") &&
-        !Name.starts_with("get_local_") && !Name.starts_with("get_enqueued_"))
+    const Builtin &Called = calleeOf(*Call);
+    if (Called.Among == Scope::Item &&
+        (Called.Is != Builtin::Kind::WorkItem || Called.asks(Query::WorkDim)))
       continue;
-    require((Name == "get_global_id" || Name == "get_global_size") && Source.inKernel(Call) &&
-            Call->getRParenLoc().isFileID());
+    require((Called.asks(Query::GlobalId) || Called.asks(Query::GlobalSize)) &&
+            Source.inKernel(Call) && Call->getRParenLoc().isFileID());
     Queries.push_back(Call);
   }
   return Queries;
 }
 
 int64_t dimensionOf(const Editor &Source, const CallExpr *Query) {
-  return *dimensionAsked(Query, calleeOf(*Query), Source.Context);
+  return *dimensionAsked(Query, calleeOf(*Query).Asks, Source.Context);
 }
 
 bool liesIn(const Editor &Source, const Stmt *Node, const Stmt *Around) {
@@ -111,7 +111,7 @@ private:
   bool knowsItem(const Stmt *Node) const {
     const VarDecl *Variable = isa<DeclRefExpr>(Node) ? variableIn(cast<Expr>(Node)) : nullptr;
     if (!Variable || Inner.contains(Variable) || isa<ParmVarDecl>(Variable) || !Variable->hasInit())
-      return dimensionAsked(Node, "get_global_id", Source.Context) == 0;
+      return dimensionAsked(Node, Query::GlobalId, Source.Context) == 0;
     return Variable == Counter || llvm::any_of(nodesIn<Stmt>(Variable->getInit()),
                                                [&](const Stmt *Part) { return knowsItem(Part); });
   }
@@ -169,7 +169,7 @@ bool isRepeatable(const Editor &Source) {
   const std::vector<AccessWork> &All = Source.Facts.Work.Accesses;
   return !Source.Facts.UsesChannels &&
          llvm::none_of(Source.all<CallExpr>(),
-                       [](const CallExpr *Call) { return calleeOf(*Call) == "printf"; }) &&
+                       [](const CallExpr *Call) { return calleeOf(*Call).has(Builtin::Prints); }) &&
          llvm::all_of(All, [&](const AccessWork &Each) {
            return Each.Kind != AccessKind::Atomic &&
                   !Source.Facts.Buffers[Each.Buffer].Name.empty() &&
@@ -219,7 +219,7 @@ Fix coarsen(Editor &Source, const FixPlan &Plan) {
     require(llvm::none_of(Source.pathFrom(Query), isLoop));
     if (dimensionOf(Source, Query) == 0)
       Source.replace(Query->getSourceRange(),
-                     calleeOf(*Query) == "get_global_id" ? Item : "(size_t)" + Count);
+                     calleeOf(*Query).asks(kernlint::Query::GlobalId) ? Item : "(size_t)" + Count);
   }
   for (const Stmt *Node : nodesIn<Stmt>(Body)) {
     const auto *Return = dyn_cast<ReturnStmt>(Node);

@@ -22,9 +22,7 @@ void offerFixes(std::vector<Finding> &Findings, const KernelFacts &Facts, const 
       {Coarsen, coarsen},
       {FpgaSimd, addFpgaSimd}};
   // Nothing is proved about code whose meaning was guessed, or that the analysis did not follow.
-  // The stand-ins for functions with no body are the only variadic ones.
-  if (!Compiled.alternatives().empty() ||
-      Compiled.options().Preamble.find("...") != std::string::npos)
+  if (!Compiled.alternatives().empty() || Compiled.options().FakesFunctions)
     return;
   for (Finding &Each : Findings) {
     try {

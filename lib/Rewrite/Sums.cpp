@@ -25,7 +25,7 @@ public:
       return Number->getExtValue();
     if (const auto *Cast = dyn_cast<CastExpr>(Value); Cast && keepsValue(*Cast))
       return expand(Cast->getSubExpr());
-    if (dimensionAsked(Value, "get_global_id", Source.Context) == 0)
+    if (dimensionAsked(Value, Query::GlobalId, Source.Context) == 0)
       return Sum::of(Sum::FirstId);
     if (const VarDecl *Variable = isa<DeclRefExpr>(Value) ? variableIn(Value) : nullptr)
       return Variable->hasInit() && !Source.changes(Variable) && isSteady(Variable->getInit())
@@ -66,10 +66,9 @@ private:
 
 } // namespace
 
-std::optional<int64_t> dimensionAsked(const Stmt *Node, StringRef Function,
-                                      const ASTContext &Context) {
+std::optional<int64_t> dimensionAsked(const Stmt *Node, Query Asked, const ASTContext &Context) {
   const auto *Call = dyn_cast<CallExpr>(Node);
-  if (!Call || calleeOf(*Call) != Function)
+  if (!Call || !calleeOf(*Call).asks(Asked))
     return std::nullopt;
   const auto Number = Call->getArg(0)->getIntegerConstantExpr(Context);
   require(Number.has_value());

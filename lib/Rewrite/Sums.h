@@ -32,7 +32,7 @@ private:
 };
 
 /// The dimension that a call of this work-item function asks about; empty for any other node.
-std::optional<int64_t> dimensionAsked(const clang::Stmt *Node, llvm::StringRef Function,
+std::optional<int64_t> dimensionAsked(const clang::Stmt *Node, Query Asked,
                                       const clang::ASTContext &Context);
 
 } // namespace kernlint

@@ -157,10 +157,11 @@ void widen(Editor &Source, const Neighbours &Group, int64_t Width) {
 Fix useVectorPointers(Editor &Source, const FixPlan &) {
   require(!Source.hasOtherUsers());
   for (const CallExpr *Call : nodesIn<CallExpr>(Source.Kernel.getBody())) {
-    StringRef Name = calleeOf(*Call);
-    const bool Loads = Name.consume_front("vload");
+    const Builtin &Called = calleeOf(*Call);
+    const bool Loads = Called.Is == Builtin::Kind::VectorLoad;
     int64_t Width = 0;
-    if ((!Loads && !Name.consume_front("vstore")) || Name.getAsInteger(10, Width) || Width == 3)
+    if ((!Loads && Called.Is != Builtin::Kind::VectorStore) || Called.has(Builtin::Halves) ||
+        Called.Suffix.getAsInteger(10, Width) || Width == 3)
       continue;
     const ParmVarDecl *Buffer = bufferIn(Source, Call->getArg(Loads ? 1 : 2));
     if (!Buffer || Width * elementBytes(Buffer) > WidestBytes || Call->getRParenLoc().isMacroID())

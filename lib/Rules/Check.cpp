@@ -5,13 +5,13 @@
 
 namespace kernlint {
 
-double Check::gain(const Workload &Before, const Workload &After) const {
+double Check::gainOf(const Workload &Cured) const {
   // An assumed launch is as large as it takes for the cost of launching not to matter, unless the
   // kernel's own code keeps it small.
   constexpr double LargeLaunch = 1 << 16;
   const bool Open = !Kernel.Run.GlobalGiven && Kernel.Work.items() >= LargeLaunch;
   const double Fixed = Open ? Now[Limit::Launch] : 0;
-  return (estimate(Before, Target).Seconds - Fixed) / (estimate(After, Target).Seconds - Fixed);
+  return (Now.Seconds - Fixed) / (estimate(Cured, Target).Seconds - Fixed);
 }
 
 Price Check::price(double Gain) const {
@@ -42,8 +42,8 @@ std::string Check::describe(const Assumptions &Assumed) const {
     Guesses.push_back("groups of " + toString(Kernel.Run.Local));
     Flags.emplace_back("--local");
   }
-  for (size_t I = 0; I < std::min(Assumed.Values.size(), MostValues); ++I)
-    Guesses.push_back(Assumed.Values[I]);
+  std::ranges::copy_n(toStrings(Assumed.Values).begin(),
+                      std::min(Assumed.Values.size(), MostValues), std::back_inserter(Guesses));
   if (Assumed.Values.size() > MostValues)
     Guesses.push_back(
         counted(static_cast<double>(Assumed.Values.size() - MostValues), "more value"));
@@ -71,6 +71,7 @@ Finding &Check::cost(const Site &Where, const Price &Worth, std::string Message)
   Finding &Added = add(Where, Clear ? Severity::Warning : Severity::Note, std::move(Message));
   Added.RestsOn = Worth.RestsOn;
   Added.Claimed.NeedsData = Worth.Assumed.Contents || Worth.RestsOn == Basis::DataDependent;
+  Added.AboutTarget = true;
   Added.Gain = std::max(1.0, Worth.Gain);
   Closing.back().push_back(
       {Worth.Gain < 1.05

@@ -1,7 +1,7 @@
 #include "Document.h"
 
-#include "kernlint/Core/Files.h"
 #include "kernlint/Core/Lines.h"
+#include "kernlint/System/Files.h"
 
 #include <algorithm>
 #include <charconv>

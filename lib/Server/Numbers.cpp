@@ -82,6 +82,11 @@ Json hover(const Document &Open, const Client &Editor, const Json &Asked) {
       if (std::exchange(Innermost, Each.Range) != Each.Range)
         Parts.clear();
       Lines Own = numbersOf(Each);
+      for (const LineCost &Line : Kernel.Lines)
+        if (Line.Range.Line == Each.Range.Line && Line.Range.File == Each.Range.File &&
+            Each.Range != Kernel.Range)
+          Own.push_back(
+              fmt::format("this line: {} of the time", percent(Line.Seconds / Kernel.Seconds)));
       Own.push_back(fmt::format("in '{}' on {}{}{}", Kernel.Name, Kernel.Target,
                                 Kernel.Case.empty() ? "" : ", ", Kernel.Case));
       for (std::string &Line : Own)

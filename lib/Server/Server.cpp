@@ -7,10 +7,11 @@
 #include "Replies.h"
 #include "Watch.h"
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Files.h"
-
-#include <poll.h>
-#include <unistd.h>
+#include "kernlint/Project/Agenda.h"
+#include "kernlint/Review/Collect.h"
+#include "kernlint/Review/FileReview.h"
+#include "kernlint/System/Files.h"
+#include "kernlint/System/Streams.h"
 
 #include <algorithm>
 
@@ -30,21 +31,20 @@ public:
   Server(RunOptions Run, LintOptions Options) : Run(std::move(Run)), Options(std::move(Options)) {}
 
   int run() {
-    std::string Chunk(size_t{1} << 16, '\0');
     for (Unframer Input; !Exited;) {
-      std::array<pollfd, 2> Waiting = {
-          {{STDIN_FILENO, POLLIN, 0}, {Busy ? Busy->descriptor() : -1, POLLIN, 0}}};
       // Whatever the editor has already sent is read before any work starts.
       const bool Ready = !Busy && nextToAnalyse();
-      if (poll(Waiting.data(), Waiting.size(), Ready ? 0 : WatchMilliseconds) == 0) {
+      const std::vector<bool> Readable = awaitInput({StandardInput, Busy ? Busy->descriptor() : -1},
+                                                    Ready ? 0 : WatchMilliseconds);
+      if (Readable.empty()) {
         Ready ? start(*nextToAnalyse()) : lookAtDisk();
-      } else if (Waiting[0].revents) {
-        const ssize_t Count = read(STDIN_FILENO, Chunk.data(), Chunk.size());
-        Exited = Count <= 0;
-        Input.feed({Chunk.data(), static_cast<size_t>(std::max<ssize_t>(Count, 0))});
+      } else if (Readable[0]) {
+        const std::string Chunk = readSome(StandardInput);
+        Exited = Chunk.empty();
+        Input.feed(Chunk);
         for (std::optional<std::string> Body; !Exited && (Body = Input.next());)
           receive(*Body);
-      } else if (Waiting[1].revents && Busy->receive()) {
+      } else if (Busy->receive()) {
         finish();
       }
     }
@@ -202,13 +202,13 @@ private:
     Busy.emplace(Run.Limits, [&] {
       Run.Paths = {Open.Path};
       Options.KeepSources = true;
-      Options.Summarize = Options.OfferFixes = Open.Has == Known::Findings;
+      Options.Summarize = Options.Itemize = Options.OfferFixes = Open.Has == Known::Findings;
       for (const auto &[Uri, Each] : Documents)
         Options.Build.Unsaved[realPath(Each.Path)] = Each.Text;
       const Agenda Planned = planRun(Run, Options);
       return pack(Planned.Tasks.empty() ? FileResult{Open.Path, FileStatus::Skipped}
-                                        : lintFile(Planned.Tasks[0].Read(),
-                                                   Planned.Tasks[0].Options(), /*Named=*/false));
+                                        : reviewFile(Planned.Tasks[0].Read(),
+                                                     Planned.Tasks[0].Options(), /*Named=*/false));
     });
   }
 

@@ -1,6 +1,6 @@
 #include "Watch.h"
 
-#include "kernlint/Core/Files.h"
+#include "kernlint/System/Files.h"
 
 #include <fmt/format.h>
 

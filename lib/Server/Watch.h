@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Document.h"
-#include "kernlint/Lint/Lint.h"
+#include "kernlint/Project/Options.h"
 
 namespace kernlint {
 

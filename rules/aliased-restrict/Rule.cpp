@@ -35,7 +35,8 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition AliasedRestrict{RuleGroup::Correctness, RuleDefinition::Runs::Always,
-                                            judge};
+extern const RuleDefinition AliasedRestrict{
+    RuleGroup::Correctness, RuleDefinition::Runs::Always, judge,
+    "no run can add to the recording, which shows the two arguments"};
 
 } // namespace kernlint

@@ -11,14 +11,12 @@ constexpr double MostLocalWays = 4;
 
 void judge(Check &C) {
   const Workload &Work = C.Kernel.Work;
-  Workload Cured = Work;
   std::vector<unsigned> Crowded;
   for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I) {
-    AccessWork &Each = Cured.Accesses[I];
+    const AccessWork &Each = Work.Accesses[I];
     if (Each.Kind != AccessKind::Atomic || C.Kernel.Accesses[I].Gather ||
         Each.Sharers <= (Each.Memory == Space::Local ? MostLocalWays : MostPerGroup))
       continue;
-    Each.Queued /= Each.Sharers;
     Crowded.push_back(I);
   }
   if (Crowded.empty())
@@ -30,7 +28,8 @@ void judge(Check &C) {
   // Under a test of data, nobody knows how many get this far.
   const bool Doubtful = Subject.RestsOn == Basis::DataDependent || Subject.AddressGuessed;
   Finding &Found = C.cost(
-      Subject.Where, {C.gain(Cured), Subject.RestsOn, Subject.Assumed, Doubtful},
+      Subject.Where,
+      {C.gain(cure::combineAtomics(Crowded)), Subject.RestsOn, Subject.Assumed, Doubtful},
       fmt::format("many work-items queue for one address in {}", inQuotes(Subject.Where.Text)));
   Found.note(
       Queue.Memory == Space::Local

@@ -1,5 +1,5 @@
+#include "kernlint/Model/Transactions.h"
 #include "kernlint/Rules/Check.h"
-#include "kernlint/Target/Transactions.h"
 
 #include <algorithm>
 
@@ -54,14 +54,10 @@ std::string paddingFor(Finding &Found, const Check &C, unsigned Worst,
 
 void judgeArray(Check &C, const std::vector<unsigned> &OnArray) {
   const auto &Accesses = C.Kernel.Accesses;
-  Workload Cured = C.Kernel.Work;
   std::vector<unsigned> Conflicts;
-  for (const unsigned Each : OnArray) {
-    if (Accesses[Each].Whole.waste() >= LeastWays) {
+  for (const unsigned Each : OnArray)
+    if (Accesses[Each].Whole.waste() >= LeastWays)
       Conflicts.push_back(Each);
-      Cured.Accesses[Each].Issued.Transactions = Cured.Accesses[Each].Issued.Ideal;
-    }
-  }
   if (Conflicts.empty())
     return;
   const unsigned Worst = std::ranges::max(Conflicts, {}, [&](unsigned Each) {
@@ -74,8 +70,10 @@ void judgeArray(Check &C, const std::vector<unsigned> &OnArray) {
   };
   // Banks repeat so quickly that a guessed stride says nothing about the real one.
   const bool Doubtful = Subject.RestsOn == Basis::DataDependent || Subject.AddressGuessed;
-  Finding &Found = C.cost(
-      Subject.Where, {C.gain(Cured), Subject.RestsOn, Subject.Assumed, Doubtful}, Summary(Worst));
+  Finding &Found =
+      C.cost(Subject.Where,
+             {C.gain(cure::clearConflicts(Conflicts)), Subject.RestsOn, Subject.Assumed, Doubtful},
+             Summary(Worst));
   Found.note(fmt::format("neighbouring work-items are {} bytes apart: {} per {} through the {} "
                          "banks, where {} would do",
                          Subject.Worst.usualStep(),

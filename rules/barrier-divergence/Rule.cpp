@@ -43,18 +43,17 @@ Finding &report(Check &C, const Barrier &Subject, const Divergence &Split) {
 }
 
 void judge(Check &C) {
-  std::map<unsigned, std::vector<const Barrier *>> ByGuard;
-  for (const Barrier &Each : C.Kernel.Barriers)
-    if (Each.Diverges)
-      ByGuard[Each.Diverges->Branch].push_back(&Each);
-  for (auto &[Guard, Barriers] : ByGuard) {
-    std::ranges::stable_sort(Barriers, {}, [](const Barrier *Each) { return Each->Where.Range; });
-    const std::optional<Divergence> &Split = Barriers.front()->Diverges;
-    if (!Split)
-      continue;
-    Finding &Found = report(C, *Barriers.front(), *Split);
-    for (const Barrier *Each : Barriers)
-      alsoAt(Found, Each->Where, "the same holds for " + nameOf(*Each));
+  const std::vector<Barrier> &Barriers = C.Kernel.Barriers;
+  std::map<unsigned, std::vector<const Divergence *>> ByGuard;
+  for (const Divergence &Each : C.Kernel.Divergences)
+    ByGuard[Each.Branch].push_back(&Each);
+  for (auto &[Guard, Splits] : ByGuard) {
+    std::ranges::stable_sort(
+        Splits, {}, [&](const Divergence *Each) { return Barriers[Each->Barrier].Where.Range; });
+    Finding &Found = report(C, Barriers[Splits.front()->Barrier], *Splits.front());
+    for (const Divergence *Each : Splits)
+      alsoAt(Found, Barriers[Each->Barrier].Where,
+             "the same holds for " + nameOf(Barriers[Each->Barrier]));
   }
 }
 

@@ -1,5 +1,4 @@
 #include "kernlint/Rules/Check.h"
-#include "kernlint/Rules/Cures.h"
 
 #include <algorithm>
 #include <bit>
@@ -13,30 +12,6 @@ constexpr double Margin = 1.15;
 double throughputSeconds(const Estimate &Time) {
   return std::max({Time[Limit::Memory], Time[Limit::Cache], Time[Limit::Issue],
                    Time[Limit::Atomics], Time[Limit::Requests] + Time[Limit::LocalMemory]});
-}
-
-/// Each work-item takes `Times` as many elements, and has their loads in flight together.
-Workload coarsened(const Check &C, double Times, bool Reduces) {
-  Workload Work = C.Kernel.Work;
-  regroup(Work, 1 / Times);
-  std::vector<bool> PerElement(Work.Blocks.size(), !Reduces);
-  for (const AccessWork &Each : Work.Accesses)
-    PerElement[Each.Block] =
-        PerElement[Each.Block] || (Each.Memory != Space::Local && Each.Kind == AccessKind::Load);
-  for (size_t I = 0; I < Work.Blocks.size(); ++I) {
-    BlockWork &Block = Work.Blocks[I];
-    if (PerElement[I]) {
-      Block.LoadRounds /= Times;
-    } else {
-      Block.Runs.shorten(Times);
-      Block.Runs.Warps /= Times;
-    }
-  }
-  // A reduction sums an item's elements first, and so runs its tree once for all of them.
-  for (AccessWork &Each : Work.Accesses)
-    if (!PerElement[Each.Block])
-      Each.Issued = Each.Issued.scaled(1 / Times);
-  return Work;
 }
 
 void judge(Check &C) {
@@ -55,7 +30,7 @@ void judge(Check &C) {
       std::clamp(2 * Dispatch / std::max(Useful, 1e-12), Reduces ? 8.0 : 2.0, 256.0))));
   const double PerGroup = Dispatch / Work.Groups;
   const bool SmallGroups = Work.GroupSize < C.Target.UsualGroupSize / 2.0;
-  C.cost(C.whole(), C.price(C.gain(coarsened(C, Times, Reduces))),
+  C.cost(C.whole(), C.price(C.gain(cure::coarsen(Times, Reduces))),
          fmt::format("'{}' does too little work per group to pay for starting it",
                      C.Kernel.Declared.Name))
       .note(fmt::format("starting {} of {} takes {}, and their {} takes {}",

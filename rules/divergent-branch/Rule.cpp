@@ -1,5 +1,4 @@
 #include "kernlint/Rules/Check.h"
-#include "kernlint/Rules/Cures.h"
 
 #include <algorithm>
 
@@ -23,11 +22,10 @@ void judge(Check &C) {
     std::vector<unsigned> Arms;
     for (const std::vector<unsigned> &Arm : Split.Arms)
       Arms.insert(Arms.end(), Arm.begin(), Arm.end());
-    Workload Cured = Work;
     // In a tree the last rounds cannot fill a warp, however its work-items are chosen.
-    packLanes(Cured, Arms, C.Target, /*WithinGroups=*/Split.NarrowsByRounds);
+    const Cure Packed = cure::packLanes(Arms, /*WithinGroups=*/Split.NarrowsByRounds);
     const double All = slotsIn(Work, Everything, C.Target);
-    const double Wasted = All - slotsIn(Cured, Everything, C.Target);
+    const double Wasted = All - slotsIn(Packed.appliedTo(Work, C.Target), Everything, C.Target);
     const double Use = laneUse(Work, Arms, C.Target);
     const bool Matters = Split.NarrowsByRounds ? Wasted >= slotsIn(Work, Arms, C.Target) / 2
                                                : Wasted >= std::max(LeastWastedShare * All,
@@ -37,7 +35,7 @@ void judge(Check &C) {
     for (const unsigned Block : Arms)
       Reported[Block] = true;
     const bool Doubtful = Split.RestsOn == Basis::DataDependent || Split.ConditionGuessed;
-    C.cost(Split.Where, {C.gain(Cured), Split.RestsOn, Split.Assumed, Doubtful},
+    C.cost(Split.Where, {C.gain(Packed), Split.RestsOn, Split.Assumed, Doubtful},
            fmt::format("{} splits {} of the {}s that reach it", inQuotes(Split.Where.Text),
                        percent(Split.Splits / Runs.Warps), C.Target.WarpName))
         .note(fmt::format("the code below it runs with {} of {} lanes on",

@@ -1,5 +1,4 @@
 #include "kernlint/Rules/Check.h"
-#include "kernlint/Rules/Cures.h"
 
 namespace kernlint {
 namespace {
@@ -22,10 +21,8 @@ void judge(Check &C) {
       continue;
     for (const unsigned Block : Loop.Blocks)
       Reported[Block] = true;
-    Workload Cured = Work;
-    packLanes(Cured, Loop.Blocks, C.Target);
     const bool Doubtful = Test.RestsOn == Basis::DataDependent || Test.ConditionGuessed;
-    C.cost(Test.Where, {C.gain(Cured), Test.RestsOn, Test.Assumed, Doubtful},
+    C.cost(Test.Where, {C.gain(cure::packLanes(Loop.Blocks)), Test.RestsOn, Test.Assumed, Doubtful},
            fmt::format("neighbouring work-items leave this loop far apart: {} depends on the id",
                        inQuotes(Test.Where.Text)))
         .note(fmt::format(

@@ -24,16 +24,14 @@ std::string objection(const KernelFacts &Kernel, int64_t Width) {
 void judge(Check &C) {
   const KernelFacts &Kernel = C.Kernel;
   const auto IdLoop = std::ranges::find_if(Kernel.Loops, &LoopFacts::DependsOnId);
-  Workload Cured = Kernel.Work;
   if (const std::optional<FpgaAttribute> &Simd = Kernel.Declared.SimdWorkItems;
       Simd && Simd->Value != 1) {
     if (const std::string Reason = objection(Kernel, Simd->Value); !Reason.empty()) {
       C.defect({Simd->Range}, {},
                fmt::format("num_simd_work_items({}) is invalid: {}", Simd->Value, Reason));
     } else if (IdLoop != Kernel.Loops.end()) {
-      Workload Lost = Cured;
-      Lost.ItemsPerClock /= static_cast<double>(Simd->Value);
-      C.cost({Simd->Range}, C.price(C.gain(Lost, Cured)),
+      C.cost({Simd->Range},
+             C.price(1 / C.gain(cure::widenPipeline(1 / static_cast<double>(Simd->Value)))),
              fmt::format("num_simd_work_items({}) is lost to a loop that depends on the id",
                          Simd->Value))
           .note("work-items leave this loop at different times", IdLoop->Where.Range)
@@ -44,8 +42,7 @@ void judge(Check &C) {
   if (Kernel.SingleItem || Kernel.UsesChannels || IdLoop != Kernel.Loops.end() ||
       C.Now.Bound != Limit::Issue)
     return;
-  Cured.ItemsPerClock *= UsualSimd;
-  C.cost(C.whole(), C.price(C.gain(Cured)),
+  C.cost(C.whole(), C.price(C.gain(cure::widenPipeline(UsualSimd))),
          fmt::format("'{}' has no SIMD, so its pipeline takes one work-item per clock",
                      Kernel.Declared.Name))
       .note(fmt::format("the pipeline needs {}, and memory only {}", duration(C.Now[Limit::Issue]),
@@ -57,6 +54,7 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition FpgaSimd{RuleGroup::Performance, RuleDefinition::Runs::OnFpga, judge};
+extern const RuleDefinition FpgaSimd{RuleGroup::Performance, RuleDefinition::Runs::OnFpga, judge,
+                                     "no run can show it, short of building the FPGA design"};
 
 } // namespace kernlint

@@ -19,10 +19,7 @@ void judge(Check &C) {
       continue;
     const unsigned Trips = Loop.ConstantTrips.value_or(MostCopies + 1);
     const bool Fully = Trips <= MostCopies;
-    Workload Cured = C.Kernel.Work;
-    for (const unsigned Block : Loop.Blocks)
-      Cured.Blocks[Block].Copies *= Fully ? Trips + 1 : PartialCopies;
-    Price Worth = C.price(C.gain(Cured));
+    Price Worth = C.price(C.gain(cure::unroll(Loop.Blocks, Fully ? Trips + 1 : PartialCopies)));
     // With no constant bound, the trips may be too few, or depend on one another.
     Worth.Doubtful = !Loop.ConstantTrips;
     if (Worth.Gain >= LeastGain)
@@ -35,6 +32,7 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition FpgaUnroll{RuleGroup::Performance, RuleDefinition::Runs::OnFpga, judge};
+extern const RuleDefinition FpgaUnroll{RuleGroup::Performance, RuleDefinition::Runs::OnFpga, judge,
+                                       "no run can show it, short of building the FPGA design"};
 
 } // namespace kernlint

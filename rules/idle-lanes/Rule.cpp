@@ -1,5 +1,4 @@
 #include "kernlint/Rules/Check.h"
-#include "kernlint/Rules/Cures.h"
 
 #include <algorithm>
 
@@ -19,11 +18,8 @@ void judge(Check &C) {
     const double Asked = Work.Blocks[Guard.Block].Runs.Items;
     if (Taken < 1.5) // That is serial-kernel's.
       continue;
-    Workload Cured = Work;
-    if (C.Target.Kind == DeviceKind::Fpga)
-      Cured.ItemsPerClock *= Asked / Taken;
-    else
-      shareOut(Cured, *Arm, C.Target, Asked / Taken);
+    const Cure Cured = C.Target.Kind == DeviceKind::Fpga ? cure::widenPipeline(Asked / Taken)
+                                                         : cure::shareOut(*Arm, Asked / Taken);
     C.cost(Guard.Where, {C.gain(Cured), Guard.RestsOn, Guard.Assumed},
            fmt::format("{} leaves {} of the work-items idle for most of the work",
                        inQuotes(Guard.Where.Text), percent(1 - Taken / Asked)))

@@ -15,21 +15,18 @@ void judge(Check &C) {
       Sum += C.Kernel.Work.Blocks[Block].Runs.Warps * issueSlots(Cost, C.Target);
     return Sum;
   };
-  Workload Cured = C.Kernel.Work;
+  const Workload &Work = C.Kernel.Work;
   Operations PerItem;
-  for (const Promotion &Each : C.Kernel.Promotions) {
-    for (const auto &[Block, Cost] : Each.Cost) {
-      Cured.Blocks[Block].Cost.add(Cost, -1);
-      Cured.Blocks[Block].Cost.add(Each.InFloat.at(Block));
-      PerItem.add(Cost, Cured.Blocks[Block].Runs.Items / Cured.items());
-    }
-  }
+  for (const Promotion &Each : C.Kernel.Promotions)
+    for (const auto &[Block, Cost] : Each.Cost)
+      PerItem.add(Cost, Work.Blocks[Block].Runs.Items / Work.items());
   const auto Summary = [](const Promotion &Each) {
     return fmt::format("{} is a double, and turns float arithmetic into double",
                        inQuotes(Each.Constant.Text));
   };
   const Promotion &Dearest = *std::ranges::max_element(C.Kernel.Promotions, {}, Slots);
-  Finding &Found = C.cost(Dearest.Constant, C.price(C.gain(Cured)), Summary(Dearest));
+  Finding &Found = C.cost(Dearest.Constant, C.price(C.gain(cure::useFloats(C.Kernel.Promotions))),
+                          Summary(Dearest));
   if (PerItem.total() > 0)
     Found.note(fmt::format("each work-item does {} and {}",
                            counted(PerItem.Double, "double operation"),

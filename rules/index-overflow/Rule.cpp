@@ -36,6 +36,8 @@ void judge(Check &C) {
 } // namespace
 
 extern const RuleDefinition IndexOverflow{RuleGroup::Correctness, RuleDefinition::Runs::Always,
-                                          judge};
+                                          judge,
+                                          "no run can tell the others from an index that was "
+                                          "meant, and many devices multiply all 32 bits"};
 
 } // namespace kernlint

@@ -22,13 +22,14 @@ void judge(Check &C) {
     Found.note(fmt::format("'{}' takes {}", Each->Name,
                            byteSize(static_cast<double>(Each->Bytes.value_or(0)))),
                Each->Declaration);
-  Found.help(
+  Found.aboutTarget().help(
       "the kernel would not build or launch: use smaller tiles, or keep tables in global memory");
 }
 
 } // namespace
 
-extern const RuleDefinition LocalMemoryLimit{RuleGroup::Portability, RuleDefinition::Runs::Always,
-                                             judge};
+extern const RuleDefinition LocalMemoryLimit{
+    RuleGroup::Portability, RuleDefinition::Runs::Always, judge,
+    "no run can show the target's limit, since the device at hand has its own"};
 
 } // namespace kernlint

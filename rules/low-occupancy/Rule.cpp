@@ -1,5 +1,4 @@
 #include "kernlint/Rules/Check.h"
-#include "kernlint/Rules/Cures.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,9 +24,7 @@ void judgeLocalMemory(Check &C) {
   const Workload &Work = C.Kernel.Work;
   if (Resident.SlotsUsed >= FewSlots || Work.LocalBytes > C.Target.LocalBytesPerGroup)
     return;
-  Workload Cured = Work;
-  Cured.LocalBytes /= 2;
-  Price Worth = C.price(C.gain(Cured));
+  Price Worth = C.price(C.gain(cure::halveLocalMemory()));
   Worth.Doubtful = C.Kernel.Run.LocalOrigin == LocalSizeOrigin::Inferred;
   C.cost(C.whole(), Worth,
          fmt::format("the local memory of '{}' leaves {} of the device idle",
@@ -46,8 +43,7 @@ void judgeLaunch(Check &C) {
   const bool Starved = Resident.Fills < FewSlots;
   if (!Starved && (idleShare(Resident) < IdleInRounds || Parts < 4))
     return;
-  Workload Cured = Work;
-  regroup(Cured, std::clamp(2 / Resident.Fills, 1.0, Parts));
+  const Cure Cured = cure::regroup(std::clamp(2 / Resident.Fills, 1.0, Parts));
   C.cost(C.whole(), C.price(C.gain(Cured)),
          fmt::format("this launch of '{}' leaves {} of the device idle", C.Kernel.Declared.Name,
                      percent(idleShare(Resident))))
@@ -73,7 +69,8 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition LowOccupancy{RuleGroup::Performance, RuleDefinition::Runs::WithWarps,
-                                         judge};
+extern const RuleDefinition LowOccupancy{
+    RuleGroup::Performance, RuleDefinition::Runs::WithWarps, judge,
+    "no run can show what less local memory would gain, since that takes other code"};
 
 } // namespace kernlint

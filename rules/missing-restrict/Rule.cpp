@@ -36,6 +36,7 @@ void judge(Check &C) {
 } // namespace
 
 extern const RuleDefinition MissingRestrict{RuleGroup::Performance,
-                                            RuleDefinition::Runs::OnFpgaOrByName, judge};
+                                            RuleDefinition::Runs::OnFpgaOrByName, judge,
+                                            "no run can show what a compiler has to assume"};
 
 } // namespace kernlint

@@ -54,16 +54,10 @@ void judge(Check &C) {
   const std::vector<Bundle> Bundles = findBundles(C.Kernel);
   if (Bundles.empty())
     return;
-  Workload Cured = C.Kernel.Work;
-  for (const Bundle &Each : Bundles) {
-    for (const unsigned Member : Each.Members) {
-      Traffic &Issued = Cured.Accesses[Member].Issued;
-      Issued.Requests /= static_cast<double>(Each.Merged);
-      Issued.Lines = std::max(Issued.Requests, Issued.Bytes / C.Target.LineBytes);
-      Issued.Transactions = Issued.Ideal =
-          std::max(Issued.Requests, Issued.Bytes / C.Target.GranuleBytes);
-    }
-  }
+  cure::Factors Merged;
+  for (const Bundle &Each : Bundles)
+    for (const unsigned Member : Each.Members)
+      Merged[Member] = static_cast<double>(Each.Merged);
   const Bundle &Busiest = *std::ranges::max_element(Bundles, {}, [&](const Bundle &Each) {
     return C.Kernel.Accesses[Each.Members.front()].Whole.Requests;
   });
@@ -72,10 +66,10 @@ void judge(Check &C) {
     return fmt::format("{} moves only {} per work-item", inQuotes(Each.Where.Text),
                        byteSize(Each.Shape.bytes()));
   };
-  Finding &Found =
-      C.cost(First.Where,
-             {C.gain(Cured), First.RestsOn, First.Assumed, First.RestsOn == Basis::DataDependent},
-             Summary(First));
+  Finding &Found = C.cost(First.Where,
+                          {C.gain(cure::widen(Merged)), First.RestsOn, First.Assumed,
+                           First.RestsOn == Basis::DataDependent},
+                          Summary(First));
   for (const Bundle &Each : Bundles)
     for (const unsigned Member : Each.Members)
       alsoAt(Found, C.Kernel.Accesses[Member].Where, Summary(C.Kernel.Accesses[Member]));
@@ -93,7 +87,8 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition NarrowAccess{RuleGroup::Performance, RuleDefinition::Runs::Always,
-                                         judge};
+extern const RuleDefinition NarrowAccess{
+    RuleGroup::Performance, RuleDefinition::Runs::Always, judge,
+    "no run can add to it, since the width of an access is written in the source"};
 
 } // namespace kernlint

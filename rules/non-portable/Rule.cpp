@@ -25,6 +25,7 @@ void judgeVendorsOwn(Check &C, const FeatureUse &Use) {
   else
     C.defect(Use.Where, {},
              fmt::format("the compiler for {} does not accept {}", C.Target.Name, What))
+        .aboutTarget()
         .help(Help)
         .Level = Severity::Warning;
 }
@@ -39,6 +40,7 @@ void judge(Check &C) {
       C.defect(Use.Where, {},
                fmt::format("{} uses {}, which {} lacks", inQuotes(Use.Where.Text), Use.Feature,
                            C.Target.Name))
+          .aboutTarget()
           .help(fmt::format("put it under '#ifdef {}', with another way for the others",
                             Lacked.Macros.front()));
     }
@@ -47,7 +49,8 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition NonPortable{RuleGroup::Portability, RuleDefinition::Runs::Always,
-                                        judge};
+extern const RuleDefinition NonPortable{
+    RuleGroup::Portability, RuleDefinition::Runs::Always, judge,
+    "no run can show what the target's compiler refuses, since the device at hand has its own"};
 
 } // namespace kernlint

@@ -8,22 +8,20 @@ namespace {
 void judge(Check &C) {
   if (C.Kernel.Spills.empty() || C.Target.Kind == DeviceKind::Cpu)
     return;
-  Workload Cured = C.Kernel.Work;
   const auto Requests = [&](const SpilledArray &Array) {
     double Sum = 0;
     for (const unsigned Each : Array.Accesses)
       Sum += C.Kernel.Work.Accesses[Each].Issued.Requests;
     return Sum;
   };
-  for (const SpilledArray &Array : C.Kernel.Spills)
-    for (const unsigned Each : Array.Accesses)
-      Cured.Accesses[Each].Issued = {};
   const SpilledArray &Busiest = *std::ranges::max_element(C.Kernel.Spills, {}, Requests);
   const auto Summary = [](const SpilledArray &Array) {
     return fmt::format("private array '{}' ({}) lives in memory, not in registers", Array.Name,
                        byteSize(static_cast<double>(Array.Bytes)));
   };
-  Finding &Found = C.cost({Busiest.Declaration}, C.price(C.gain(Cured)), Summary(Busiest));
+  Finding &Found =
+      C.cost({Busiest.Declaration}, C.price(C.gain(cure::keepInRegisters(C.Kernel.Spills))),
+             Summary(Busiest));
   if (Busiest.DynamicIndex)
     Found.note(fmt::format("the index in {} is not known at compile time",
                            inQuotes(Busiest.DynamicIndex->Text)),
@@ -40,7 +38,8 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition PrivateArray{RuleGroup::Performance, RuleDefinition::Runs::WithWarps,
-                                         judge};
+extern const RuleDefinition PrivateArray{
+    RuleGroup::Performance, RuleDefinition::Runs::WithWarps, judge,
+    "no run can show that an array is too large for the target's registers"};
 
 } // namespace kernlint

@@ -7,12 +7,11 @@ void judge(Check &C) {
   // Where a barrier is missing or wrong elsewhere, this one may be the attempt at it.
   if (!C.Kernel.Hazards.empty())
     return;
-  for (const Barrier &Each : C.Kernel.Barriers) {
-    if (!Each.OrdersNothing || Each.Diverges || !Each.Where.Calls.empty())
+  for (const unsigned Number : C.Kernel.NeedlessBarriers) {
+    const Barrier &Each = C.Kernel.Barriers[Number];
+    if (C.Kernel.diverges(Number) || !Each.Where.Calls.empty())
       continue;
-    Workload Cured = C.Kernel.Work;
-    --Cured.Blocks[Each.Block].Barriers;
-    C.cost(Each.Where, {C.gain(Cured)}, "this barrier orders nothing")
+    C.cost(Each.Where, {C.gain(cure::removeBarrier(Each.Block))}, "this barrier orders nothing")
         .note("no access before it and access after it depend on it alone")
         .claims(Claim::Kind::NeedlessBarrier)
         .plans(FixPlan::Kind::RemoveBarrier)

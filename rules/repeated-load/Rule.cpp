@@ -24,7 +24,7 @@ double sharers(const KernelFacts &Kernel, unsigned Number) {
 
 void judge(Check &C) {
   const KernelFacts &Kernel = C.Kernel;
-  Workload Cured = Kernel.Work;
+  cure::Factors Tiled;
   std::vector<unsigned> Repeated;
   double Requests = 0;
   double Saved = 0;
@@ -37,14 +37,7 @@ void judge(Check &C) {
       continue;
     Repeated.push_back(I);
     Saved += Kernel.Work.Accesses[I].Issued.Requests;
-    AccessWork FromTile{.Memory = Space::Local,
-                        .Block = Cured.Accesses[I].Block,
-                        .Buffer = Cured.Accesses[I].Buffer,
-                        .Issued = Cured.Accesses[I].Issued};
-    FromTile.Issued.Transactions = FromTile.Issued.Ideal = FromTile.Issued.Requests;
-    Cured.Accesses[I].Issued = Cured.Accesses[I].Issued.scaled(1 / Times);
-    Cured.Accesses.push_back(FromTile);
-    Cured.Blocks[FromTile.Block].Barriers += 1 / Times;
+    Tiled[I] = Times;
   }
   if (Repeated.empty() || Saved < LeastShare * Requests || C.Target.Banks == 0)
     return;
@@ -53,10 +46,10 @@ void judge(Check &C) {
                        inQuotes(Kernel.Accesses[Each].Where.Text));
   };
   const Access &First = Kernel.Accesses[Repeated.front()];
-  Finding &Found =
-      C.cost(First.Where,
-             {C.gain(Cured), First.RestsOn, First.Assumed, First.RestsOn == Basis::DataDependent},
-             Summary(Repeated.front()));
+  Finding &Found = C.cost(First.Where,
+                          {C.gain(cure::tile(Tiled)), First.RestsOn, First.Assumed,
+                           First.RestsOn == Basis::DataDependent},
+                          Summary(Repeated.front()));
   for (const unsigned Each : Repeated)
     alsoAt(Found, Kernel.Accesses[Each].Where, Summary(Each));
   Found.claims(Claim::Kind::Repeats, sharers(Kernel, Repeated.front()))

@@ -1,5 +1,4 @@
 #include "kernlint/Rules/Check.h"
-#include "kernlint/Rules/Cures.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,14 +24,8 @@ void judge(Check &C) {
   }
   if (!Longest)
     return;
-  Workload Cured = Work;
-  Cured.GroupSize = C.Target.UsualGroupSize;
-  shareOut(Cured, Longest->Blocks, C.Target, std::min(Trips, Cured.GroupSize));
-  const double Groups = std::clamp<double>(Trips / Cured.GroupSize, 1, 8 * C.Target.ComputeUnits);
-  Cured.Groups = std::max(Cured.Groups, Groups);
-  for (const unsigned Block : Longest->Blocks)
-    Cured.Blocks[Block].Runs.Longest /= Groups;
-  C.cost(Longest->Where, C.price(C.gain(Cured)), "one work-item runs this loop alone")
+  C.cost(Longest->Where, C.price(C.gain(cure::parallelize(Longest->Blocks, Trips))),
+         "one work-item runs this loop alone")
       .note(fmt::format("it takes {} on one lane, and the device has {}",
                         counted(std::round(Trips) - 1, "trip"),
                         amount(C.Target.ComputeUnits * C.Target.WarpsPerUnit * C.Target.Lanes)))

@@ -34,7 +34,8 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition StructLayout{RuleGroup::Performance,
-                                         RuleDefinition::Runs::OnFpgaOrByName, judge};
+extern const RuleDefinition StructLayout{
+    RuleGroup::Performance, RuleDefinition::Runs::OnFpgaOrByName, judge,
+    "no run can add to it, since the layout follows from the source"};
 
 } // namespace kernlint

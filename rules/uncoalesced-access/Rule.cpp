@@ -75,29 +75,6 @@ std::optional<Cause> causeOf(const Check &C, unsigned Number, bool Swap) {
   return Walk > 0 && Walk < Step ? Cause::Chunk : Cause::Stride;
 }
 
-/// Lays the lanes' bytes side by side. What was read again from the cache still is.
-void coalesce(Workload &Work, const Check &C, const std::vector<unsigned> &Members) {
-  const double GranulesPerLine = static_cast<double>(C.Target.LineBytes) / C.Target.GranuleBytes;
-  std::map<std::pair<unsigned, AccessKind>, std::pair<double, double>> FreshAndIdeal;
-  for (const unsigned Member : Members) {
-    const AccessWork &Each = Work.Accesses[Member];
-    auto &[Fresh, Ideal] = FreshAndIdeal[{Each.Buffer, Each.Kind}];
-    Fresh += Each.FreshGranules;
-    Ideal += Each.Issued.Ideal;
-  }
-  for (const unsigned Member : Members) {
-    AccessWork &Each = Work.Accesses[Member];
-    const auto [Fresh, Ideal] = FreshAndIdeal[{Each.Buffer, Each.Kind}];
-    if (Ideal <= 0)
-      continue;
-    Each.Issued.Transactions = Each.Issued.Ideal;
-    Each.Issued.Lines = std::max(Each.Issued.Requests, Each.Issued.Ideal / GranulesPerLine);
-    Each.FreshGranules = Each.Issued.Ideal * std::min(1.0, Fresh / Ideal);
-    Each.FreshBursts = Each.FreshGranules * C.Target.GranuleBytes / C.Target.BurstBytes;
-    Each.FreshLines = Each.FreshGranules / GranulesPerLine;
-  }
-}
-
 std::string helpFor(Cause Why, const Check &C, unsigned Number) {
   const std::string &Array = C.Kernel.bufferOf(Number).Name;
   switch (Why) {
@@ -190,11 +167,8 @@ void judge(Check &C) {
   for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I)
     if (const std::optional<Cause> Why = causeOf(C, I, Swap))
       ByCause[*Why].push_back(I);
-  for (const auto &[Why, Members] : ByCause) {
-    Workload Cured = C.Kernel.Work;
-    coalesce(Cured, C, Members);
-    report(C, Why, Members, C.gain(Cured));
-  }
+  for (const auto &[Why, Members] : ByCause)
+    report(C, Why, Members, C.gain(cure::coalesce(Members)));
 }
 
 } // namespace

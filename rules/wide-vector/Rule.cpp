@@ -1,5 +1,4 @@
 #include "kernlint/Rules/Check.h"
-#include "kernlint/Rules/Cures.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,25 +11,24 @@ constexpr double AlignedBytes = 16;
 
 /// Returns whether it reported.
 bool judgeSplitting(Check &C) {
-  Workload Cured = C.Kernel.Work;
+  std::map<unsigned, Access> Whole;
   std::vector<unsigned> Split;
   for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I) {
     const Access &Each = C.Kernel.Accesses[I];
-    Traffic &Issued = Cured.Accesses[I].Issued;
-    if (Each.Gather || Cured.Accesses[I].Memory != Space::Global || Each.Whole.waste() > 1.5 ||
-        Issued.Transactions < 2 * Each.Whole.Transactions || Issued.Requests <= 0)
+    const Traffic &Issued = C.Kernel.Work.Accesses[I].Issued;
+    if (Each.Gather || C.Kernel.Work.Accesses[I].Memory != Space::Global ||
+        Each.Whole.waste() > 1.5 || Issued.Transactions < 2 * Each.Whole.Transactions ||
+        Issued.Requests <= 0)
       continue;
     Split.push_back(I);
-    Issued = Each.Whole;
-    Issued.Requests *= std::max(std::ceil(Each.Shape.bytes() / AlignedBytes),
-                                std::ceil(Each.Shape.Components / 4.0));
+    Whole[I] = Each;
   }
   if (Split.empty())
     return false;
   const unsigned Worst = std::ranges::max(
       Split, {}, [&](unsigned Each) { return C.Kernel.Work.Accesses[Each].Issued.Transactions; });
   const Access &Subject = C.Kernel.Accesses[Worst];
-  const double Gain = C.gain(Cured);
+  const double Gain = C.gain(cure::keepWhole(Whole));
   // An aligned vector of 16 bytes is the best that can be written, whatever the compiler makes of
   // it.
   const bool Usual =
@@ -83,9 +81,7 @@ void judge(Check &C) {
   } else if (C.Kernel.Run.GlobalGiven && idleShare(C.Now.Resident) >= 0.2 &&
              C.Target.Kind == DeviceKind::Gpu) {
     const double Narrower = Widest->Shape.Components / 4.0;
-    Workload Cured = C.Kernel.Work;
-    regroup(Cured, Narrower);
-    C.cost(Widest->Where, C.price(C.gain(Cured)),
+    C.cost(Widest->Where, C.price(C.gain(cure::regroup(Narrower))),
            fmt::format("vectors as wide as {} leave too few work-items to fill the device", Text))
         .claims(Claim::Kind::FewGroups, Narrower)
         .help(fmt::format("use vectors of 4, and launch {} the work-items", times(Narrower)));
@@ -94,7 +90,8 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition WideVector{RuleGroup::Performance, RuleDefinition::Runs::WithWarps,
-                                       judge};
+extern const RuleDefinition WideVector{
+    RuleGroup::Performance, RuleDefinition::Runs::WithWarps, judge,
+    "no run can show which values a compiler keeps in registers"};
 
 } // namespace kernlint

@@ -1,5 +1,4 @@
 #include "kernlint/Rules/Check.h"
-#include "kernlint/Rules/Cures.h"
 
 #include <algorithm>
 
@@ -17,6 +16,7 @@ bool judgeValidity(Check &C) {
     C.defect(C.whole(), {},
              fmt::format("groups of {} are more than the {} work-items that {} allows", Local,
                          C.Target.MaxGroupSize, C.Target.Name))
+        .aboutTarget()
         .help("the launch would fail: use a smaller local size");
     return true;
   }
@@ -50,16 +50,6 @@ Extent betterLocal(const Check &C) {
   return Local;
 }
 
-/// For code that cannot simply be run at another size: `Times` groups become one.
-Workload mergeGroups(const Check &C, double Times) {
-  Workload Work = C.Kernel.Work;
-  packLanes(Work, allBlocks(Work), C.Target);
-  regroup(Work, 1 / Times);
-  Work.GroupSize *= Times;
-  Work.LocalBytes *= Times;
-  return Work;
-}
-
 void judge(Check &C) {
   const Launch &Run = C.Kernel.Run;
   if (Run.LocalOrigin == LocalSizeOrigin::Inferred || (Run.localIsFixed() && judgeValidity(C)) ||
@@ -71,11 +61,12 @@ void judge(Check &C) {
     return;
   const Extent Better = betterLocal(C);
   const bool ByDriver = Run.LocalOrigin == LocalSizeOrigin::Driver;
-  Finding &Found = C.cost(C.whole(),
-                          C.price(C.gain(C.Kernel.BoundToLocalSize ? mergeGroups(C, Slots / Size)
-                                                                   : C.WorkloadWith(Better))),
-                          fmt::format("groups of {} use {} of every {} lanes", toString(Run.Local),
-                                      amount(Size), amount(Slots)));
+  Finding &Found =
+      C.cost(C.whole(),
+             C.price(C.Kernel.BoundToLocalSize ? C.gain(cure::mergeGroups(Slots / Size))
+                                               : C.gainInGroupsOf(Better)),
+             fmt::format("groups of {} use {} of every {} lanes", toString(Run.Local), amount(Size),
+                         amount(Slots)));
   if (ByDriver)
     Found.note(fmt::format(
         "with no local size the driver must pick a divisor of {}, and there is no better one",
@@ -93,6 +84,8 @@ void judge(Check &C) {
 } // namespace
 
 extern const RuleDefinition WorkGroupSize{RuleGroup::Performance, RuleDefinition::Runs::Always,
-                                          judge};
+                                          judge,
+                                          "no run can show that the target would refuse a launch, "
+                                          "since the device at hand has other limits"};
 
 } // namespace kernlint

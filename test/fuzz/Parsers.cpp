@@ -1,11 +1,12 @@
 // For libFuzzer: the first byte picks one of our own parsers, and the rest is its input. Only
 // `Error` may come out.
-#include "Directives.h"
 #include "Framing.h"
-#include "kernlint/Confirm/Confirm.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Device/Devices.h"
 #include "kernlint/Host/Pasting.h"
 #include "kernlint/Host/Strings.h"
+#include "kernlint/Project/Directives.h"
+#include "kernlint/Record/Recording.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -46,7 +47,7 @@ void readRecording(const std::string &Text) {
                      {.Is = Role::Float, .Components = 2, .ElementBytes = 4}}};
   for (const RecordedProgram &Each : parseRecording(Text, "run.json").Programs)
     for (const RecordedLaunch &Launch : Each.Launches)
-      Launch.appliedTo(Declared);
+      appliedTo(Launch, Declared);
 }
 
 void readArray(const std::string &Text) {

@@ -1,6 +1,7 @@
-#include "Jobs.h"
-#include "Timing.h"
-#include "kernlint/Core/Files.h"
+#include "kernlint/Confirm/Confirm.h"
+#include "kernlint/System/Files.h"
+#include "kernlint/Trace/Jobs.h"
+#include "kernlint/Trace/Timing.h"
 
 #include <gtest/gtest.h>
 
@@ -19,12 +20,14 @@ const Device &pocl() {
 }
 
 void inspect(const SourceFile &File, const LaunchOptions &Launch,
-             const std::function<void(const LintedKernel &)> &Look) {
-  const FileResult Result = lintFile(File, {.Launch = Launch,
-                                            .Targets = {loadProfile("nvidia-h100")},
-                                            .Summarize = true,
-                                            .Inspect = Look});
-  ASSERT_EQ(Result.Kernels.size(), 1);
+             const std::function<void(Engine &, JudgedKernel &)> &Look) {
+  Engine Analyser;
+  const LintOptions Options{
+      .Launch = Launch, .Targets = {loadProfile("nvidia-h100")}, .Summarize = true};
+  FileReview Review(Analyser, File, Options, true);
+  std::vector<JudgedKernel> *Kernels = Review.next();
+  ASSERT_TRUE(Kernels && Kernels->size() == 1);
+  Look(Analyser, Kernels->front());
 }
 
 TEST(Traces, BuildWhereUnqualifiedPointersAreGeneric) {
@@ -32,8 +35,8 @@ TEST(Traces, BuildWhereUnqualifiedPointersAreGeneric) {
     void set(float *row, int at) { row[at] = 1; }
     kernel void k(global float *out, int at) { float v[4] = {0}; set(v, at); *out = v[1]; })"};
   const FileResult Rebuilt =
-      lintFile({"traced.cl", instrument(File, {}, "k").Traced},
-               {.Build = {.Standard = "CL2.0"}, .Targets = {loadProfile("nvidia-h100")}});
+      reviewFile({"traced.cl", instrument(File, {}, "k").Traced},
+                 {.Build = {.Standard = "CL2.0"}, .Targets = {loadProfile("nvidia-h100")}});
   for (const Finding &Each : Rebuilt.Findings)
     EXPECT_NE(Each.Rule, "compile-error") << Each.Message;
   EXPECT_EQ(Rebuilt.Status, FileStatus::Analyzed);
@@ -56,8 +59,8 @@ kernel void k(global float4 *data, global int *count, int stride) {
 
 TEST(Verdicts, RefuteEveryKindOfWrongPrediction) {
   const LaunchOptions Launch{Extent{{256, 1, 1}}, Extent{{64, 1, 1}}, {{"stride", "1"}}};
-  inspect({"k.cl", Blameless}, Launch, [](const LintedKernel &Subject) {
-    const KernelFacts &Facts = Subject.Facts;
+  inspect({"k.cl", Blameless}, Launch, [](Engine &Analyser, JudgedKernel &Subject) {
+    const KernelFacts Facts = Analyser.analyse(Subject.Asked).Facts;
     const auto At = [&](const char *Text) {
       return std::ranges::find_if(Facts.Accesses,
                                   [&](auto &Each) { return Each.Where.Text.starts_with(Text); })
@@ -95,7 +98,7 @@ TEST(Verdicts, RefuteEveryKindOfWrongPrediction) {
                                       {Kind::LittleWork, 0.5},
                                       {Kind::FewGroups, 1000}})
       Subject.Findings.push_back({.Rule = "write-race", .Claimed = Wrong});
-    confirm(Subject, {pocl()});
+    confirm(Analyser, Subject, {pocl()});
     for (const Finding &Each : Subject.Findings)
       EXPECT_EQ(Each.Confirmed->Is, Verdict::Refuted)
           << static_cast<int>(Each.Claimed.Is) << ": " << Each.Confirmed->Evidence;
@@ -105,11 +108,11 @@ TEST(Verdicts, RefuteEveryKindOfWrongPrediction) {
 TEST(Verdicts, RefuteAnAssumedStrideThatTheRealArgumentMakesHarmless) {
   inspect(
       {"k.cl", "kernel void k(global float *a, int stride) { a[get_global_id(0) * stride] = 0; }"},
-      {}, [](const LintedKernel &Subject) {
+      {}, [](Engine &Analyser, JudgedKernel &Subject) {
         ASSERT_EQ(Subject.Findings.size(), 1);
         Subject.Findings.push_back(Subject.Findings.front());
-        Subject.Findings.back().Claimed.Values = {"stride = 1"};
-        confirm(Subject, {pocl()});
+        Subject.Findings.back().Claimed.Values = {{"stride", int64_t{1}}};
+        confirm(Analyser, Subject, {pocl()});
         EXPECT_EQ(Subject.Findings.front().Confirmed->Is, Verdict::Confirmed);
         EXPECT_EQ(Subject.Findings.back().Confirmed->Is, Verdict::Refuted);
       });
@@ -154,10 +157,10 @@ class Instrumenting : public testing::TestWithParam<std::string> {};
 
 TEST_P(Instrumenting, LeavesTheSameBytes) {
   const SourceFile File{GetParam(), readFile(GetParam())};
-  inspect(File, launchIn(File.Text), [&](const LintedKernel &Subject) {
-    const KernelFacts &Facts = Subject.Facts;
+  inspect(File, launchIn(File.Text), [&](Engine &Analyser, JudgedKernel &Subject) {
+    const KernelFacts Facts = Analyser.analyse(Subject.Asked).Facts;
     const Instrumented Code = instrument(File, {}, Facts.Declared.Name);
-    const Runnable Runs{Code, Facts.Declared.Name, Subject.Build, pocl().Info};
+    const Runnable Runs{Code, Facts.Declared.Name, Subject.Asked.Of->Options, pocl().Info};
     Staging Staged = stage(Code, Facts, {});
     for (MemorySpec &Each : Staged.Memory)
       Each.Back = MemorySpec::Fetch::Whole;

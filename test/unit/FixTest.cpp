@@ -1,4 +1,5 @@
 #include "kernlint/Fix/Fixer.h"
+#include "kernlint/Review/FileReview.h"
 
 #include <gmock/gmock.h>
 
@@ -11,7 +12,7 @@ using testing::HasSubstr;
 TriedFix offer(const std::string &Text, const std::string &Old, const std::string &New) {
   const SourceFile File{"k.cl", Text};
   const LintOptions Options{.Targets = {loadProfile("generic")}};
-  Finding Found = lintFile(File, Options).Findings.at(0);
+  Finding Found = reviewFile(File, Options).Findings.at(0);
   Found.Remedy = Fix{.Edits = {{{}, New, Text.find(Old), Old.size()}}};
   const FixedFile Result =
       tryFix(File, Options, Found, {.Unsafe = true, .Verify = true}, {pickDevice("pocl")});

@@ -1,7 +1,7 @@
 #include "Fixture.h"
 
 #include "kernlint/Core/Error.h"
-#include "kernlint/Lint/Lint.h"
+#include "kernlint/Review/FileReview.h"
 
 namespace kernlint {
 
@@ -10,7 +10,7 @@ KernelSummary analyse(const std::string &Body, const std::string &Helpers) {
                             .Launch = {Extent{{512, 1, 1}}, Extent{{64, 1, 1}}, {{"n", "100"}}},
                             .Targets = {loadProfile("nvidia-h100")},
                             .Summarize = true};
-  const FileResult Result = lintFile(
+  const FileResult Result = reviewFile(
       {"test.cl",
        Helpers +
            "\nkernel void k(global float *a, global int *index, local float *tile, int n) {\n"

@@ -6,3 +6,4 @@ target_compile_definitions(kernlint-layer PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_options(kernlint-layer PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(kernlint-layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${LAYER_FOLDER})
+kernlint_precompile(kernlint-layer Standard)

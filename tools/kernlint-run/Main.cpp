@@ -3,9 +3,10 @@
 #include "Runner.h"
 
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Files.h"
 
 #include <cstdio>
+#include <iostream>
+#include <sstream>
 #include <unistd.h>
 #include <utility>
 
@@ -52,7 +53,10 @@ int main() { // NOLINT(bugprone-exception-escape): kernlint reports a runner tha
       std::fputc(0, Out);
     std::fflush(Out);
   };
-  const std::string Bytes = pack(serve(unpackJob(readStandardInput(UINT64_MAX)), Announce));
+  std::ostringstream Input;
+  std::ios::sync_with_stdio(false);
+  Input << std::cin.rdbuf();
+  const std::string Bytes = pack(serve(unpackJob(std::move(Input).str()), Announce));
   Announce();
   std::fwrite(Bytes.data(), 1, Bytes.size(), Out);
   // Drivers are slow to unload, and some crash in it.

@@ -2,18 +2,19 @@
 
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
+#include "kernlint/Engine/Engine.h"
+#include "kernlint/System/Streams.h"
 
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <thread>
-#include <unistd.h>
 
 namespace kernlint {
 namespace {
 
 using Names = std::vector<std::string>;
-using Command = Request::Command;
+using Command = Invocation::Command;
 
 /// Takes out the compiler's options, whose syntax is not ours: -DNAME, -cl-std=CL2.0.
 Names takeBuildOptions(const Names &Words, BuildOptions &Build) {
@@ -46,7 +47,7 @@ size_t choose(const char *Flag, const std::string &Value, const Names &Choices) 
   return Found - Choices.begin();
 }
 
-void readLaunch(const Typed &Given, Request &Wanted) {
+void readLaunch(const Typed &Given, Invocation &Wanted) {
   LaunchOptions &Launch = Wanted.Lint.Launch;
   if (Given.Global)
     Launch.take("--global", *Given.Global);
@@ -60,7 +61,7 @@ void readLaunch(const Typed &Given, Request &Wanted) {
     if (At == std::string::npos) {
       Launch.take("--buffer", Each);
     } else if (Wanted.Wanted == Command::Confirm) {
-      Wanted.Confirm.Data[Name] = loadData(Each.substr(At + 2));
+      Wanted.Runs.Data[Name] = loadData(Each.substr(At + 2));
       Launch.Loaded.push_back(Name);
     } else {
       throw Error("--buffer {}: only 'confirm' loads data; give the number of elements", Name);
@@ -68,10 +69,12 @@ void readLaunch(const Typed &Given, Request &Wanted) {
   }
 }
 
-void readAnalysis(const Typed &Given, Request &Wanted) {
+void readAnalysis(const Typed &Given, Invocation &Wanted) {
   for (const std::string &Prelude : Wanted.Lint.Build.Preludes)
     if (Wanted.Lint.Build.IncludeFolders.empty() && !std::filesystem::exists(Prelude))
       throw Error("-include: there is no file {}", inQuotes(Prelude));
+  if (!Wanted.Lint.Dump.empty())
+    choose("--dump", Wanted.Lint.Dump, stageNames());
   readLaunch(Given, Wanted);
   for (const std::string &Name : Wanted.TargetNames)
     Wanted.Lint.Targets.push_back(loadProfile(Name));
@@ -86,7 +89,7 @@ double percentage(std::string_view Text) {
   return Value;
 }
 
-void readOutput(const Typed &Given, Request &Wanted) {
+void readOutput(const Typed &Given, Invocation &Wanted) {
   if (Wanted.Run.Paths.empty() && Wanted.Run.Launches.empty())
     throw Error("no file or folder to lint; 'kernlint .' lints this folder, and 'kernlint --help' "
                 "says more");
@@ -101,7 +104,7 @@ void readOutput(const Typed &Given, Request &Wanted) {
     Wanted.MostRegression = percentage(*Given.Regression);
   choose("--color", Given.Colour, {"auto", "always", "never"});
   const char *NoColour = std::getenv("NO_COLOR");
-  const bool Terminal = Wanted.Output.empty() && isatty(STDOUT_FILENO) && !(NoColour && *NoColour);
+  const bool Terminal = Wanted.Output.empty() && outputIsTerminal() && !(NoColour && *NoColour);
   PrintOptions &Style = Wanted.Style;
   Style.Colour = Given.Colour == "always" || (Given.Colour == "auto" && Terminal);
   Style.Notes |= Wanted.FailOn == Severity::Note || Wanted.Lint.Rules.namesRules();
@@ -114,8 +117,8 @@ void readOutput(const Typed &Given, Request &Wanted) {
   LintOptions &Lint = Wanted.Lint;
   Lint.OfferFixes = Wanted.Printer->ShowsFixes;
   Lint.KeepSources = Wanted.Printer->ShowsSources;
-  Lint.Itemize = Wanted.MostRegression || !Wanted.NewBaseline.empty();
-  Lint.Summarize = Style.Estimates || Style.Runs || Lint.KeepSources || Lint.Itemize;
+  Lint.Itemize = Lint.KeepSources || Wanted.MostRegression || !Wanted.NewBaseline.empty();
+  Lint.Summarize = Style.Estimates || Style.Runs || Lint.Itemize;
 }
 
 /// Says which word was not understood, and what it may have meant.
@@ -133,8 +136,8 @@ void readOutput(const Typed &Given, Request &Wanted) {
 
 } // namespace
 
-Request parseCommandLine(Names Words) {
-  Request Wanted;
+Invocation parseCommandLine(Names Words) {
+  Invocation Wanted;
   Wanted.Run.Jobs = std::max(1U, std::thread::hardware_concurrency());
   Typed Given;
   CLI::App Tool;

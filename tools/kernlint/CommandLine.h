@@ -1,12 +1,11 @@
 #pragma once
 
-#include "kernlint/Confirm/Confirm.h"
 #include "kernlint/Fix/Fixer.h"
 #include "kernlint/Report/Report.h"
 
 namespace kernlint {
 
-struct Request {
+struct Invocation {
   enum class Command : uint8_t {
     Print,
     Check,
@@ -28,7 +27,9 @@ struct Request {
   RunOptions Run;
   LintOptions Lint;
   std::vector<std::string> TargetNames;
-  ConfirmOptions Confirm;
+  DeviceOptions Runs;
+  /// Confirm kernels that have no finding, too.
+  bool All = false;
   FixOptions Fixing;
   /// Print a patch, and change no file.
   bool Diff = false;
@@ -47,6 +48,6 @@ struct Request {
 };
 
 /// Throws `Error` on a bad flag or value.
-Request parseCommandLine(std::vector<std::string> Words);
+Invocation parseCommandLine(std::vector<std::string> Words);
 
 } // namespace kernlint

@@ -1,18 +1,19 @@
 #include "Commands.h"
 
+#include "kernlint/Confirm/Confirm.h"
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Files.h"
-#include "kernlint/Core/Interrupt.h"
 #include "kernlint/Core/Words.h"
-#include "kernlint/Lint/Baseline.h"
 #include "kernlint/Lint/Init.h"
+#include "kernlint/Lint/Lint.h"
+#include "kernlint/Project/Baseline.h"
 #include "kernlint/Report/Terminal.h"
+#include "kernlint/System/Files.h"
+#include "kernlint/System/Interrupt.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
-#include <unistd.h>
 
 namespace kernlint {
 
@@ -25,7 +26,7 @@ void complain(const std::string &Message) {
   std::fputs(("kernlint: " + inert(Message) + "\n").c_str(), stderr);
 }
 
-ExitStatus conclude(RunResult Result, const Request &Wanted) {
+ExitStatus conclude(RunResult Result, const Invocation &Wanted) {
   if (!Wanted.NewBaseline.empty())
     writeBaseline(Result, Wanted.NewBaseline,
                   Wanted.FailOn == Severity::Note ? Severity::Note : Severity::Warning);
@@ -36,7 +37,7 @@ ExitStatus conclude(RunResult Result, const Request &Wanted) {
   return statusOf(Result, Wanted);
 }
 
-ExitStatus statusOf(const RunResult &Result, const Request &Wanted) {
+ExitStatus statusOf(const RunResult &Result, const Invocation &Wanted) {
   bool Failed = false;
   for (const FileResult &File : Result.Files) {
     if (File.Status == FileStatus::Failed && !File.Accepted) {
@@ -51,8 +52,8 @@ ExitStatus statusOf(const RunResult &Result, const Request &Wanted) {
   return Failed ? Failure : Found ? Findings : Clean;
 }
 
-ExitStatus runConfirm(Request Wanted) {
-  ConfirmOptions &Options = Wanted.Confirm;
+ExitStatus runConfirm(Invocation Wanted) {
+  DeviceOptions &Options = Wanted.Runs;
   catchInterrupts();
   try {
     Options.On = pickDevice(Wanted.Device);
@@ -64,15 +65,14 @@ ExitStatus runConfirm(Request Wanted) {
   // Two kernels on one GPU would spoil each other's times.
   if (Options.On && Options.On->Info.IsGpu)
     Wanted.Run.Jobs = 1;
-  Wanted.Lint.Inspect = [&](const LintedKernel &Subject) { confirm(Subject, Options); };
-  const ExitStatus Status = conclude(lint(Wanted.Run, Wanted.Lint), Wanted);
+  const ExitStatus Status = conclude(confirm(Wanted.Run, Wanted.Lint, Options, Wanted.All), Wanted);
   if (Options.On && !interrupted())
     return Status;
   complain(Options.On ? "interrupted, so the results are incomplete" : Options.Absence);
   return Failure;
 }
 
-ExitStatus runInit(Request Wanted) {
+ExitStatus runInit(Invocation Wanted) {
   const std::string Path = ".kernlint.toml";
   if (std::filesystem::exists(Path) ||
       (std::filesystem::exists("pyproject.toml") &&
@@ -87,10 +87,9 @@ ExitStatus runInit(Request Wanted) {
   return Clean;
 }
 
-int runRecord(const Request &Wanted) {
+int runRecord(const Invocation &Wanted) {
   // Not after an hour's run.
-  const std::string Folder = std::filesystem::path(realPath(Wanted.Output)).parent_path();
-  if (access(Folder.c_str(), W_OK) != 0 || std::filesystem::is_directory(Wanted.Output))
+  if (!canWrite(Wanted.Output))
     throw Error("cannot write '{}'", Wanted.Output);
   const RecordedRun Run = record(Wanted.Program, [] { listDevices(); });
   double Launches = 0;

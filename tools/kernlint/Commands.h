@@ -13,14 +13,14 @@ void print(std::string_view Text);
 void complain(const std::string &Message);
 
 /// Also complains of the files that failed.
-ExitStatus statusOf(const RunResult &Result, const Request &Wanted);
+ExitStatus statusOf(const RunResult &Result, const Invocation &Wanted);
 /// Applies the baseline, prints the results, and gives the exit status.
-ExitStatus conclude(RunResult Result, const Request &Wanted);
+ExitStatus conclude(RunResult Result, const Invocation &Wanted);
 
-ExitStatus runConfirm(Request Wanted);
-ExitStatus runFix(Request Wanted);
-ExitStatus runInit(Request Wanted);
+ExitStatus runConfirm(Invocation Wanted);
+ExitStatus runFix(Invocation Wanted);
+ExitStatus runInit(Invocation Wanted);
 /// Returns the host's exit status.
-int runRecord(const Request &Wanted);
+int runRecord(const Invocation &Wanted);
 
 } // namespace kernlint

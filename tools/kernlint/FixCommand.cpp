@@ -1,9 +1,9 @@
 #include "Commands.h"
 
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Files.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Report/Terminal.h"
+#include "kernlint/System/Files.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -40,16 +40,16 @@ void save(FixedFile &File) {
 
 } // namespace
 
-ExitStatus runFix(Request Wanted) {
+ExitStatus runFix(Invocation Wanted) {
   const bool Piped = std::ranges::count(Wanted.Run.Paths, "-");
   if (Wanted.Run.Paths.empty() || (Piped && Wanted.Run.Paths.size() > 1))
     throw Error("'fix' needs the files to edit, or standard input alone");
   if (Wanted.Fixing.Verify)
-    Wanted.Confirm.On = pickDevice(Wanted.Device);
-  if (Wanted.Confirm.On && Wanted.Confirm.On->Info.IsGpu)
+    Wanted.Runs.On = pickDevice(Wanted.Device);
+  if (Wanted.Runs.On && Wanted.Runs.On->Info.IsGpu)
     Wanted.Run.Jobs = 1;
   const Agenda Planned = planRun(Wanted.Run, Wanted.Lint);
-  std::vector<FixedFile> Files = fixAll(Planned, Wanted.Run, Wanted.Fixing, Wanted.Confirm);
+  std::vector<FixedFile> Files = fixAll(Planned, Wanted.Run, Wanted.Fixing, Wanted.Runs);
   std::vector<FileResult> Left;
   std::ranges::transform(Files, std::back_inserter(Left), &FixedFile::Left);
   checkNames(Left, Wanted.Lint);

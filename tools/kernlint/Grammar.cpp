@@ -3,7 +3,7 @@
 namespace kernlint {
 namespace {
 
-using Command = Request::Command;
+using Command = Invocation::Command;
 
 CLI::Option *addText(CLI::App &To, const char *Flag, auto &Value, const char *Type,
                      const char *Help) {
@@ -20,7 +20,7 @@ void addPositive(CLI::App &To, const char *Flag, unsigned &Value, const char *Ty
   addText(To, Flag, Value, Type, Help)->check(CLI::Range(1, 1'000'000).description(""));
 }
 
-void addAnalysisOptions(CLI::App &To, Request &Wanted, Typed &Given) {
+void addAnalysisOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
   To.option_defaults()->group(
       "Building (also -D, -U, -I, -include and -cl-*, as for clBuildProgram)");
   To.add_option("--build-options", "A whole option string")->type_name("TEXT")->expected(1);
@@ -44,16 +44,18 @@ void addAnalysisOptions(CLI::App &To, Request &Wanted, Typed &Given) {
   addRepeated(To, "--ignore", Given.Ignore, "RULES", "Not these rules or groups")->delimiter(',');
   To.option_defaults()->group("Running");
   addPositive(To, "--time-limit", Wanted.Run.Limits.Seconds, "SECONDS",
-              "Give a file up after this long (default: 60)");
+              "Give a file up after this much processor time (default: 60)");
   addPositive(To, "--memory-limit", Wanted.Run.Limits.Megabytes, "MB",
               "Give a file up past this much (default: 1000)");
 }
 
-void addLintOptions(CLI::App &To, Request &Wanted, Typed &Given) {
+void addLintOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
   addText(To, "paths", Wanted.Run.Paths, "", "Files or folders; - is standard input")->take_all();
   addAnalysisOptions(To, Wanted, Given);
   addPositive(To, "-j,--jobs", Wanted.Run.Jobs, "N",
               "Files to analyse at once (default: all cores)");
+  addText(To, "--dump", Wanted.Lint.Dump, "STAGE",
+          "For developers: print a stage of the analysis on standard error");
   To.option_defaults()->group("Files");
   addText(To, "--stdin-filename", Wanted.Run.StdinName, "FILE",
           "The path that standard input stands for");
@@ -69,7 +71,7 @@ void addLintOptions(CLI::App &To, Request &Wanted, Typed &Given) {
   addText(To, "--color", Given.Colour, "WHEN", "auto (default), always or never");
 }
 
-void addBaselineOptions(CLI::App &To, Request &Wanted, Typed &Given) {
+void addBaselineOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
   To.option_defaults()->group("Gating");
   CLI::Option *Old =
       addText(To, "--baseline", Wanted.Baseline, "FILE", "Leave out the findings in this baseline");
@@ -80,7 +82,7 @@ void addBaselineOptions(CLI::App &To, Request &Wanted, Typed &Given) {
       ->needs(Old);
 }
 
-void addDeviceOptions(CLI::App &To, Request &Wanted) {
+void addDeviceOptions(CLI::App &To, Invocation &Wanted) {
   To.option_defaults()->group("Device");
   addText(To, "--device", Wanted.Device, "DEVICE",
           "A number or part of a name from 'kernlint devices' (default: the first GPU)");
@@ -88,7 +90,7 @@ void addDeviceOptions(CLI::App &To, Request &Wanted) {
 
 } // namespace
 
-void defineGrammar(CLI::App &Tool, Request &Wanted, Typed &Given) {
+void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
   Tool.name("kernlint")
       ->description("Finds faults in OpenCL C kernels and estimates what they cost, with no GPU.");
   Tool.set_version_flag("--version", "kernlint " KERNLINT_VERSION);
@@ -110,14 +112,14 @@ void defineGrammar(CLI::App &Tool, Request &Wanted, Typed &Given) {
   Fix.add_flag("--diff", Wanted.Diff, "Print a patch, and change no file");
   Fix.add_flag("--verify", Wanted.Fixing.Verify,
                "Run the old and the new kernel, and compare their results");
-  Confirm.add_flag("--all", Wanted.Confirm.All, "Run every kernel");
+  Confirm.add_flag("--all", Wanted.All, "Run every kernel");
   for (CLI::App *Each : {&Check, &Report, &Confirm, &Fix})
     addLintOptions(*Each, Wanted, Given);
   for (CLI::App *Each : {&Check, &Report, &Confirm})
     addBaselineOptions(*Each, Wanted, Given);
   for (CLI::App *Each : {&Confirm, &Fix}) {
     addDeviceOptions(*Each, Wanted);
-    addPositive(*Each, "--timeout", Wanted.Confirm.Seconds, "SECONDS",
+    addPositive(*Each, "--timeout", Wanted.Runs.Seconds, "SECONDS",
                 "Give a run up after this long (default: 10)");
   }
 

@@ -23,7 +23,7 @@ struct Typed {
 };
 
 /// Parsing then fills in `Wanted` and `Given`.
-void defineGrammar(CLI::App &Tool, Request &Wanted, Typed &Given);
+void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given);
 
 /// "man", "bash", "zsh" or "fish". Throws `Error` on any other.
 std::string generate(const CLI::App &Tool, const std::string &What);

@@ -2,9 +2,9 @@
 
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
+#include "kernlint/Model/Profile.h"
 #include "kernlint/Report/Terminal.h"
 #include "kernlint/Rules/Rule.h"
-#include "kernlint/Target/Profile.h"
 
 #include <fmt/format.h>
 

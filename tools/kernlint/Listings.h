@@ -1,7 +1,7 @@
 // What the listing commands print.
 #pragma once
 
-#include "kernlint/Confirm/Devices.h"
+#include "kernlint/Device/Devices.h"
 
 namespace kernlint {
 

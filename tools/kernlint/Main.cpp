@@ -1,44 +1,45 @@
 #include "Commands.h"
 #include "Listings.h"
 
-#include "kernlint/Core/Interrupt.h"
+#include "kernlint/Lint/Lint.h"
 #include "kernlint/Server/Server.h"
+#include "kernlint/System/Interrupt.h"
 
 namespace kernlint {
 namespace {
 
-int run(const Request &Wanted) {
+int run(const Invocation &Wanted) {
   switch (Wanted.Wanted) {
-  case Request::Command::Check:
-  case Request::Command::Report:
+  case Invocation::Command::Check:
+  case Invocation::Command::Report:
     return conclude(lint(Wanted.Run, Wanted.Lint), Wanted);
-  case Request::Command::Confirm:
+  case Invocation::Command::Confirm:
     return runConfirm(Wanted);
-  case Request::Command::Fix:
+  case Invocation::Command::Fix:
     return runFix(Wanted);
-  case Request::Command::Record:
+  case Invocation::Command::Record:
     return runRecord(Wanted);
-  case Request::Command::Init:
+  case Invocation::Command::Init:
     return runInit(Wanted);
-  case Request::Command::Lsp:
+  case Invocation::Command::Lsp:
     return serve(Wanted.Run, Wanted.Lint);
-  case Request::Command::Calibrate:
+  case Invocation::Command::Calibrate:
     catchInterrupts();
     print(toToml(calibrate(pickDevice(Wanted.Device), complain)));
     break;
-  case Request::Command::Devices:
+  case Invocation::Command::Devices:
     print(tabulate(listDevices()));
     break;
-  case Request::Command::Print:
+  case Invocation::Command::Print:
     print(Wanted.Subject);
     break;
-  case Request::Command::Rules:
+  case Invocation::Command::Rules:
     print(listRules());
     break;
-  case Request::Command::Explain:
+  case Invocation::Command::Explain:
     print(ruleNamed(Wanted.Subject).Page);
     break;
-  case Request::Command::Targets:
+  case Invocation::Command::Targets:
     print(Wanted.Subject.empty() ? listTargets() : toToml(loadProfile(Wanted.Subject)));
     break;
   }

@@ -41,8 +41,8 @@ struct Claim {
   SourceRange Other;
   /// The groups of the witness.
   std::vector<Index> Groups;
-  /// The stand-ins that it was found with, such as "width = 1021".
-  std::vector<std::string> Values;
+  /// The stand-ins that it was found with.
+  std::vector<ArgumentValue> Values;
   /// It takes particular data, so a run with other data cannot refute it.
   bool NeedsData = false;
 };

@@ -20,4 +20,8 @@ public:
   using Error::Error;
 };
 
+/// An invariant. A broken one fails its file, which is better than a wrong answer.
+#define KERNLINT_ASSERT(Holds)                                                                     \
+  ((Holds) ? void() : throw std::logic_error("internal error: " #Holds))
+
 } // namespace kernlint

@@ -17,12 +17,19 @@ struct Note {
 
 /// Something that a file needs and does not define.
 struct Guess {
+  enum class Kind : uint8_t {
+    Macro,       ///< A value for -D.
+    Placeholder, ///< A blank that the host fills in, which no option names.
+    Include,     ///< An include that was not found.
+    Other,
+  };
+  Kind Is = Kind::Other;
+  /// Of a macro or a placeholder.
+  std::string Name;
   /// "'TILE' is 16"
   std::string What;
   /// The option that says the same, if one can: "-DTILE=16".
   std::string Supply;
-  /// It is about an include that was not found.
-  bool IsInclude = false;
 
   bool operator==(const Guess &) const = default;
 };
@@ -34,6 +41,8 @@ struct Finding {
   Basis RestsOn = Basis::Exact;
   std::string Kernel;
   std::string Target;
+  /// It would not hold on every target, so each gets its own.
+  bool AboutTarget = false;
   std::string Message;
   SourceRange Range;
   /// The line on which `Range` starts.
@@ -64,6 +73,10 @@ struct Finding {
     Claimed.Is = Is;
     Claimed.Predicted = Predicted;
     Claimed.At = At.value_or(Range);
+    return *this;
+  }
+  Finding &aboutTarget() {
+    AboutTarget = true;
     return *this;
   }
   Finding &witnessedBy(const Witness &Proof) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace kernlint {
@@ -25,6 +26,16 @@ struct Extent {
   bool operator==(const Extent &) const = default;
 };
 
+/// The value of a scalar argument, or of one component of a vector.
+using Scalar = std::variant<int64_t, uint64_t, double>;
+
+struct ArgumentValue {
+  std::string Name;
+  Scalar Value;
+
+  bool operator==(const ArgumentValue &) const = default;
+};
+
 /// What the user said about a launch. Anything may be missing.
 struct LaunchOptions {
   std::optional<Extent> Global;
@@ -42,6 +53,7 @@ struct LaunchOptions {
   void take(const std::string &Flag, const std::string &Value);
   /// What `Stronger` says replaces what this says.
   void override(const LaunchOptions &Stronger);
+  bool operator==(const LaunchOptions &) const = default;
 };
 
 enum class LocalSizeOrigin : uint8_t {
@@ -71,6 +83,12 @@ inline constexpr int64_t MaxGroupItems = 16384;
 
 /// Reads "X[,Y[,Z]]". Throws `Error` if it is malformed or holds more than `MaxItems` items.
 Extent parseExtent(std::string_view Text, int64_t MaxItems);
+
+/// In decimal, as --arg takes it.
+std::string toString(const Scalar &Value);
+
+/// "width = 1024" for each.
+std::vector<std::string> toStrings(const std::vector<ArgumentValue> &Values);
 
 /// "32x8"
 std::string toString(const Extent &Size);

@@ -71,7 +71,7 @@ struct RunSummary {
   std::string Problem;
 };
 
-/// The time that a line's arithmetic and traffic would take if nothing overlapped them.
+/// A line's part of its kernel's estimated time.
 struct LineCost {
   SourceRange Range;
   double Seconds = 0;
@@ -83,7 +83,7 @@ struct KernelSummary {
   std::string Target;
   SourceRange Range;
   Launch Run;
-  std::vector<std::string> StandIns;
+  std::vector<ArgumentValue> StandIns;
   std::vector<std::string> Limits;
 
   Operations OperationsPerItem;
@@ -115,6 +115,8 @@ struct KernelSummary {
 
   /// Tells apart the variants and launches of one kernel.
   std::string Case;
+  /// Names the model and the figures behind the times.
+  std::string Model;
   std::vector<LineCost> Lines;
   unsigned GranuleBytes = 0;
   unsigned Banks = 0;

@@ -13,6 +13,8 @@ struct Stretch {
   size_t Offset = 0;
   size_t Origin = 0;
   size_t OriginOffset = 0;
+
+  bool operator==(const Stretch &) const = default;
 };
 
 struct SourceFile {
@@ -28,6 +30,7 @@ struct SourceFile {
   Stretch originOf(size_t Offset) const;
   /// Adds a stretch, unless the last one runs on into it.
   void mark(const Stretch &Next);
+  bool operator==(const SourceFile &) const = default;
 };
 
 } // namespace kernlint

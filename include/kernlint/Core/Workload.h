@@ -1,5 +1,5 @@
 // What a whole launch asks of a device, as numbers alone. It is the input of the time model,
-// and cheap to copy: a rule prices its cure by amending a copy and estimating again.
+// and cheap to copy: a cure is priced by amending a copy and estimating again.
 #pragma once
 
 #include <cstdint>

@@ -1,7 +1,8 @@
 // Applies fixes, and keeps only those that hold up.
 #pragma once
 
-#include "kernlint/Confirm/Confirm.h"
+#include "kernlint/Device/Devices.h"
+#include "kernlint/Review/Collect.h"
 
 namespace kernlint {
 
@@ -33,11 +34,11 @@ struct FixedFile {
 /// Tries one fix at a time on the text so far, so that fixes which overlap settle. Each task has a
 /// process of its own, and nothing is written. `Runs` is used only to verify.
 std::vector<FixedFile> fixAll(const Agenda &Planned, const RunOptions &Run,
-                              const FixOptions &Wanted, const ConfirmOptions &Runs);
+                              const FixOptions &Wanted, const DeviceOptions &Runs);
 
 /// Puts only this finding's remedy through the same checks, in this process.
 FixedFile tryFix(const SourceFile &File, const LintOptions &Options, const Finding &Found,
-                 const FixOptions &Wanted, const ConfirmOptions &Runs);
+                 const FixOptions &Wanted, const DeviceOptions &Runs);
 
 /// A patch that `git apply` takes; empty if the texts are the same.
 std::string unifiedDiff(const std::string &Path, const std::string &Before,

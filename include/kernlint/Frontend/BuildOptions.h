@@ -24,6 +24,8 @@ struct BuildOptions {
   std::vector<std::string> TargetLacks;
   /// Declarations that stand in for what the host did not supply.
   std::string Preamble;
+  /// Some of those stand in for functions, whose effects are then unknown.
+  bool FakesFunctions = false;
   /// Includes that count as empty, by the name written.
   std::vector<std::string> Absent;
   /// Text that replaces a file's, by its real path.

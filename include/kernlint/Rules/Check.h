@@ -4,8 +4,9 @@
 
 #include "kernlint/Core/Finding.h"
 #include "kernlint/Core/Words.h"
+#include "kernlint/Model/Cures.h"
+#include "kernlint/Model/Slots.h"
 #include "kernlint/Rules/Rule.h"
-#include "kernlint/Target/Estimate.h"
 
 #include <fmt/format.h>
 
@@ -31,18 +32,17 @@ class Check {
 public:
   using Relaunch = std::function<Workload(const Extent &Local)>;
 
-  Check(const KernelFacts &Kernel, const Profile &Target, Relaunch WorkloadWith)
-      : Kernel(Kernel), Target(Target), Now(estimate(Kernel.Work, Target)),
-        WorkloadWith(std::move(WorkloadWith)) {}
+  Check(const KernelFacts &Kernel, const Profile &Target, const Estimate &Now,
+        Relaunch WorkloadWith)
+      : Kernel(Kernel), Target(Target), Now(Now), WorkloadWith(std::move(WorkloadWith)) {}
 
   const KernelFacts &Kernel;
   const Profile &Target;
-  const Estimate Now;
-  /// The same launch in groups of another shape.
-  const Relaunch WorkloadWith;
+  const Estimate &Now;
 
-  double gain(const Workload &Before, const Workload &After) const;
-  double gain(const Workload &Cured) const { return gain(Kernel.Work, Cured); }
+  /// How many times as fast the kernel would be.
+  double gain(const Cure &Tried) const { return gainOf(Tried.appliedTo(Kernel.Work, Target)); }
+  double gainInGroupsOf(const Extent &Local) const { return gainOf(WorkloadWith(Local)); }
   /// For a cure that concerns the whole kernel, and so rests on all that was assumed.
   Price price(double Gain) const;
 
@@ -59,9 +59,12 @@ public:
   std::vector<Finding> run(const Rule &Judge);
 
 private:
+  double gainOf(const Workload &Cured) const;
   Finding &add(const Site &Where, Severity Level, std::string Message);
   std::string describe(const Assumptions &Assumed) const;
 
+  /// The same launch in groups of another shape.
+  const Relaunch WorkloadWith;
   std::vector<Finding> Found;
   /// For each finding, the notes that follow the rule's own.
   std::vector<std::vector<Note>> Closing;

@@ -25,6 +25,8 @@ struct RuleDefinition {
   Runs When = Runs::Always;
   /// Null for a rule whose findings come from the front end, or from a run.
   void (*Judge)(Check &) = nullptr;
+  /// For its findings that make no claim.
+  const char *WhyUnconfirmed = "no run can show it";
 };
 
 struct Rule {
@@ -34,8 +36,6 @@ struct Rule {
   const RuleDefinition &Does;
 
   std::string_view summary() const;
-  /// From the page: why no run can show the findings that make no claim.
-  std::string whyUnconfirmed() const;
 };
 
 /// In the order of their ids.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernlint/Lint/Lint.h"
+#include "kernlint/Project/Options.h"
 
 namespace kernlint {
 

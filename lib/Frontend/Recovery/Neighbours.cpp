@@ -2,8 +2,8 @@
 #include "Recovery/Unknowns.h"
 
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Files.h"
 #include "kernlint/Host/Strings.h"
+#include "kernlint/System/Files.h"
 
 #include "clang/Basic/CharInfo.h"
 

@@ -2,8 +2,7 @@
 
 #include "Recovery/Attempt.h"
 #include "Recovery/Search.h"
-
-#include "llvm/Support/Regex.h"
+#include "kernlint/Language/Builtins.h"
 
 #include <fmt/format.h>
 
@@ -13,9 +12,8 @@ namespace {
 using llvm::StringRef;
 
 bool isVendorBuiltin(StringRef Name) {
-  static const llvm::Regex Pattern(
-      "^(amd_|arm_dot|qcom_|intel_sub_group_|(get_(max_|num_)?)?sub_group)");
-  return Pattern.match(Name);
+  const Builtin &Called = builtinNamed(Name);
+  return Called.has(Builtin::VendorsOwn) || Called.Feature == "sub-groups";
 }
 
 /// Declares what vendors' compilers know. Returns whether that changes anything.
@@ -30,6 +28,7 @@ bool widen(BuildOptions &Options, const ParsedFile &Failed) {
   const std::string Before = Options.Preamble;
   if (Vendors)
     Options.Preamble += "#include <vendor-builtins.h>\n";
+  Options.FakesFunctions |= !Intrinsics.empty();
   for (const std::string &Name : Intrinsics)
     Options.Preamble +=
         fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"

@@ -42,7 +42,12 @@ public:
     Recovered Result{std::move(Now->Parsed), optionsFor(Unknowns)};
     for (size_t I = 0; I < Unknowns.size(); ++I) {
       const Choice &Made = Unknowns[I].Choices[Unknowns[I].Chosen];
-      Result.Guesses.push_back({Made.What, Made.Supply, !Made.Adds.Absent.empty()});
+      const std::string &Name = Unknowns[I].Name;
+      const Guess::Kind Is = !Made.Adds.Absent.empty() ? Guess::Kind::Include
+                             : Made.Adds.Macros.empty() || Made.Supply.empty() ? Guess::Kind::Other
+                             : Name.starts_with('$') ? Guess::Kind::Placeholder
+                                                     : Guess::Kind::Macro;
+      Result.Guesses.push_back({Is, Name, Made.What, Made.Supply});
       std::vector<Unknown> Varied = Unknowns;
       Varied[I].Chosen = 0;
       for (const Choice &Rival : Unknowns[I].Rivals) {

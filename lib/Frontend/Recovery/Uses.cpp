@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "kernlint/Language/Builtins.h"
+
 namespace kernlint {
 namespace {
 
@@ -83,6 +85,7 @@ private:
   void passOn() {
     declare("a macro that passes its argument on",
             fmt::format("#define {}(...) __VA_ARGS__", Name));
+    Result.Choices.back().Adds.FakesFunctions = true;
   }
 
   const Word &at(size_t I) const {
@@ -230,6 +233,7 @@ private:
 
   /// Its body is unknown, so the analysis takes nothing for granted across a call.
   void function() {
+    const size_t First = Result.Choices.size();
     const auto Returns = [&](const std::string &Type, const std::string &Call) {
       declare("a function whose body is elsewhere",
               fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
@@ -255,6 +259,8 @@ private:
       passOn();
     declare("a macro that leaves nothing", fmt::format("#define {}(...)", Name));
     declare("a macro that gives 0", fmt::format("#define {}(...) 0", Name));
+    for (Choice &Each : llvm::drop_begin(Result.Choices, First))
+      Each.Adds.FakesFunctions = true;
   }
 
   void table() {
@@ -291,7 +297,8 @@ private:
     if (named({"barrier", "sync"}) && anyUse([&](size_t At) { return startsStatement(At); }))
       define({"barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"});
     if (anyUse([&](size_t At) {
-          return at(opener(At) - 1).Text.starts_with("read_image") && is(At + 1, {","});
+          return builtinNamed(at(opener(At) - 1).Text).Is == Builtin::Kind::ImageRead &&
+                 is(At + 1, {","});
         }))
       declare(
           "a sampler",

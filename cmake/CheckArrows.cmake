@@ -1,0 +1,11 @@
+# cmake -DALLOWED=folders -DFILES=files -P CheckArrows.cmake
+cmake_minimum_required(VERSION 3.25)
+foreach(file IN LISTS FILES)
+  file(STRINGS ${file} includes REGEX "^# *include *[\"<](kernlint|\\.\\.)/")
+  foreach(include IN LISTS includes)
+    string(REGEX MATCH "kernlint/([^/]*)/" _ "${include}")
+    if(NOT CMAKE_MATCH_1 IN_LIST ALLOWED)
+      message(SEND_ERROR "${file}: ${include} is against the arrows in lib/CMakeLists.txt")
+    endif()
+  endforeach()
+endforeach()

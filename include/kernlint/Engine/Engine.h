@@ -1,0 +1,48 @@
+// From a request to an analysed kernel. docs/architecture.md explains the stages.
+#pragma once
+
+#include "kernlint/Core/Result.h"
+#include "kernlint/Engine/Request.h"
+#include "kernlint/Frontend/Program.h"
+#include "kernlint/Model/Estimate.h"
+
+#include <unordered_map>
+
+namespace kernlint {
+
+struct Compiled;
+struct Prepared;
+
+/// It keeps its program alive.
+struct AnalysedKernel {
+  Request Asked;
+  KernelFacts Facts;
+  Estimate Time;
+  std::shared_ptr<const Program> Source;
+  std::shared_ptr<const Prepared> Stages;
+
+  const Profile &target() const { return Asked.Of->Target; }
+  /// The same launch and arguments in groups of another shape, from few samples.
+  Workload workloadIn(const Extent &Local) const;
+  /// The estimate, shared among the lines of the source.
+  std::vector<LineCost> lines() const;
+  /// One of `stageNames`, as text for a developer.
+  std::string dump(std::string_view Stage) const;
+};
+
+std::vector<std::string> stageNames();
+
+/// What it has worked out is used again for as long as anybody holds on to it.
+class Engine {
+public:
+  std::shared_ptr<const Program> compile(const Build &Wanted);
+  /// Throws `Error` if there is no such kernel, or the launch does not fit it.
+  AnalysedKernel analyse(const Request &Wanted);
+
+private:
+  std::shared_ptr<Compiled> find(const Build &Wanted);
+
+  std::unordered_map<Build, std::weak_ptr<Compiled>> Programs;
+};
+
+} // namespace kernlint

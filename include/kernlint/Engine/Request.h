@@ -1,0 +1,56 @@
+// All that decides an analysis, as plain values.
+#pragma once
+
+#include "kernlint/Core/Launch.h"
+#include "kernlint/Core/SourceFile.h"
+#include "kernlint/Frontend/BuildOptions.h"
+#include "kernlint/Model/Profile.h"
+
+#include <memory>
+
+namespace kernlint {
+
+/// A program as one target's compiler gets it. It never changes, so copies share the text.
+class Build {
+public:
+  struct Parts {
+    SourceFile File;
+    BuildOptions Options;
+    Profile Target;
+    /// Guess what the file lacks.
+    bool Recover = false;
+
+    bool operator==(const Parts &) const = default;
+  };
+
+  explicit Build(Parts Given);
+
+  const Parts *operator->() const { return Shared.get(); }
+  bool operator==(const Build &Other) const {
+    return Shared == Other.Shared || (Hash == Other.Hash && *Shared == *Other.Shared);
+  }
+  size_t hash() const { return Hash; }
+
+private:
+  std::shared_ptr<const Parts> Shared;
+  size_t Hash;
+};
+
+struct Request {
+  Build Of;
+  std::string Kernel;
+  LaunchOptions Launch;
+
+  Request with(LaunchOptions Other) const { return {Of, Kernel, std::move(Other)}; }
+  bool operator==(const Request &) const = default;
+  size_t hash() const;
+};
+
+} // namespace kernlint
+
+template <> struct std::hash<kernlint::Build> {
+  size_t operator()(const kernlint::Build &Value) const { return Value.hash(); }
+};
+template <> struct std::hash<kernlint::Request> {
+  size_t operator()(const kernlint::Request &Value) const { return Value.hash(); }
+};

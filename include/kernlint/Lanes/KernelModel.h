@@ -1,0 +1,25 @@
+#pragma once
+
+#include "kernlint/Kernel/Structure.h"
+#include "kernlint/Lanes/Bytecode.h"
+#include "kernlint/Lanes/Roles.h"
+#include "kernlint/Model/Profile.h"
+
+namespace kernlint {
+
+/// A kernel that is ready to be evaluated on a target, under any scenario.
+struct KernelModel : Structure {
+  KernelModel(const Kernel &Subject, const SourceMap &Sources, const Profile &Target);
+
+  /// It also computes what each store writes, which few kernels need.
+  const Bytecode &codeWithValues() const;
+
+  const Profile &Target;
+  Bytecode Code;
+  std::vector<Role> Roles;
+
+private:
+  mutable std::optional<Bytecode> Valued;
+};
+
+} // namespace kernlint

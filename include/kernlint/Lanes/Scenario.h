@@ -1,0 +1,41 @@
+#pragma once
+
+#include "kernlint/Core/Measurements.h"
+#include "kernlint/Lanes/Taint.h"
+
+#include <algorithm>
+
+namespace kernlint {
+
+/// A launch with a value for every scalar argument: all that it takes to evaluate a kernel.
+struct Scenario {
+  struct Value {
+    int64_t Lane = 0;
+    bool Given = false;
+    ArgumentValue Argument;
+  };
+
+  Launch Run;
+  /// By input number.
+  std::vector<Value> Inputs;
+
+  /// The guesses that these marks stand for.
+  Assumptions behind(Taint Marks) const {
+    Assumptions Found{(Marks & taint::GlobalSize) != 0, (Marks & taint::LocalSize) != 0,
+                      (Marks & taint::Memory) != 0};
+    for (size_t I = 0; I < Inputs.size(); ++I)
+      if (!Inputs[I].Given && Marks & taint::input(I))
+        Found.Values.push_back(Inputs[I].Argument);
+    return Found;
+  }
+
+  /// The size of this group, which at the end of a non-uniform launch is smaller.
+  Extent shapeOf(const Index &Group) const {
+    Extent Shape = Run.Local;
+    for (unsigned D = 0; D < 3; ++D)
+      Shape.Size[D] = std::min(Shape[D], Run.Global[D] - Group[D] * Run.Local[D]);
+    return Shape;
+  }
+};
+
+} // namespace kernlint

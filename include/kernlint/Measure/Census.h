@@ -1,0 +1,30 @@
+// Counts for a whole launch, from a sample of its groups.
+//
+// Edges behave unlike interiors, so each dimension is cut into first, interior and last, and each
+// of the resulting strata is sampled and weighed by itself. Sampling stops when the groups agree,
+// or when a budget that does not depend on the launch is spent.
+#pragma once
+
+#include "kernlint/Measure/Counter.h"
+
+namespace kernlint {
+
+struct Census {
+  /// A quick census looks at three groups and a few trips of each loop, which is as much as an
+  /// assumed launch deserves.
+  Census(const KernelModel &Model, const Scenario &Setting, bool Quick);
+
+  /// Looks at the accesses that the scenario did not reach, by forcing the paths to them.
+  void explore(const KernelModel &Model, const Scenario &Setting);
+
+  Counter Seen;
+  Tally Totals;
+  bool EveryGroup = false;
+};
+
+Index lastGroup(const Launch &Run);
+
+/// The blocks that have unvisited accesses or barriers at or below them.
+llvm::BitVector leadToUnvisited(const KernelModel &Model, const llvm::BitVector &Visited);
+
+} // namespace kernlint

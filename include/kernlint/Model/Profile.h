@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernlint {
+
+enum class DeviceKind : uint8_t { Gpu, Cpu, Fpga };
+
+/// How a driver picks the local size when the host leaves it open.
+enum class DriverChoice : uint8_t { FirstDimension, EachDimension, SingleItem };
+
+enum class Provenance : uint8_t { Measured, Published, Guessed };
+
+const char *toString(DeviceKind Kind);
+const char *toString(Provenance Source);
+
+/// A device, as far as the cost model cares. docs/targets.md explains each figure.
+struct Profile {
+  std::string Name;
+  std::string Description;
+  DeviceKind Kind = DeviceKind::Gpu;
+  DriverChoice DriverLocal = DriverChoice::FirstDimension;
+
+  unsigned Lanes = 0;
+  unsigned ComputeUnits = 0;
+  unsigned WarpsPerUnit = 0;
+  unsigned GroupsPerUnit = 0;
+  unsigned MaxGroupSize = 0;
+  unsigned UsualGroupSize = 0;
+  unsigned RegisterBytes = 0;
+  double ClockGhz = 0;
+
+  unsigned GranuleBytes = 0;
+  unsigned BurstBytes = 0;
+  unsigned LineBytes = 0;
+  unsigned LinesPerClock = 0;
+  unsigned RequestBytes = 0;
+  unsigned RequestComponents = 0;
+  bool SplitsVectorFunctions = false;
+  double BandwidthGbS = 0;
+  double CacheBytesPerClock = 0;
+  double StoreGranuleClocks = 0;
+  double StoreLineClocks = 0;
+  unsigned WriteCombiningLines = 0;
+
+  unsigned Banks = 0;
+  unsigned BankLanes = 0;
+  bool PairsLocalLoads = false;
+  unsigned LocalBytesPerGroup = 0;
+  unsigned LocalBytesPerUnit = 0;
+
+  double FloatLanes = 0;
+  bool SeparatePipes = false;
+  double IntegerCost = 0;
+  double SpecialCost = 0;
+  double DoubleCost = 0;
+  double DoubleConversionCost = 0;
+
+  double LaunchUs = 0;
+  double GroupDispatchNs = 0;
+  double WarpDispatchNs = 0;
+  double TurnoverNs = 0;
+  double MemoryLatencyNs = 0;
+  double LoadedLatencyFactor = 0;
+  double CacheLatencyNs = 0;
+  double AtomicNs = 0;
+  unsigned AtomicQueueBytes = 0;
+
+  /// What its compiler predefines, as "NAME" or "NAME=VALUE".
+  std::vector<std::string> Macros;
+  /// Optional features, by the names in `optionalFeatures`. See also `hasDouble`.
+  std::vector<std::string> Lacks;
+
+  /// Where each figure comes from, by its key in the file.
+  std::map<std::string, Provenance, std::less<>> Sources;
+
+  bool hasDouble() const { return DoubleCost > 0; }
+  bool lacks(std::string_view Feature) const;
+  /// The feature macros that its compiler leaves undefined.
+  std::vector<std::string> absentMacros() const;
+  /// What this vendor's users call a warp, and a granule.
+  std::string WarpName;
+  std::string GranuleName;
+
+  bool operator==(const Profile &) const = default;
+};
+
+struct OptionalFeature {
+  std::string_view Name;
+  /// The one to test for comes first.
+  std::vector<std::string> Macros;
+};
+
+const std::vector<OptionalFeature> &optionalFeatures();
+
+inline constexpr unsigned BankBytes = 4;
+inline constexpr unsigned MaxLanes = 64;
+
+std::vector<std::string> builtinTargets();
+
+/// Loads a built-in target by name, or a profile by path. Throws `Error`.
+Profile loadProfile(const std::string &NameOrPath);
+
+/// `Origin` names the text in error messages.
+Profile parseProfile(std::string_view Text, const std::string &Origin);
+
+/// It differs if any figure does.
+std::string digestOfFigures(const Profile &Target);
+
+/// The profile as a file that stands alone.
+std::string toToml(const Profile &Target);
+
+} // namespace kernlint

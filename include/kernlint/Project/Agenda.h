@@ -1,0 +1,31 @@
+// From paths to the files to work on, each with its options.
+#pragma once
+
+#include "kernlint/Core/SourceFile.h"
+#include "kernlint/Project/Options.h"
+
+namespace kernlint {
+
+/// One file to lint, or one program of a recording.
+struct Task {
+  std::string Path;
+  bool Named = true;
+  /// Called in the worker. Throws `Error`.
+  std::function<SourceFile()> Read;
+  std::function<LintOptions()> Options;
+};
+
+struct Agenda {
+  std::vector<Task> Tasks;
+  std::vector<std::string> Targets;
+  std::vector<std::string> Remarks;
+};
+
+/// Finds the files, and their configurations. Throws `Error` on a bad one.
+Agenda planRun(const RunOptions &Run, const LintOptions &Options);
+
+/// Does the work for each task in a worker. The outcomes are in the order of the tasks.
+std::vector<TaskOutcome> runTasks(const Agenda &Planned, const RunOptions &Run,
+                                  const std::function<std::string(const Task &)> &Work);
+
+} // namespace kernlint

@@ -1,0 +1,73 @@
+// What the command line and the configuration ask for.
+#pragma once
+
+#include "kernlint/Core/Finding.h"
+#include "kernlint/Frontend/BuildOptions.h"
+#include "kernlint/Project/Selection.h"
+#include "kernlint/Record/Recording.h"
+#include "kernlint/System/Worker.h"
+
+namespace kernlint {
+
+/// One of several ways in which a file is built.
+struct Variant {
+  std::string Name;
+  BuildOptions Build;
+  std::vector<RecordedLaunch> Recorded;
+};
+
+struct StatedLaunch {
+  /// A name, or a pattern with *.
+  std::string Kernel;
+  LaunchOptions Launch;
+  /// "file:line", for messages.
+  std::string Origin;
+};
+
+struct LintOptions {
+  BuildOptions Build;
+  /// It overrides what is recorded or stated.
+  LaunchOptions Launch;
+  /// With none, the configuration decides.
+  std::vector<Profile> Targets;
+  /// Empty for every kernel.
+  std::vector<std::string> Kernels;
+  Selection Rules;
+  /// Work out each kernel's estimates as well as its findings.
+  bool Summarize = false;
+  /// A stage of the analysis to print on standard error.
+  std::string Dump;
+  /// Guess what a file lacks.
+  bool Recover = true;
+  /// Turn findings' plans into edits.
+  bool OfferFixes = false;
+  /// Say what each line of a summarized kernel costs.
+  bool Itemize = false;
+  bool KeepSources = false;
+  /// Leave out the kernels that have no recorded launch.
+  bool OnlyRecorded = false;
+  std::vector<Variant> Variants;
+  std::vector<StatedLaunch> Launches;
+  std::map<std::string, Severity> Severities;
+  /// By kernel: what fixes have done to its launch, in order.
+  std::multimap<std::string, LaunchChange> Relaunched;
+};
+
+struct RunOptions {
+  /// Files and folders; "-" is standard input.
+  std::vector<std::string> Paths;
+  std::string StdinName = "<stdin>";
+  unsigned Jobs = 1;
+  WorkerLimits Limits;
+  /// Use no configuration, or this one for every file.
+  bool Isolated = false;
+  std::string Config;
+  /// Excludes hold for files that are named, too.
+  bool ForceExclude = false;
+  /// Also lint the files below the working folder that include a named one.
+  bool Includers = false;
+  /// The path of a recording.
+  std::string Launches;
+};
+
+} // namespace kernlint

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "kernlint/Model/Profile.h"
+#include "kernlint/Rules/Rule.h"
+
+#include <set>
+
+namespace kernlint {
+
+/// Which rules run. A rule's id outranks its group, and on a tie ignoring wins.
+class Selection {
+public:
+  Selection() = default;
+  /// Takes rule ids and group names. Throws `Error` on any other.
+  Selection(const std::vector<std::string> &Select, const std::vector<std::string> &Ignore);
+
+  /// A selection replaces the weaker one's, and what is ignored adds up.
+  Selection over(const Selection &Weaker) const;
+
+  bool runs(const Rule &Subject, const Profile &Target) const;
+  /// Whether any rule was selected by its id.
+  bool namesRules() const;
+  bool names(std::string_view Id) const { return Selected.contains(Id); }
+
+private:
+  std::set<std::string, std::less<>> Selected;
+  std::set<std::string, std::less<>> Ignored;
+};
+
+} // namespace kernlint

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace kernlint {
+
+/// hashcat's largest file is under a tenth of this.
+inline constexpr uint64_t MaxSourceBytes = 32 << 20;
+
+/// Throws `Error` if the path is not a readable regular file of at most `MostBytes`.
+std::string readFile(const std::string &Path, uint64_t MostBytes = UINT64_MAX);
+
+std::string readStandardInput(uint64_t MostBytes);
+
+/// A reader sees the old text or the new, never a part. The file keeps its permissions, and a link
+/// stays a link. Throws `Error`.
+void writeFile(const std::string &Path, const std::string &Text);
+
+bool canWrite(const std::string &Path);
+
+/// It goes, with all that it holds, when this does.
+struct TemporaryFolder {
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder &) = delete;
+  ~TemporaryFolder();
+
+  std::string Path;
+};
+
+/// Where this program lies.
+std::string programFolder();
+
+/// Absolute, with links resolved as far as the path exists.
+std::string realPath(const std::string &Path);
+
+/// The top of the git checkout that holds this absolute folder; empty if there is none.
+std::string checkoutOf(const std::string &Folder);
+
+/// Relative if it lies in or near the working folder.
+std::string shortPath(const std::string &Path);
+
+} // namespace kernlint

@@ -1,0 +1,59 @@
+// The jobs that run a staged kernel.
+#pragma once
+
+#include "kernlint/Trace/Staging.h"
+
+namespace kernlint {
+
+/// An entry of the log, as Prelude.cl writes it.
+struct Record {
+  /// Counted through all the traced groups.
+  uint32_t Item;
+  uint16_t Probe;
+  uint16_t Object;
+  /// How many barriers the work-item had passed, and how many of them fenced each memory.
+  uint16_t Barriers;
+  uint16_t LocalFences;
+  uint16_t GlobalFences;
+  uint16_t Unused;
+  /// The same for work-items that came by the same calls and loop trips.
+  uint64_t Context;
+  /// An offset into the object, a condition, a stored value, or a loop's trip and outcome.
+  int64_t Value;
+};
+
+inline constexpr uint64_t LogCapacity = 1 << 21;
+
+struct TracePlan {
+  /// With none, the whole launch runs.
+  std::vector<Index> Groups;
+  /// The most records from one probe for one work-item.
+  uint64_t Quota = 0;
+  /// The most trips of one loop for one work-item; 0 for no limit.
+  uint64_t Fuel = 0;
+  bool Waits = true;
+  /// In records.
+  uint64_t Capacity = LogCapacity;
+};
+
+/// What a job needs to know beside the launch.
+struct Runnable {
+  const Instrumented &Code;
+  const std::string &Kernel;
+  const BuildOptions &Build;
+  const DeviceInfo &Device;
+};
+
+/// Throws `Error` if the device cannot run the kernel, or no trace can follow it.
+void requireFeatures(const Instrumented &Code, const DeviceInfo &Device);
+
+Job plainJob(const Runnable &Subject, const Staging &Staged);
+
+/// The log is its last memory.
+Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &Plan);
+
+/// Runs the whole launch with its accesses guarded, and tells whether any left its buffer.
+bool reachesOutside(const Device &On, const Runnable &Subject, const Staging &Staged,
+                    unsigned Seconds);
+
+} // namespace kernlint

@@ -1,0 +1,40 @@
+// Each of these looks for one kind of claim in a trace.
+#pragma once
+
+#include "kernlint/Trace/Trace.h"
+
+#include "kernlint/Core/Words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace kernlint {
+
+Confirmation judgeByTrace(const Claim &Said, const Trace &Seen);
+
+// In Defects.cpp.
+Confirmation judgePartOfGroup(const Claim &Said, const Trace &Seen);
+Confirmation judgeMeeting(const Claim &Said, const Trace &Seen);
+Confirmation judgeCollision(const Claim &Said, const Trace &Seen);
+Confirmation judgeNeedlessBarrier(const Claim &Said, const Trace &Seen);
+Confirmation judgeEndless(const Claim &Said, const Trace &Seen);
+
+// In Strays.cpp.
+Confirmation judgeOverrun(const Claim &Said, const Trace &Seen);
+Confirmation judgeBeyond(const Claim &Said, const Trace &Seen);
+Confirmation judgeMisaligned(const Claim &Said, const Trace &Seen);
+Confirmation judgeUnset(const Claim &Said, const Trace &Seen);
+Confirmation judgeUnread(const Claim &Said, const Trace &Seen);
+Confirmation judgeRepeats(const Claim &Said, const Trace &Seen);
+
+inline Confirmation decide(bool Shown, std::string Evidence) {
+  return {Shown ? Verdict::Confirmed : Verdict::Refuted, std::move(Evidence)};
+}
+
+/// All the records of the probes at a place.
+std::vector<Record> recordsAt(const Trace &Seen, const SourceRange &Range, Probe::Kind Is);
+
+Confirmation notReached();
+
+} // namespace kernlint

@@ -1,0 +1,182 @@
+// A hazard must not be an artefact of a guess. So where the local size or an argument was guessed,
+// the search is made again with other guesses, and only what shows every time is kept.
+#include "Finders.h"
+
+#include "AccessTable.h"
+
+#include <algorithm>
+#include <set>
+
+#include "kernlint/Kernel/BackwardWalk.h"
+
+namespace kernlint {
+namespace {
+
+using namespace llvm;
+using Cause = Hazard::Cause;
+
+/// The first group; its neighbour if groups may store to one place; and the last if a local index
+/// may grow with the group.
+SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
+                                 const Census &Counted) {
+  bool Neighbour = false;
+  bool Last = false;
+  for (const auto [Site, Notes] : zip(Model.Sites.Accesses, Counted.Seen.Accesses)) {
+    Neighbour |= Site.Memory == Space::Global && Site.Kind == AccessKind::Store &&
+                 !(Notes.Address & (taint::Group | taint::Unreliable));
+    Last |= Site.Memory == Space::Local && (Notes.Address | Notes.Control) & taint::Group;
+  }
+  SmallVector<Index> Groups = {Index{}};
+  if (const int64_t Count = Run.groups().count(); Count > 1) {
+    if (Neighbour || Last)
+      Groups.push_back(Run.groups().at(1));
+    if (Last && Count > 2 && Run.GlobalGiven)
+      Groups.push_back(lastGroup(Run));
+  }
+  return Groups;
+}
+
+/// Smaller and flatter groups, and of one row or column where the kernel does not say that it wants
+/// more.
+Launch otherGuess(const KernelModel &Model, Launch Run) {
+  unsigned InLocalIndex = 0;
+  for (const AccessSite &Site : Model.Sites.Accesses)
+    if (Site.Memory == Space::Local)
+      InLocalIndex |= Model.Algebra.idsIn(Site.Pointer) | Model.Algebra.idsIn(Site.Index);
+  for (unsigned D = 0; D < 3 && !Run.localIsFixed(); ++D) {
+    if ((Model.Sites.asks(Query::LocalId) && !Model.Sites.asks(Query::LocalId, D)) ||
+        (InLocalIndex && !(InLocalIndex >> D & 1)))
+      Run.Local.Size[D] = 1;
+    else if (D > 0 && Run.Local[0] > 1)
+      Run.Local.Size[D] = std::min<int64_t>(Run.Local[D], 2);
+    else if (Run.Local[D] >= 16 && Run.Local[D] % 2 == 0)
+      Run.Local.Size[D] /= 2;
+  }
+  return Run;
+}
+
+bool dependsOnLoadFrom(const Value *Stored, unsigned Object, const Inventory &Sites) {
+  for (BackwardWalk Walk({Stored}); const Instruction *Next = Walk.next();) {
+    const auto *Load = dyn_cast<LoadInst>(Next);
+    if (!Load)
+      Walk.through(*Next);
+    else if (is_contained(Sites.objectsBehind(Load->getPointerOperand()), Object))
+      return true;
+  }
+  return false;
+}
+
+class HazardSearch : Inquiry {
+public:
+  explicit HazardSearch(const Inquiry &In) : Inquiry(In) {}
+
+  Meetings Result;
+
+  void run() {
+    AccessTable Found = watch(Setting, false);
+    if (Facts.Run.localIsFixed())
+      (Result.NeverShared = Found.Shared).flip();
+    Result.NeverShared.resize(Facts.Buffers.size());
+    for (const AccessSite &Site : Model.Sites.Accesses)
+      if (!Counted.Seen.Visited[Site.Block] || Counted.Seen.Controls[Site.Block] & taint::Group)
+        Result.NeverShared.reset(Site.Object);
+    for (const auto &Entry : Found.Overruns)
+      Result.LocalOverruns.push_back(Entry.second);
+    if (Found.Unordered.empty() && Found.Collisions.empty())
+      return;
+
+    // A store that many make at once is judged as such, and not again with each read around it.
+    std::set<unsigned> Crowded;
+    for (const auto &[Key, Each] : Found.Collisions)
+      if (Key.first == Key.second && !Each.Described.Proof.OtherGroup)
+        Crowded.insert(Key.first);
+    std::erase_if(Found.Unordered, [&](const auto &Entry) {
+      return Entry.second.Why == Cause::NoBarrier &&
+             (Crowded.contains(Entry.first.first) || Crowded.contains(Entry.first.second));
+    });
+    std::erase_if(Found.Unordered, [&](const auto &Entry) { return hangsOnGuess(Entry.second); });
+    std::erase_if(Found.Collisions,
+                  [&](const auto &Entry) { return hangsOnGuess(Entry.second.Described); });
+    keepWhatOtherGuessesShow(Found);
+    for (const auto &Entry : Found.Unordered)
+      Result.Hazards.push_back(Entry.second);
+    if (!Found.Collisions.empty())
+      judgeCollisions(Found);
+  }
+
+private:
+  AccessTable watch(const Scenario &Under, bool Faithful) const {
+    Effort Limits;
+    Limits.Style.Faithful = Faithful;
+    // Short loops over a tile run whole, since one trip may be the only one that meets another.
+    Limits.RegularTrips = Limits.IrregularTrips = Facts.Work.LocalBytes > 0 ? 12 : 2;
+    Evaluator Lanes(Model, Under, Limits);
+    AccessTable Table(Model, Under, Facts);
+    for (const Index &Group : groupsToWatch(Model, Under.Run, Counted))
+      Table.watch(Lanes, Group);
+    return Table;
+  }
+
+  /// A bit mask or a table can keep work-items apart in ways that no second guess would show.
+  bool hangsOnGuess(const Hazard &Race) const {
+    const auto IsOpaque = [&](unsigned Each) {
+      return Model.Algebra[Each].Is == Symbol::Kind::Opaque;
+    };
+    return any_of(std::array{Race.First, Race.Second}, [&](unsigned Each) {
+      const AccessSite &Site = Model.Sites.Accesses[Each];
+      const AccessNotes &Notes = Counted.Seen.Accesses[Each];
+      const Polynomial Address = Model.Algebra.addressOf(Site);
+      const bool InLoop = Address.mentions(
+          [&](unsigned Part) { return Model.Algebra[Part].Is == Symbol::Kind::Trip; });
+      return Site.Memory != Space::Local &&
+             ((Notes.Address & taint::Inputs && Address.mentions(IsOpaque)) ||
+              (InLoop && Notes.Control & taint::Memory));
+    });
+  }
+
+  void keepWhatOtherGuessesShow(AccessTable &Found) const {
+    if (Facts.Run.localIsFixed() && Facts.Assumed.Values.empty())
+      return;
+    const Scenario Other =
+        chooseArguments(Model, Options, otherGuess(Model, Facts.Run), StandIns::Unrelated);
+    const AccessTable Again = watch(Other, false);
+    std::erase_if(Found.Unordered,
+                  [&](auto &Entry) { return !Again.Unordered.contains(Entry.first); });
+    std::erase_if(Found.Collisions,
+                  [&](auto &Entry) { return !Again.Collisions.contains(Entry.first); });
+  }
+
+  /// Storing one value from many work-items is harmless, so the values have to be worked out.
+  void judgeCollisions(const AccessTable &Found) {
+    const AccessTable Valued = watch(Setting, true);
+    for (const auto &[Key, Seen] : Found.Collisions) {
+      const AccessSite &Store = Model.Sites.Accesses[Key.second];
+      const auto WithValues = Valued.Collisions.find(Key);
+      const bool Differ = WithValues != Valued.Collisions.end() && WithValues->second.Differ;
+      Hazard Added = Differ ? WithValues->second.Described : Seen.Described;
+      if (Seen.BothRead && (Differ || dependsOnLoadFrom(Store.Stored, Store.Object, Model.Sites)))
+        Added.Why = Cause::LostUpdate;
+      else if (!Differ || Seen.OnData) // Data may pick just one work-item, as a search does.
+        continue;
+      else if (Key.first == Key.second || Added.Proof.OtherGroup)
+        Added.Why = Cause::DifferentValues;
+      Result.Hazards.push_back(std::move(Added));
+    }
+  }
+};
+
+} // namespace
+
+Meetings findHazards(const Inquiry &In) {
+  const bool Relevant = any_of(In.Model.Sites.Accesses, [](const AccessSite &Site) {
+    return Site.Memory == Space::Local ||
+           (Site.Memory == Space::Global && Site.Kind == AccessKind::Store);
+  });
+  if (!Relevant)
+    return {.NeverShared = BitVector(In.Facts.Buffers.size())};
+  HazardSearch Search(In);
+  Search.run();
+  return std::move(Search.Result);
+}
+
+} // namespace kernlint

@@ -1,0 +1,95 @@
+#include "SizeGuards.h"
+
+#include "kernlint/Lanes/Guess.h"
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+using namespace llvm;
+
+std::optional<SizeGuard> readGuard(const KernelModel &Model, unsigned Block) {
+  const BasicBlock &Code = *Model.Flow.Blocks[Block];
+  const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(Code));
+  const Loop *Around = Model.Flow.LoopTree.getLoopFor(&Code);
+  if (!Test || Test->isEquality() || !Model.Algebra.idsIn(Test) ||
+      (Around && Around->isLoopExiting(&Code)))
+    return std::nullopt;
+  const Formulas &Algebra = Model.Algebra;
+  const bool IdOnLeft = Algebra.idsIn(Test->getOperand(0));
+  const CmpInst::Predicate Relation = IdOnLeft ? Test->getPredicate() : Test->getSwappedPredicate();
+  // Either way round, the work-items part where this becomes 0.
+  const Polynomial Excess =
+      Algebra.of(Test->getOperand(IdOnLeft ? 0 : 1)) -
+      Algebra.of(Test->getOperand(IdOnLeft ? 1 : 0)) -
+      Polynomial::constant(ICmpInst::isLE(Relation) || ICmpInst::isGT(Relation) ? 1 : 0);
+  std::optional<SizeGuard> Guard;
+  int64_t Constant = 0;
+  for (const Polynomial::Term &Term : Excess.terms()) {
+    if (Term.Symbols.empty())
+      Constant = Term.Coefficient;
+    else if (const Symbol &First = Algebra[Term.Symbols[0]]; Term.Symbols.size() == 1 &&
+                                                             First.Is == Symbol::Kind::Input &&
+                                                             Term.Coefficient == -1 && !Guard)
+      Guard = {Block, First.Number, Excess + Polynomial::symbol(Term.Symbols[0])};
+    else if (any_of(Term.Symbols,
+                    [&](unsigned Each) { return Algebra[Each].Is != Symbol::Kind::Query; }))
+      return std::nullopt;
+  }
+  const unsigned Dimensions = Algebra.idsIn(Test);
+  if (!Guard || !std::has_single_bit(Dimensions) || !Excess.mentions([&](unsigned Each) {
+        return Algebra[Each].is(Query::GlobalId) || Algebra[Each].is(Query::GroupId);
+      }))
+    return std::nullopt;
+  Guard->Dimension = std::countr_zero(Dimensions);
+  Guard->Step =
+      Algebra.slope(Excess, Guard->Dimension).value_or(Polynomial()).asConstant().value_or(0);
+  return Constant >= 0 && Constant < Guard->Step ? Guard : std::nullopt;
+}
+
+} // namespace
+
+SizeGuards::SizeGuards(const KernelModel &Model, const Census &Counted)
+    : Model(Model), Counted(Counted) {
+  for (unsigned Block = 0; Block < Model.Flow.Blocks.size(); ++Block)
+    if (std::optional<SizeGuard> Guard = readGuard(Model, Block))
+      All.push_back(std::move(*Guard));
+}
+
+const SizeGuard *SizeGuards::at(unsigned Block) const {
+  const auto Found = std::ranges::lower_bound(All, Block, {}, &SizeGuard::Block);
+  return Found != All.end() && Found->Block == Block ? &*Found : nullptr;
+}
+
+Index SizeGuards::edgeGroup(const Scenario &Setting) const {
+  Index Group = lastGroup(Setting.Run);
+  for (const SizeGuard &Each : All) {
+    const int64_t LastItem = std::max<int64_t>(0, Setting.Inputs[Each.Input].Lane - 1) / Each.Step;
+    Group[Each.Dimension] =
+        std::min(Group[Each.Dimension], LastItem / Setting.Run.Local[Each.Dimension]);
+  }
+  return Group;
+}
+
+bool SizeGuards::aloneDecide(unsigned Block, bool WhateverTheCounts) const {
+  return all_of(Model.Flow.guardsOf(Block), [&](unsigned Guard) {
+    const Taint Marks = Counted.Seen.Conditions[Guard];
+    const BasicBlock *Code = Model.Flow.Blocks[Guard];
+    const Loop *Around = Model.Flow.LoopTree.getLoopFor(Code);
+    const bool Counts = WhateverTheCounts && Around && Around->isLoopExiting(Code) &&
+                        !(Marks & (taint::Item | taint::Group));
+    return Counted.Seen.Visited[Guard] && !(Marks & (taint::Memory | taint::Data | taint::Lost)) &&
+           (!(Marks & taint::Inputs) || at(Guard) || Counts);
+  });
+}
+
+Witness witnessOf(const Scenario &Setting, const Index &Group, unsigned Item, Taint Marks) {
+  const Extent Shape = Setting.shapeOf(Group);
+  Witness Proof{
+      .Group = Group, .Item = Shape.at(Item), .Local = Shape, .Assumed = Setting.behind(Marks)};
+  Proof.Assumed.GlobalSize |= !Setting.Run.GlobalGiven && Group != Index{};
+  return Proof;
+}
+
+} // namespace kernlint

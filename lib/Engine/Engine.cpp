@@ -1,0 +1,98 @@
+#include "Prepared.h"
+
+#include "kernlint/Core/Error.h"
+#include "kernlint/Frontend/SourceMap.h"
+#include "kernlint/Lanes/Guess.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace kernlint {
+
+struct Compiled {
+  explicit Compiled(const Build &Of) : Of(Of), Code(Of->File, Of->Options, Of->Recover) {
+    for (const Kernel &Each : Code.kernels())
+      ByName.try_emplace(Each.Declared.Name, &Each);
+  }
+
+  const Build Of;
+  const Program Code;
+  llvm::StringMap<const Kernel *> ByName;
+  /// Requests come kernel by kernel, so only the last is kept.
+  std::shared_ptr<const Prepared> Last;
+};
+
+std::shared_ptr<Compiled> Engine::find(const Build &Wanted) {
+  std::erase_if(Programs, [](const auto &Entry) { return Entry.second.expired(); });
+  std::shared_ptr<Compiled> Known = Programs[Wanted].lock();
+  if (!Known)
+    Programs[Wanted] = Known = std::make_shared<Compiled>(Wanted);
+  return Known;
+}
+
+std::shared_ptr<const Program> Engine::compile(const Build &Wanted) {
+  const std::shared_ptr<Compiled> Known = find(Wanted);
+  return {Known, &Known->Code};
+}
+
+AnalysedKernel Engine::analyse(const Request &Wanted) {
+  const std::shared_ptr<Compiled> Known = find(Wanted.Of);
+  const Kernel *Subject = Known->ByName.lookup(Wanted.Kernel);
+  if (!Subject)
+    throw Error("there is no kernel '{}'", Wanted.Kernel);
+  if (!Known->Last || &Known->Last->Model.Subject != Subject)
+    Known->Last = std::make_shared<Prepared>(*Subject, Known->Code.sources(), Known->Of->Target);
+
+  const auto &[Model, Costs] = *Known->Last;
+  const Scenario Setting =
+      chooseArguments(Model, Wanted.Launch, inferLaunch(Model, Wanted.Launch), StandIns::Fitting);
+  Census Counted(Model, Setting, /*Quick=*/!Setting.Run.GlobalGiven);
+  Counted.explore(Model, Setting);
+  const Observed Run{Model, Wanted.Launch, Setting, Counted};
+  Measurements Measured = measure(Run, Costs);
+  Defects Found = findDefects(Run, Measured);
+  Estimate Time = estimate(Measured.Work, Model.Target);
+  return {Wanted,
+          {std::move(Measured), std::move(Found)},
+          std::move(Time),
+          {Known, &Known->Code},
+          Known->Last};
+}
+
+Workload AnalysedKernel::workloadIn(const Extent &Local) const {
+  const auto &[Model, Costs] = *Stages;
+  Scenario Setting = chooseArguments(Model, Asked.Launch, Facts.Run, StandIns::Fitting);
+  Setting.Run.Local = Local;
+  return buildWorkload({Model, Asked.Launch, Setting, Census(Model, Setting, /*Quick=*/true)},
+                       Costs)
+      .first;
+}
+
+std::vector<LineCost> AnalysedKernel::lines() const {
+  std::map<std::pair<std::string, unsigned>, LineCost> ByLine;
+  const auto Add = [&](const SourceRange &At, double Seconds) {
+    ByLine.try_emplace({At.File, At.Line}, LineCost{At}).first->second.Seconds += Seconds;
+  };
+  for (const auto [Each, Seconds] : llvm::zip(Facts.Accesses, Time.Shares.Accesses))
+    Add(Each.Where.Range, Seconds);
+  for (const SpilledArray &Array : Facts.Spills)
+    for (const unsigned Each : Array.Accesses)
+      Add(Array.Declaration, Time.Shares.Accesses[Each]);
+  for (const Barrier &Each : Facts.Barriers)
+    Add(Each.Where.Range,
+        Time.Shares.Barriers[Each.Block] / Facts.Work.Blocks[Each.Block].Barriers);
+  // A loop's own overhead is on no line, and goes with the rest of its block.
+  std::vector<double> Slots(Facts.Work.Blocks.size());
+  for (const StaticCosts::Line &Each : Stages->Costs.Lines)
+    Slots[Each.Block] += issueSlots(Each.Cost, target());
+  for (const StaticCosts::Line &Each : Stages->Costs.Lines)
+    if (Slots[Each.Block] > 0)
+      Add(Source->sources().find(Each.At, SourceMap::Role::Call).Where.Range,
+          Time.Shares.Arithmetic[Each.Block] * issueSlots(Each.Cost, target()) / Slots[Each.Block]);
+  std::vector<LineCost> Lines;
+  Lines.reserve(ByLine.size());
+  for (const LineCost &Each : llvm::make_second_range(ByLine))
+    Lines.push_back({Each.Range, Each.Seconds, Source->lineAt(Each.Range)});
+  return Lines;
+}
+
+} // namespace kernlint

@@ -1,0 +1,27 @@
+#include "kernlint/Engine/Request.h"
+
+#include "llvm/ADT/Hashing.h"
+
+namespace kernlint {
+namespace {
+
+llvm::hash_code hashOfAll(const auto &Items) {
+  return llvm::hash_combine_range(Items.begin(), Items.end());
+}
+
+} // namespace
+
+Build::Build(Parts Given) : Shared(std::make_shared<Parts>(std::move(Given))) {
+  const auto &[File, Options, Target, Recover] = *Shared;
+  Hash = llvm::hash_combine(File.Path, File.Text, hashOfAll(Options.Macros),
+                            hashOfAll(Options.Preludes), Options.Standard, Options.Preamble,
+                            Target.Name, Recover);
+}
+
+size_t Request::hash() const {
+  return llvm::hash_combine(Of.hash(), Kernel, hashOfAll(Launch.Global.value_or(Extent{}).Size),
+                            hashOfAll(Launch.Local.value_or(Extent{}).Size),
+                            hashOfAll(Launch.Arguments), hashOfAll(Launch.Buffers));
+}
+
+} // namespace kernlint

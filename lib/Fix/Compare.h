@@ -1,0 +1,21 @@
+// Runs a kernel before and after a fix, to see whether they do the same.
+#pragma once
+
+#include "kernlint/Device/Devices.h"
+#include "kernlint/Engine/Engine.h"
+
+namespace kernlint {
+
+/// Floats may differ by this share of the larger, or of 1 if both are smaller.
+inline constexpr double FloatTolerance = 1e-4;
+
+/// Returns what was shown. Throws `Error` if they differ, or if nothing could be shown.
+std::string compareResults(Engine &Analyser, const AnalysedKernel &Old, const AnalysedKernel &New,
+                           const LaunchChange &Change, const DeviceOptions &Options);
+
+/// For a kernel that had a race: no two accesses to one of these arrays meet unordered in a trace
+/// of the new one. Returns and throws likewise.
+std::string showOrdered(const AnalysedKernel &New, const std::vector<std::string> &Arrays,
+                        const DeviceOptions &Options);
+
+} // namespace kernlint

@@ -1,0 +1,44 @@
+#include "kernlint/Frontend/Calls.h"
+
+#include "llvm/IR/Function.h"
+#include "llvm/IR/InstrTypes.h"
+
+namespace kernlint {
+namespace {
+
+using Kind = Builtin::Kind;
+using llvm::StringRef;
+
+bool firstParameterIsSigned(StringRef Parameters) {
+  if (Parameters.consume_front("Dv"))
+    Parameters = Parameters.split('_').second;
+  return !Parameters.empty() && StringRef("casil").contains(Parameters.front());
+}
+
+Builtin meaningOf(const llvm::Function &Callee) {
+  StringRef Name = Callee.getName();
+  if (!Callee.isDeclaration())
+    return {.Is = Kind::Helper, .Name = Name};
+  size_t Length = 0;
+  if (Callee.isIntrinsic())
+    Length = (Name = Name.drop_front(strlen("llvm."))).find('.');
+  // The author's own functions are not overloaded, and so are never a built-in's namesake.
+  else if (!Name.consume_front("_Z") || Name.consumeInteger(10, Length))
+    return Name.starts_with("__") || builtinNamed(Name).has(Builtin::Prints)
+               ? builtinNamed(Name)
+               : Builtin{.Name = Name};
+  Builtin Result = builtinNamed(Name.take_front(Length));
+  Result.Signed = firstParameterIsSigned(Name.substr(Length));
+  if (Result.Is == Kind::Unknown)
+    Result.Is = Kind::Pure;
+  return Result;
+}
+
+} // namespace
+
+Builtin classify(const llvm::Value &Subject) {
+  const auto *Call = llvm::dyn_cast<llvm::CallBase>(&Subject);
+  return Call && Call->getCalledFunction() ? meaningOf(*Call->getCalledFunction()) : Builtin{};
+}
+
+} // namespace kernlint

@@ -1,0 +1,142 @@
+#include "Rewriter.h"
+
+#include <fmt/format.h>
+
+namespace kernlint {
+
+using namespace clang;
+using Kind = Builtin::Kind;
+
+void Rewriter::addArguments(const CallExpr &Call, const std::string &First) {
+  Text.append(Text.indexOf(Call.getCallee()->getEndLoc()) + 1,
+              First + (Call.getNumArgs() ? ", " : ""));
+}
+
+void Rewriter::visitCall(const CallExpr &Call) {
+  const StringRef Name = builtinName(Call);
+  const Builtin &Called = builtinNamed(Name);
+  const auto PointerAt = [&](unsigned Number) {
+    return Number < Call.getNumArgs() && Call.getArg(Number)->getType()->isPointerType();
+  };
+  if (Name.empty()) {
+    addArguments(Call, fmt::format("__kl, ({} + {}) * 0xbf58476d1ce4e5b9UL", Where, ++Calls));
+  } else if (Called.Is == Kind::WorkItem &&
+             llvm::is_contained({Query::GlobalId, Query::GroupId, Query::GlobalSize,
+                                 Query::GroupCount, Query::GlobalLinearId},
+                                Called.Asks)) {
+    Text.replace(Text.indexOf(Call.getCallee()->IgnoreParenImpCasts()->getBeginLoc()),
+                 "__kl_" + Name.str());
+    addArguments(Call, "__kl");
+  } else if ((Called.Is == Kind::VectorLoad && PointerAt(1)) ||
+             (Called.Is == Kind::VectorStore && PointerAt(2))) {
+    probeVectorFunction(Call, Called);
+  } else if (Called.Is == Kind::Atomic && PointerAt(0)) {
+    const Expr &Pointer = *Call.getArg(0);
+    const Expr *Written = Pointer.IgnoreParenImpCasts();
+    const QualType Held = Written->getType()->isArrayType()
+                              ? Context.getAsArrayType(Written->getType())->getElementType()
+                              : Written->getType()->getPointeeType();
+    if (const std::optional<Space> Memory = spaceOf(Held))
+      Text.wrap(Pointer.getSourceRange(),
+                openAccess({Probe::Kind::Access,
+                            Places.range(Call.getSourceRange()),
+                            *Memory,
+                            {AccessKind::Atomic},
+                            {.ElementBytes = static_cast<unsigned>(sizeOf(Held))}},
+                           Held, Pointer, sizeOf(Held), 0) +
+                    "0, (",
+                "))");
+  } else if (Called.Is == Kind::ImageRead || Called.Is == Kind::ImageWrite) {
+    guardPixel(Call, Called);
+  } else if (Called.has(Builtin::Convergent)) {
+    probeMeeting(Call, Called);
+  }
+  for (const Expr *Operand : Call.arguments())
+    visit(Operand);
+}
+
+/// `vload4(i, p)` becomes `vload4(0, __kl_at(..., i, p))`.
+void Rewriter::probeVectorFunction(const CallExpr &Call, const Builtin &Called) {
+  const bool Stores = Called.Is == Kind::VectorStore;
+  const Expr &Position = *Call.getArg(Stores ? 1 : 0);
+  const Expr &Pointer = *Call.getArg(Stores ? 2 : 1);
+  const QualType Written = Pointer.IgnoreParenImpCasts()->getType();
+  const QualType Held = Written->isArrayType() ? Context.getAsArrayType(Written)->getElementType()
+                                               : Written->getPointeeType();
+  const std::optional<Space> Memory = Held.isNull() ? std::nullopt : spaceOf(Held);
+  if (!Memory || Held->isIncompleteType() ||
+      (Memory == Space::Private && Reached.HasNamelessObject))
+    return;
+  const auto *Vector = (Stores ? Call.getArg(0)->getType() : Call.getType())->getAs<VectorType>();
+  const AccessShape Shape{
+      Called.has(Builtin::Aligned) ? AccessShape::Form::Pointer : AccessShape::Form::VectorFunction,
+      static_cast<unsigned>(sizeOf(Held)), Vector ? Vector->getNumElements() : 1};
+  const int64_t Step =
+      Shape.How == AccessShape::Form::Pointer ? std::bit_ceil(Shape.bytes()) : Shape.bytes();
+  const Probe Described{Probe::Kind::Access,
+                        Places.range(Call.getSourceRange()),
+                        *Memory,
+                        {Stores ? AccessKind::Store : AccessKind::Load},
+                        Shape};
+  Text.wrap(Position.getSourceRange(),
+            "0, " + openAccess(Described, Held, Pointer, Shape.bytes(), Step) + "(long)(", ")");
+  Text.wrap(Pointer.getSourceRange(), "(", "))");
+}
+
+/// Calls that a whole group or sub-group must reach.
+void Rewriter::probeMeeting(const CallExpr &Call, const Builtin &Called) {
+  const bool Waits = Called.Is == Kind::Barrier && Called.Among == Scope::Group;
+  const std::string Here = add({.Is = Probe::Kind::Barrier,
+                                .Range = Places.range(Call.getSourceRange()),
+                                .Joins = Called.Among});
+  if (Waits)
+    Text.wrap(Call.getArg(0)->getSourceRange(), fmt::format("__kl_fence({}, ", Here), ")");
+  else
+    Text.wrap(Call.getSourceRange(), fmt::format("(__kl_long({}, 0), ", Here), ")");
+  if (Waits || Called.Is == Kind::WaitEvents)
+    Text.replace(Text.indexOf(Call.getBeginLoc()), "__kl_" + Called.Name.str());
+  if (Called.Is == Kind::AsyncCopy)
+    guardCopy(Call);
+}
+
+/// The copy is cut short where it would leave either object.
+void Rewriter::guardCopy(const CallExpr &Call) {
+  const bool Strided = Call.getNumArgs() == 5;
+  const QualType To = Call.getArg(0)->getType();
+  const bool Inwards = spaceOf(To->getPointeeType()) == Space::Local;
+  const QualType Element = To->getPointeeType().getCanonicalType().getUnqualifiedType();
+  const auto *Vector = Element->getAs<VectorType>();
+  const unsigned Number = ++Calls;
+  Helpers.insert(fmt::format(
+      "typedef {1} __kl_Element{0}{2};\n"
+      "event_t __kl_copy{0}(__kl_State *s, {3} __kl_Element{0} *to, const {4} __kl_Element{0} "
+      "*from, size_t count, {5}event_t event) {{\n"
+      "  count = __kl_room(s, KL_{3}, (size_t)to, sizeof(*to), {6}, __kl_room(s, KL_{4}, "
+      "(size_t)from, sizeof(*to), {7}, count));\n"
+      "  return {8}(to, from, count, {9}event);\n}}",
+      Number, spell(Vector ? Vector->getElementType() : Element),
+      Vector ? fmt::format(" __attribute__((ext_vector_type({})))", Vector->getNumElements()) : "",
+      Inwards ? "local" : "global", Inwards ? "global" : "local", Strided ? "size_t step, " : "",
+      Strided && !Inwards ? "step" : "1", Strided && Inwards ? "step" : "1",
+      builtinName(Call).str(), Strided ? "step, " : ""));
+  Text.replace(Text.indexOf(Call.getBeginLoc()), fmt::format("__kl_copy{}", Number));
+  addArguments(Call, "__kl");
+}
+
+void Rewriter::guardPixel(const CallExpr &Call, const Builtin &Called) {
+  const auto *Image = dyn_cast<DeclRefExpr>(Call.getArg(0)->IgnoreParenImpCasts());
+  const Expr &Position =
+      *Call.getArg(Called.Is == Kind::ImageRead && Call.getArg(1)->getType()->isSamplerT() ? 2 : 1);
+  const std::string Type = Call.getArg(0)->getType().getCanonicalType().getAsString();
+  if (!Image || !Position.getType()->hasIntegerRepresentation() ||
+      StringRef(Type).contains("array"))
+    return;
+  const auto *Vector = Position.getType()->getAs<VectorType>();
+  Text.wrap(Position.getSourceRange(),
+            fmt::format("__kl_pixel_int{}(__kl, get_image_{}({}), ",
+                        Vector ? fmt::to_string(Vector->getNumElements()) : "",
+                        Vector ? "dim" : "width", Image->getDecl()->getName().str()),
+            ")");
+}
+
+} // namespace kernlint

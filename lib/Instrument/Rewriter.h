@@ -1,0 +1,72 @@
+// Puts probes into the bodies of functions.
+#pragma once
+
+#include "Survey.h"
+#include "Tokens.h"
+#include "kernlint/Frontend/Locator.h"
+
+#include <set>
+
+namespace kernlint {
+
+class Rewriter {
+public:
+  Rewriter(Instrumented &Result, Tokens &Text, const Locator &Places, const Survey &Reached,
+           const std::vector<SourceRange> &Constants);
+
+  /// Returns the declarations that the body needs at its start.
+  std::string rewriteBody(const clang::FunctionDecl &Function);
+
+  /// What has to follow the prelude for the probes so far.
+  std::set<std::string> Helpers;
+
+private:
+  // Statements and conditions.
+  void visit(const clang::Stmt *Node);
+  void visitChildren(const clang::Stmt &Node);
+  void visitLoop(const clang::Stmt &Loop, const clang::Expr *Test);
+  void visitCondition(const clang::Expr &Test);
+  void visitExpression(const clang::Expr &Value);
+
+  // Memory, in RewriteAccesses.cpp.
+  std::optional<unsigned> probeAccess(const clang::Expr &Place, std::vector<AccessKind> Does);
+  void probeValue(const clang::Expr &Stored, unsigned Store);
+  void announce(const clang::Expr &Place);
+  std::string openAccess(Probe Described, clang::QualType Pointee, const clang::Expr &Address,
+                         int64_t Bytes, int64_t Step);
+  int objectOf(const clang::Expr &Address);
+  unsigned objectFor(const clang::VarDecl &Variable);
+
+  // Calls, in RewriteCalls.cpp.
+  void visitCall(const clang::CallExpr &Call);
+  void probeVectorFunction(const clang::CallExpr &Call, const Builtin &Called);
+  void probeMeeting(const clang::CallExpr &Call, const Builtin &Called);
+  void guardCopy(const clang::CallExpr &Call);
+  void guardPixel(const clang::CallExpr &Call, const Builtin &Called);
+  void addArguments(const clang::CallExpr &Call, const std::string &First);
+
+  /// Adds a probe, and returns the first arguments of a call that records with it.
+  std::string add(Probe Described);
+  int64_t sizeOf(clang::QualType Type) const {
+    return Context.getTypeSizeInChars(Type).getQuantity();
+  }
+  std::string spell(clang::QualType Type) const {
+    return Type.getAsString(Context.getPrintingPolicy());
+  }
+
+  Instrumented &Result;
+  Tokens &Text;
+  const Locator &Places;
+  const Survey &Reached;
+  const std::vector<SourceRange> &Constants;
+  const clang::ASTContext &Context;
+  llvm::DenseMap<const clang::Decl *, unsigned> Objects;
+  llvm::DenseSet<const clang::Expr *> Announced;
+  /// An expression that differs for each trip of the loops around here, and each path of calls.
+  /// Lanes that have the same are executing together.
+  std::string Where;
+  unsigned Loops = 0;
+  unsigned Calls = 0;
+};
+
+} // namespace kernlint

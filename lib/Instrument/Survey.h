@@ -1,0 +1,32 @@
+// What a kernel takes and needs, read from its AST.
+#pragma once
+
+#include "kernlint/Instrument/Instrument.h"
+#include "kernlint/Language/Builtins.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace kernlint {
+
+struct Survey {
+  explicit Survey(const clang::FunctionDecl &Kernel);
+
+  /// Definitions, the kernel's first.
+  llvm::SmallSetVector<const clang::FunctionDecl *, 8> Functions;
+  /// Pointer variables that are assigned to, and so may point anywhere.
+  llvm::DenseSet<const clang::Decl *> Reassigned;
+  /// Something private has its address taken and no name, so private accesses cannot be checked.
+  bool HasNamelessObject = false;
+  std::vector<ParameterType> Parameters;
+  std::vector<Need> Needs;
+};
+
+/// Empty for the generic address space.
+std::optional<Space> spaceOf(clang::QualType Type);
+
+/// The name of the built-in function that is called; empty for the author's own.
+llvm::StringRef builtinName(const clang::CallExpr &Call);
+
+} // namespace kernlint

@@ -1,0 +1,222 @@
+#include "kernlint/Kernel/Inventory.h"
+
+#include "AccessSites.h"
+#include "kernlint/Frontend/SourceMap.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+using namespace llvm;
+using Kind = Builtin::Kind;
+
+std::optional<Space> spaceOf(const Value &Pointer) {
+  switch (Pointer.getType()->getPointerAddressSpace()) {
+  case PrivateSpace:
+    return Space::Private;
+  case GlobalSpace:
+    return Space::Global;
+  case ConstantSpace:
+    return Space::Constant;
+  case LocalSpace:
+    return Space::Local;
+  default:
+    return std::nullopt;
+  }
+}
+
+/// Whether a helper that was not inlined hides anything that other work-items could notice.
+bool hidesEffects(const Function &Helper, SmallPtrSetImpl<const Function *> &Seen) {
+  if (!Seen.insert(&Helper).second)
+    return false;
+  for (const BasicBlock &Block : Helper) {
+    for (const Instruction &Next : Block) {
+      if (const Value *Pointer = getLoadStorePointerOperand(&Next)) {
+        if (spaceOf(*Pointer) == Space::Global || spaceOf(*Pointer) == Space::Local)
+          return true;
+      } else if (const auto *Call = dyn_cast<CallBase>(&Next)) {
+        const Builtin Called = classify(*Call);
+        if (Called.has(Builtin::Convergent) || Called.Is == Kind::Atomic ||
+            (Called.Is == Kind::Helper && hidesEffects(*Call->getCalledFunction(), Seen)))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
+} // namespace
+
+unsigned componentsOf(const Type *Type) {
+  const auto *Vector = dyn_cast<FixedVectorType>(Type);
+  return Vector ? Vector->getNumElements() : 1;
+}
+
+std::optional<uint64_t> dimensionOf(const CallBase &Call) {
+  if (Call.arg_empty())
+    return 0;
+  const auto *Known = dyn_cast<ConstantInt>(Call.getArgOperand(0));
+  return Known ? std::optional(Known->getZExtValue()) : std::nullopt;
+}
+
+Inventory::Inventory(const ControlFlow &Flow, const KernelDeclaration &Declared,
+                     const SourceMap &Sources)
+    : Flow(Flow) {
+  addObject(nullptr, {.Name = "memory"});
+  addParameters(Declared);
+  for (BasicBlock *Block : Flow.Blocks) {
+    for (const Instruction &Next : *Block) {
+      if (isa<AllocaInst>(Next))
+        addVariable(Next, Sources);
+      for (const Value *Operand : Next.operands())
+        if (isa<Constant>(Operand) && Operand->getType()->isPointerTy())
+          if (const auto *Global = dyn_cast<GlobalVariable>(getUnderlyingObject(Operand)))
+            addVariable(*Global, Sources);
+    }
+  }
+  SmallPtrSet<const Function *, 16> Harmless;
+  for (BasicBlock *Block : Flow.Blocks) {
+    for (Instruction &Next : *Block) {
+      for (const AccessSite &Site : accessesOf(Next))
+        addAccess(Site);
+      if (auto *Call = dyn_cast<CallBase>(&Next))
+        addCall(*Call, Harmless);
+    }
+  }
+}
+
+unsigned Inventory::addObject(const Value *Root, Buffer Described) {
+  Objects.push_back({Root, std::move(Described)});
+  return ObjectIndex[Root] = Objects.size() - 1;
+}
+
+void Inventory::addParameters(const KernelDeclaration &Declared) {
+  for (const auto [Source, Written] : zip(Flow.Code.args(), Declared.Parameters)) {
+    if (Source.getType()->isPointerTy() || Written.Is == Parameter::Role::Image) {
+      addObject(&Source, {.Name = Written.Name,
+                          .Declaration = Written.Range,
+                          .Memory = Written.Memory,
+                          .ElementBytes = Written.ElementBytes});
+    } else if (Written.Is != Parameter::Role::Other) {
+      const auto *Vector = dyn_cast<FixedVectorType>(Source.getType());
+      for (unsigned I = 0; I < (Vector ? Vector->getNumElements() : 1); ++I)
+        Inputs.push_back(
+            {&Source, I, Vector ? componentName(Written.Name, I) : Written.Name, Written.Is});
+    }
+  }
+}
+
+void Inventory::addVariable(const Value &Root, const SourceMap &Sources) {
+  if (ObjectIndex.contains(&Root))
+    return;
+  const auto *Global = dyn_cast<GlobalVariable>(&Root);
+  Type *Held = Global ? Global->getValueType() : cast<AllocaInst>(Root).getAllocatedType();
+  const DataLayout &Layout = Flow.Code.getDataLayout();
+  const Variable Named = Sources.variableOf(Root).value_or(Variable{});
+  Buffer Described{Named.Name, Named.Range, spaceOf(Root).value_or(Space::Global)};
+  if (Held->isSized()) {
+    Described.Bytes = Layout.getTypeAllocSize(Held);
+    for (; Held->isArrayTy(); Held = Held->getArrayElementType())
+      Described.Extents.push_back(static_cast<int64_t>(Held->getArrayNumElements()));
+    Described.ElementBytes = std::max<uint64_t>(1, Layout.getTypeAllocSize(Held));
+  }
+  const unsigned Added = addObject(&Root, std::move(Described));
+  if (Global && Global->isConstant() && Global->hasInitializer())
+    Objects[Added].Contents = Global->getInitializer();
+}
+
+SmallVector<unsigned, 1> Inventory::objectsBehind(const Value *Pointer) const {
+  SmallVector<const Value *, 2> Roots;
+  if (Pointer->getType()->isPointerTy())
+    getUnderlyingObjects(Pointer, Roots, nullptr, /*MaxLookup=*/32);
+  else
+    Roots.push_back(Pointer);
+  SmallVector<unsigned, 1> Found;
+  for (const Value *Root : Roots)
+    if (!isa<ConstantPointerNull, UndefValue>(Root) && !is_contained(Found, objectAt(Root)))
+      Found.push_back(objectAt(Root));
+  if (Found.empty())
+    Found.push_back(UnknownObject);
+  return Found;
+}
+
+bool Inventory::mayHaveOtherNames(unsigned Object) const {
+  const auto *Root = dyn_cast_or_null<Argument>(Objects[Object].Root);
+  return Object == UnknownObject || (Root && !Root->hasNoAliasAttr());
+}
+
+bool Inventory::mayOverlap(unsigned One, unsigned Other) const {
+  return One == Other || One == UnknownObject || Other == UnknownObject ||
+         (Objects[One].Described.Memory == Objects[Other].Described.Memory &&
+          mayHaveOtherNames(One) && mayHaveOtherNames(Other));
+}
+
+void Inventory::addAccess(AccessSite Site) {
+  const SmallVector<unsigned, 1> Behind = objectsBehind(Site.Pointer);
+  Site.Object = Behind.front();
+  Site.Ambiguous = Behind.size() > 1 || Site.Object == UnknownObject;
+  Site.Block = Flow.indexOf(Site.At->getParent());
+  Site.Memory = Site.How == AccessSite::Via::Image
+                    ? Space::Image
+                    : spaceOf(*Site.Pointer).value_or(Objects[Site.Object].Described.Memory);
+  for (const unsigned Object : Behind)
+    Objects[Object].Written |= Site.Kind != AccessKind::Load;
+  // Clang initialises a private array by copying from a table that the author never wrote.
+  const bool Initialiser = Objects[Site.Object].Contents && isa<MemIntrinsic>(Site.At);
+  if (!Initialiser)
+    (Site.Memory == Space::Private ? PrivateAccesses : Accesses).push_back(Site);
+}
+
+void Inventory::addCall(CallBase &Call, SmallPtrSetImpl<const Function *> &Harmless) {
+  const Builtin Called = classify(Call);
+  if (Called.has(Builtin::Convergent))
+    addBarrier(Call, Called);
+  UsesChannels |= Called.Is == Kind::Channel;
+  if (Called.Is == Kind::WorkItem && !Call.use_empty()) {
+    const std::optional<uint64_t> Dimension = dimensionOf(Call);
+    Queries[static_cast<size_t>(Called.Asks)] |= !Dimension       ? 7
+                                                 : *Dimension < 3 ? 1 << *Dimension
+                                                                  : 0;
+  }
+  const bool SharesPointer = any_of(Call.args(), [&](const Value *Operand) {
+    return Operand->getType()->isPointerTy() &&
+           (Objects[objectsBehind(Operand).front()].Described.Memory == Space::Local ||
+            spaceOf(*Operand) == Space::Global);
+  });
+  if (Called.Is == Kind::Helper && hidesEffects(*Call.getCalledFunction(), Harmless)) {
+    Harmless.clear(); // The walk stopped early, so it cleared nobody.
+    BlindCalls.push_back(&Call);
+  } else if ((Called.Is == Kind::Unknown && Call.getCalledFunction()) ||
+             (Call.isInlineAsm() &&
+              !cast<InlineAsm>(Call.getCalledOperand())->getAsmString().empty()) ||
+             ((Called.Is == Kind::Helper || Called.Is == Kind::Unknown) && SharesPointer)) {
+    BlindCalls.push_back(&Call);
+  }
+}
+
+void Inventory::addBarrier(CallBase &Call, const Builtin &Called) {
+  Barrier Described{.Function = Called.Name.str(), .Block = Flow.indexOf(Call.getParent())};
+  Described.Joins = Called.Among;
+  if (Called.Is == Kind::Barrier) {
+    // Flags that are not constant may cover anything.
+    const auto *Flags = dyn_cast<ConstantInt>(Call.getArgOperand(0));
+    Described.FencesLocal = !Flags || Flags->getZExtValue() & 1;
+    Described.FencesGlobal = !Flags || Flags->getZExtValue() & 2;
+  } else {
+    const bool Copies = Called.Is == Kind::AsyncCopy || Called.Is == Kind::WaitEvents;
+    Described.Is = Copies ? Barrier::Role::AsyncCopy : Barrier::Role::Collective;
+  }
+  Barriers.push_back({&Call, std::move(Described)});
+}
+
+bool Inventory::asks(Query Asked, unsigned Dimension) const {
+  return Queries[static_cast<size_t>(Asked)] >> Dimension & 1;
+}
+
+} // namespace kernlint

@@ -1,0 +1,145 @@
+#include "kernlint/Lanes/Guess.h"
+
+#include "ValueLowering.h"
+#include "kernlint/Core/Error.h"
+#include "kernlint/Lanes/Registers.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kernlint {
+namespace {
+
+using Kind = Role::Kind;
+
+constexpr int64_t UsualPitch = 1024;
+
+int64_t fittingValue(const Role &Found, const Launch &Run) {
+  const auto Dimension = static_cast<unsigned>(Found.Detail);
+  switch (Found.Is) {
+  case Kind::Offset:
+  case Kind::Margin:
+    return 0;
+  case Kind::Flag:
+  case Kind::Small:
+    return Found.Detail;
+  case Kind::Plane:
+    return Run.Global[0];
+  case Kind::Pitch:
+    return Run.Global.Dimensions > 1 ? Run.Global[0] : UsualPitch;
+  case Kind::LocalSize:
+    return Run.Local[Dimension];
+  case Kind::Product:
+    return Run.Global.count() * (Run.Global.Dimensions > 1 ? 1 : UsualPitch);
+  case Kind::Size:
+    return std::llround(Found.Scale * static_cast<double>(Found.ByGroup ? Run.groups()[Dimension]
+                                                                        : Run.Global[Dimension]));
+  default:
+    return UsualPitch;
+  }
+}
+
+int64_t standInValue(const Role &Found, const Launch &Run, StandIns Style, int64_t Number) {
+  const int64_t Value = fittingValue(Found, Run);
+  if (Style == StandIns::Fitting || Found.Is == Kind::Flag)
+    return Value;
+  if (Style == StandIns::Ragged) {
+    const bool Bounds = Found.Is >= Kind::LocalSize || Found.Is == Kind::Count;
+    return Bounds && Value > 3 ? Value - 3 : Value;
+  }
+  if (Found.Is == Kind::Offset)
+    return (Number + 1) << 22;
+  // Pitches with no common measure, so that rows meet only where the code makes them.
+  if (Found.Is == Kind::Pitch || Found.Is == Kind::Plane || Found.Is == Kind::Unknown)
+    return 2 * Value + static_cast<int64_t>(scramble(Number) % 50'000 | 1);
+  return Found.Is == Kind::Small || Found.Is == Kind::Margin ? Value + 1 + Number % 2
+                                                             : 2 * Value + 64 * Number;
+}
+
+/// Accepts a number as C would write it, suffix and all.
+int64_t parseValue(llvm::StringRef Text, const Input &Wanted, NumberType Type) {
+  Text = Text.trim();
+  Text.consume_front("+");
+  if (Type.Float) {
+    double Real = 0;
+    if (Text.getAsDouble(Real) && Text.rtrim("fF").getAsDouble(Real))
+      throw Error("--arg {}: '{}' is not a number", Wanted.Name, Text.str());
+    return fromReal(Real, Type.Width);
+  }
+  llvm::StringRef Digits = Text.rtrim("uUlL");
+  const bool Negative = Digits.consume_front("-");
+  uint64_t Size = 0;
+  if (Digits.getAsInteger(Digits.starts_with_insensitive("0x") ? 0 : 10, Size))
+    throw Error("--arg {}: '{}' is not a whole number", Wanted.Name, Text.str());
+  const uint64_t Largest = Type.Signed ? llvm::maxIntN(Type.Width) + uint64_t{Negative}
+                           : Negative  ? 0
+                                       : llvm::maxUIntN(Type.Width);
+  if (Size > Largest)
+    throw Error("--arg {}: {} does not fit in {} {}-bit integer", Wanted.Name, Text.str(),
+                Type.Signed ? "a signed" : "an unsigned", Type.Width);
+  return wrapTo(static_cast<int64_t>(Negative ? -Size : Size), Type.Width);
+}
+
+std::optional<llvm::StringRef> givenText(const LaunchOptions &Options, const Input &Wanted) {
+  const std::string Whole = llvm::StringRef(Wanted.Name).split('.').first.str();
+  const auto Found = Options.Arguments.find(Whole);
+  if (Found == Options.Arguments.end())
+    return std::nullopt;
+  llvm::SmallVector<llvm::StringRef> Parts;
+  llvm::StringRef(Found->second).split(Parts, ',');
+  const unsigned Components = componentsOf(Wanted.Source->getType());
+  if (Parts.size() != 1 && Parts.size() != Components)
+    throw Error("--arg {}: '{}' has {} values, and the parameter has {}", Whole, Found->second,
+                Parts.size(), Components);
+  return Parts[Parts.size() > 1 ? Wanted.Component : 0];
+}
+
+} // namespace
+
+Scenario chooseArguments(const KernelModel &Model, const LaunchOptions &Options, const Launch &Run,
+                         StandIns Style) {
+  Scenario Setting{Run};
+  for (const auto [Number, Each] : llvm::enumerate(Model.Sites.Inputs)) {
+    const NumberType Type =
+        numberType(Each.Source->getType(), Each.Is != Parameter::Role::Unsigned);
+    const std::optional<llvm::StringRef> Given = givenText(Options, Each);
+    const auto Place = static_cast<int64_t>(Number);
+    const int64_t Lane =
+        Given ? parseValue(*Given, Each, Type)
+        : Type.Float
+            ? fromReal(Style == StandIns::Unrelated ? 2 + static_cast<double>(Place) : 1, 64)
+            : std::min(standInValue(Model.Roles[Number], Run, Style, Place),
+                       llvm::maxIntN(Type.Width));
+    Setting.Inputs.push_back({Lane,
+                              Given.has_value(),
+                              {Each.Name, Type.Float    ? Scalar(asReal(Lane))
+                                          : Type.Signed ? Scalar(Lane)
+                                                        : Scalar(asUnsigned(Lane, Type.Width))}});
+  }
+  return Setting;
+}
+
+std::optional<int64_t> valueOf(const Polynomial &Formula, const KernelModel &Model,
+                               const Scenario &Setting) {
+  uint64_t Sum = 0;
+  for (const Polynomial::Term &Term : Formula.terms()) {
+    auto Product = static_cast<uint64_t>(Term.Coefficient);
+    for (const unsigned Each : Term.Symbols) {
+      const Symbol &Factor = Model.Algebra[Each];
+      if (Factor.Is == Symbol::Kind::Input)
+        Product *= Setting.Inputs[Factor.Number].Lane;
+      else if (Factor.is(Query::GlobalSize))
+        Product *= Setting.Run.Global[Factor.Number];
+      else if (Factor.is(Query::LocalSize) || Factor.is(Query::EnqueuedLocalSize))
+        Product *= Setting.Run.Local[Factor.Number];
+      else if (Factor.is(Query::GroupCount))
+        Product *= Setting.Run.groups()[Factor.Number];
+      else
+        return std::nullopt;
+    }
+    Sum += Product;
+  }
+  return static_cast<int64_t>(Sum);
+}
+
+} // namespace kernlint

@@ -1,0 +1,195 @@
+#include "kernlint/Lanes/Guess.h"
+
+#include "kernlint/Core/Error.h"
+#include "kernlint/Model/Estimate.h"
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+/// About a million work-items: several fills of any device, and still safe to multiply by a
+/// stand-in pitch in 32 bits.
+constexpr Index AssumedSizes[] = {{1 << 20, 1, 1}, {1024, 1024, 1}, {256, 128, 32}};
+
+bool asksAny(const Inventory &Sites, std::initializer_list<Query> Queries, unsigned Dimension) {
+  return llvm::any_of(Queries, [&](Query Each) { return Sites.asks(Each, Dimension); });
+}
+
+bool tellsItemsApart(const Inventory &Sites, unsigned Dimension) {
+  return asksAny(Sites,
+                 {Query::GlobalId, Query::LocalId, Query::GlobalLinearId, Query::LocalLinearId,
+                  Query::SubGroupId, Query::SubGroupLocalId},
+                 Dimension) ||
+         (Dimension == 0 && !Sites.Barriers.empty() && Sites.asks(Query::GroupId));
+}
+
+bool tellsGroupsApart(const Inventory &Sites, unsigned Dimension) {
+  return asksAny(Sites, {Query::GlobalId, Query::GroupId, Query::GlobalLinearId}, Dimension);
+}
+
+/// The largest local size in each dimension that the kernel's constants allow; 0 if they say none.
+class LocalSizeHints {
+public:
+  explicit LocalSizeHints(const KernelModel &Model) : Algebra(Model.Algebra) {
+    for (const AccessSite &Site : Model.Sites.Accesses) {
+      if (Site.How == AccessSite::Via::Image || !Model.Sites.asks(Query::LocalId))
+        continue;
+      const Buffer &Array = Model.Sites.Objects[Site.Object].Described;
+      read(Algebra.addressOf(Site), Site.Memory == Space::Local ? Array.Bytes : std::nullopt);
+    }
+  }
+
+  Index Bounds = {};
+
+private:
+  int64_t stepOf(const Polynomial &Address, llvm::function_ref<bool(const Symbol &)> Moves) const {
+    const Polynomial Slope =
+        Address.derivative([&](unsigned Each) { return Moves(Algebra[Each]); });
+    return std::abs(Slope.asConstant().value_or(0));
+  }
+
+  /// A local id must not carry an address as far as the next row, group or trip takes it.
+  void read(const Polynomial &Address, std::optional<int64_t> ArrayBytes) {
+    for (unsigned D = 0; D < 3; ++D) {
+      const int64_t Step =
+          stepOf(Address, [&](const Symbol &S) { return S.is(Query::LocalId) && S.Number == D; });
+      if (!Step)
+        continue;
+      const auto Bound = [&](int64_t Reach) {
+        if (const int64_t Size = Reach / Step; Size >= 4 && (!Bounds[D] || Size < Bounds[D]))
+          Bounds[D] = Size;
+      };
+      Bound(
+          stepOf(Address, [&](const Symbol &S) { return S.is(Query::GroupId) && S.Number == D; }));
+      if (!ArrayBytes)
+        continue;
+      Bound(*ArrayBytes);
+      for (unsigned Other = 0; Other < 3; ++Other)
+        Bound(stepOf(Address,
+                     [&](const Symbol &S) { return S.is(Query::LocalId) && S.Number == Other; }));
+      for (const Polynomial::Term &Term : Address.terms())
+        if (Term.Symbols.size() == 1 && Algebra[Term.Symbols[0]].Is == Symbol::Kind::Trip)
+          Bound(std::abs(Term.Coefficient));
+    }
+  }
+
+  const Formulas &Algebra;
+};
+
+/// In each dimension, how many ids a guard with a constant lets through to the kernel's work; 0 if
+/// there is no such guard.
+Index constantGuards(const KernelModel &Model) {
+  using namespace llvm;
+  Index Passed = {};
+  for (const auto [Number, Block] : enumerate(Model.Flow.Blocks)) {
+    const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(*Block));
+    const auto *Bound = Test ? dyn_cast<ConstantInt>(Test->getOperand(1)) : nullptr;
+    if (!Bound || Test->isEquality() || !isa<BranchInst>(Block->getTerminator()))
+      continue;
+    const Polynomial Id = Model.Algebra.of(Test->getOperand(0));
+    if (Id.terms().size() != 1 || Id.terms()[0].Coefficient != 1 ||
+        Id.terms()[0].Symbols.size() != 1 ||
+        !Model.Algebra[Id.terms()[0].Symbols[0]].is(Query::GlobalId))
+      continue;
+    const bool Below = ICmpInst::isLT(Test->getPredicate()) || ICmpInst::isLE(Test->getPredicate());
+    const BasicBlockEdge Small(Block, Block->getTerminator()->getSuccessor(Below ? 0 : 1));
+    const int64_t Count = Bound->getSExtValue() + (Below == Test->isStrictPredicate() ? 0 : 1);
+    const unsigned D = Model.Algebra[Id.terms()[0].Symbols[0]].Number;
+    if (D < 3 && Count > 0 && Count <= INT32_MAX &&
+        all_of(Model.Sites.Accesses, [&](const AccessSite &Site) {
+          return Model.Flow.Dominators.dominates(Small, Site.At->getParent());
+        }))
+      Passed[D] = Count;
+  }
+  return Passed;
+}
+
+Extent inferLocal(const KernelModel &Model, unsigned Dimensions, const Index &Guards) {
+  const Inventory &Sites = Model.Sites;
+  // Code that shares work by local id means its groups to extend only where it asks for one.
+  const bool Cooperates = Sites.asks(Query::LocalId);
+  llvm::SmallVector<unsigned, 3> Spread;
+  for (unsigned D = 0; D < Dimensions; ++D)
+    if (Guards[D] == 1 ? false
+        : Cooperates
+            ? Sites.asks(Query::LocalId, D)
+            : tellsItemsApart(Sites, D) && !Sites.asks(Query::GroupId, D) && Spread.size() < 2)
+      Spread.push_back(D);
+  if (Spread.empty() && tellsItemsApart(Sites, 0) && Guards[0] != 1)
+    Spread.push_back(0);
+
+  const Index Bounds = LocalSizeHints(Model).Bounds;
+  const int64_t Usual = Model.Target.UsualGroupSize;
+  Extent Local{.Dimensions = Dimensions};
+  for (const auto [Position, D] : llvm::enumerate(Spread)) {
+    const size_t Left = Spread.size() - Position;
+    const int64_t Room = std::max<int64_t>(1, Usual / Local.count());
+    // A tile is usually square; otherwise a row of the group is one warp.
+    const int64_t Even = int64_t{1} << (std::bit_width<uint64_t>(Room) + Left - 2) / Left;
+    const int64_t Wanted = Left == 1 ? Room : Cooperates ? Even : std::min<int64_t>(Room, 32);
+    const int64_t Limit =
+        std::max<int64_t>(1, std::min(Model.Target.MaxGroupSize, 1024U) / Local.count());
+    Local.Size[D] = Bounds[D] && Bounds[D] <= Limit ? std::bit_floor<uint64_t>(Bounds[D]) : Wanted;
+  }
+  return Local;
+}
+
+unsigned dimensionsUsed(const Inventory &Sites) {
+  unsigned Dimensions = 3;
+  while (Dimensions > 1 && !tellsItemsApart(Sites, Dimensions - 1) &&
+         !tellsGroupsApart(Sites, Dimensions - 1))
+    --Dimensions;
+  return Dimensions;
+}
+
+/// Whether the driver can be left to choose: a kernel with local arrays needs a size that fits.
+bool leavesLocalSizeOpen(const KernelModel &Model) {
+  return LocalSizeHints(Model).Bounds == Index{};
+}
+
+} // namespace
+
+bool isSingleItem(const KernelModel &Model) {
+  return llvm::none_of(std::array{0U, 1U, 2U}, [&](unsigned D) {
+    return tellsItemsApart(Model.Sites, D) || tellsGroupsApart(Model.Sites, D);
+  });
+}
+
+Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options) {
+  const KernelDeclaration &Declared = Model.Subject.Declared;
+  const unsigned Used = dimensionsUsed(Model.Sites);
+  const Index Guards = constantGuards(Model);
+  Launch Run{.GlobalGiven = Options.Global.has_value()};
+  if (Options.Local || Declared.RequiredLocal) {
+    Run.Local = Options.Local ? *Options.Local : *Declared.RequiredLocal;
+    Run.LocalOrigin = Options.Local ? LocalSizeOrigin::Given : LocalSizeOrigin::Required;
+  } else if (Options.Global && leavesLocalSizeOpen(Model)) {
+    Run.Local = driverLocalSize(*Options.Global, Model.Target);
+    Run.LocalOrigin = LocalSizeOrigin::Driver;
+  } else {
+    Run.Local = Declared.HintedLocal.value_or(inferLocal(Model, Used, Guards));
+  }
+  if (Run.Local.count() > MaxGroupItems)
+    throw Error("'{}' asks for groups of {}, which is more than the limit of {} work-items",
+                Declared.Name, toString(Run.Local), MaxGroupItems);
+
+  if (Options.Global) {
+    Run.Global = *Options.Global;
+    if (!Run.localIsFixed())
+      for (unsigned D = 0; D < 3; ++D)
+        Run.Local.Size[D] = std::min(Run.Local[D], Run.Global[D]);
+  } else {
+    Run.Global.Dimensions = std::max(Used, Run.Local.Dimensions);
+    for (unsigned D = 0; D < 3; ++D) {
+      const int64_t Usual = tellsGroupsApart(Model.Sites, D) ? AssumedSizes[Used - 1][D] : 1;
+      const int64_t Size = Guards[D] ? Guards[D] : Usual;
+      Run.Global.Size[D] = static_cast<int64_t>(llvm::alignTo(Size, Run.Local[D]));
+    }
+  }
+  Run.Global.Dimensions = Run.Local.Dimensions =
+      std::max(Run.Global.Dimensions, Run.Local.Dimensions);
+  return Run;
+}
+
+} // namespace kernlint

@@ -1,0 +1,225 @@
+#include "kernlint/Lanes/Roles.h"
+
+#include "kernlint/Kernel/Structure.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace kernlint {
+namespace {
+
+using namespace llvm;
+using Kind = Role::Kind;
+
+/// A loop that strides by the size of the launch is taken to go round this often.
+constexpr double GridStrideTrips = 8;
+constexpr int64_t WindowSide = 3;
+
+/// Uses alone cannot tell a radius from a row length, and a window 1024 wide would outweigh all
+/// else.
+std::optional<int64_t> smallByName(const std::string &Name) {
+  std::string Words = convertToSnakeFromCamelCase(Name);
+  Words = "_" + StringRef(Words).lower() + "_";
+  const auto Has = [&](std::initializer_list<StringRef> Parts) {
+    return any_of(Parts, [&](StringRef Part) { return StringRef(Words).contains(Part); });
+  };
+  if (Has({"radius", "_rad_", "_halo_", "_border_", "_margin_"}))
+    return 3;
+  if (Has({"channels", "_nchan", "_ch_", "_cn_", "components", "_bpp_"}))
+    return 4;
+  return std::nullopt;
+}
+
+class RoleFinder {
+public:
+  explicit RoleFinder(const Structure &Model)
+      : Model(Model), Algebra(Model.Algebra), Roles(Model.Sites.Inputs.size()),
+        AccessesIn(Model.Flow.Blocks.size()) {}
+
+  std::vector<Role> run() && {
+    if (Roles.empty())
+      return {};
+    for (const AccessSite &Site : Model.Sites.Accesses) {
+      ++AccessesIn[Site.Block];
+      if (Site.How != AccessSite::Via::Image)
+        readAddress(Algebra.addressOf(Site));
+    }
+    for (const BasicBlock *Block : Model.Flow.Blocks)
+      for (const Instruction &Next : *Block)
+        readUse(Next);
+    findWindows();
+    for (const auto [Number, Each] : enumerate(Model.Sites.Inputs))
+      if (const std::optional<int64_t> Value = smallByName(Each.Name))
+        Roles[Number] = {Kind::Small, *Value};
+    return std::move(Roles);
+  }
+
+private:
+  void offer(size_t Input, Role Found) {
+    if (Found.Is > Roles[Input].Is)
+      Roles[Input] = Found;
+  }
+  void offerAll(const Polynomial &Formula, Role Found) {
+    for (const Polynomial::Term &Term : Formula.terms())
+      for (const unsigned Each : Term.Symbols)
+        if (isInput(Each))
+          offer(Each, Found);
+  }
+  bool isInput(unsigned Each) const { return Algebra[Each].Is == Symbol::Kind::Input; }
+  bool isTrip(unsigned Each) const { return Algebra[Each].Is == Symbol::Kind::Trip; }
+
+  /// What bounds two nested loops in every work-item is the side of a window.
+  void findWindows() {
+    const auto BoundsOf = [&](const Loop &Subject) {
+      SmallVector<unsigned> Inputs;
+      const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(*Subject.getHeader()));
+      if (!Test || Algebra.idsIn(Test))
+        return Inputs;
+      const Polynomial Gap = Algebra.of(Test->getOperand(0)) - Algebra.of(Test->getOperand(1));
+      for (const Polynomial::Term &Term : Gap.terms())
+        if (Term.Symbols.size() == 1 && isInput(Term.Symbols[0]))
+          Inputs.push_back(Term.Symbols[0]);
+      return Inputs;
+    };
+    for (const Loop *Inner : Model.Flow.Loops)
+      if (Inner->getParentLoop() && Model.Sites.asks(Query::GlobalId))
+        for (const unsigned Each : BoundsOf(*Inner))
+          if (is_contained(BoundsOf(*Inner->getParentLoop()), Each))
+            offer(Each, {Kind::Small, WindowSide});
+  }
+
+  void readAddress(const Polynomial &Address) {
+    const bool WalksAlong = any_of(Address.terms(), [&](const Polynomial::Term &Term) {
+      return Term.Symbols.size() == 1 && Algebra[Term.Symbols[0]].is(Query::GlobalId) &&
+             Algebra[Term.Symbols[0]].Number == 0;
+    });
+    for (const Polynomial::Term &Term : Address.terms()) {
+      const bool Planar = WalksAlong && Term.Symbols.size() == 2 &&
+                          any_of(Term.Symbols, [&](unsigned Each) { return isTrip(Each); });
+      for (const unsigned Each : Term.Symbols)
+        if (isInput(Each))
+          offer(Each, {Term.Symbols.size() == 1 ? Kind::Offset
+                       : Planar                 ? Kind::Plane
+                                                : Kind::Pitch});
+    }
+  }
+
+  void readUse(const Instruction &Use) {
+    if (const auto *Test = dyn_cast<ICmpInst>(&Use)) {
+      readComparison(*Test);
+    } else if (const auto *Switch = dyn_cast<SwitchInst>(&Use); Switch && Switch->getNumCases()) {
+      offerAll(Algebra.of(Switch->getCondition()),
+               {Kind::Flag, Switch->case_begin()->getCaseValue()->getSExtValue()});
+    } else if (Use.isShift() && !isa<Constant>(Use.getOperand(1))) {
+      // Clang masks a shift's count.
+      const auto *Masked = dyn_cast<BinaryOperator>(Use.getOperand(1));
+      offerAll(Algebra.of(Masked ? Masked->getOperand(0) : Use.getOperand(1)), {Kind::Small, 2});
+    } else if (Use.isIntDivRem()) {
+      offerAll(Algebra.of(Use.getOperand(1)), {Kind::Count});
+    } else if (const auto *Call = dyn_cast<CallBase>(&Use)) {
+      // Clamping an id is a guard without a branch.
+      if (classify(*Call).has(Builtin::Caps)) {
+        const Polynomial Gap = Algebra.of(Call->getArgOperand(0)) -
+                               Algebra.of(Call->getArgOperand(Call->arg_size() - 1));
+        readBound(Gap, [](bool) { return true; });
+      }
+    }
+  }
+
+  size_t accessesBehind(const BranchInst &Branch, unsigned Successor) const {
+    size_t Count = 0;
+    for (const unsigned Block :
+         Model.Flow.armOf({Model.Flow.indexOf(Branch.getParent()), Successor}))
+      Count += AccessesIn[Block];
+    return Count;
+  }
+
+  void readComparison(const ICmpInst &Test) {
+    const Polynomial Gap = Algebra.of(Test.getOperand(0)) - Algebra.of(Test.getOperand(1));
+    if (!Gap.mentions([&](unsigned Each) { return isInput(Each); }))
+      return;
+    if (const auto *Fixed = dyn_cast<ConstantInt>(Test.getOperand(1));
+        Fixed && Gap.terms().size() <= 2 && Gap.terms().back().Symbols.size() == 1 &&
+        !Gap.mentions([&](unsigned Each) { return !isInput(Each); })) {
+      // A switch is taken to be on, since that is the way with code in it.
+      const int64_t Value = Fixed->getSExtValue();
+      offerAll(Gap, {Kind::Flag, Test.isEquality() && Value ? Value : Value + 1});
+      return;
+    }
+    const auto *Branch = Test.hasOneUse() ? dyn_cast<BranchInst>(Test.user_back()) : nullptr;
+    const bool TrueIfLeftGrows =
+        ICmpInst::isGT(Test.getPredicate()) || ICmpInst::isGE(Test.getPredicate());
+    readBound(Gap, [&](bool IdOnLeft) {
+      if (!Branch || Test.isEquality())
+        return !Test.isEquality();
+      const unsigned ForLargeIds = IdOnLeft == TrueIfLeftGrows ? 0 : 1;
+      return Model.Flow.LoopTree.isLoopHeader(Test.getParent()) ||
+             accessesBehind(*Branch, ForLargeIds) <= accessesBehind(*Branch, 1 - ForLargeIds);
+    });
+  }
+
+  /// `IsUpperBound` says whether large ids are the ones left out, given the side that they are on.
+  void readBound(const Polynomial &Gap, function_ref<bool(bool)> IsUpperBound) {
+    const Polynomial::Term *Id = nullptr;
+    bool Loops = false;
+    bool GridStride = false;
+    for (const Polynomial::Term &Term : Gap.terms()) {
+      const bool HasTrip = any_of(Term.Symbols, [&](unsigned Each) { return isTrip(Each); });
+      Loops |= HasTrip;
+      for (const unsigned Each : Term.Symbols) {
+        const Symbol &Part = Algebra[Each];
+        GridStride |= HasTrip && (Part.is(Query::GlobalSize) || Part.is(Query::GroupCount));
+        if (HasTrip && isInput(Each))
+          offer(Each, {Kind::Small, 1});
+        const bool Placed = Part.is(Query::GlobalId) || Part.is(Query::GroupId);
+        if (Placed || (Part.is(Query::LocalId) && !Id && Term.Symbols.size() == 1))
+          Id = &Term;
+      }
+    }
+    for (const Polynomial::Term &Term : Gap.terms()) {
+      if (Term.Symbols.size() == 1 && isInput(Term.Symbols[0]))
+        offer(Term.Symbols[0], roleInBound(Gap, Term, Id, Loops, GridStride, IsUpperBound));
+      else if (!Term.Symbols.empty() &&
+               all_of(Term.Symbols, [&](unsigned Each) { return isInput(Each); }))
+        for (const unsigned Each : Term.Symbols)
+          offer(Each, {Kind::Pitch});
+    }
+  }
+
+  Role roleInBound(const Polynomial &Gap, const Polynomial::Term &Input, const Polynomial::Term *Id,
+                   bool Loops, bool GridStride, function_ref<bool(bool)> IsUpperBound) const {
+    // From -r to r.
+    if (!Id)
+      return Loops && std::abs(Input.Coefficient) == 2 ? Role{Kind::Small, 3}
+                                                       : Role{Loops ? Kind::Count : Kind::Unknown};
+    if ((Input.Coefficient > 0) == (Id->Coefficient > 0) || !IsUpperBound(Id->Coefficient > 0))
+      return {Kind::Margin};
+    const Symbol *Which = nullptr;
+    for (const unsigned Each : Id->Symbols)
+      if (Algebra[Each].isItemId() || Algebra[Each].is(Query::GroupId))
+        Which = &Algebra[Each];
+      else if (!Algebra[Each].is(Query::LocalSize))
+        return {Kind::Product};
+    if (Which->is(Query::LocalId))
+      return Loops ? Role{Kind::Count} : Role{Kind::LocalSize, Which->Number};
+    if (count_if(Gap.terms(), [&](const Polynomial::Term &Term) {
+          return any_of(Term.Symbols,
+                        [&](unsigned Each) { return Algebra[Each].is(Query::GlobalId); });
+        }) > 1)
+      return {Kind::Product};
+    const bool ByGroup = Which->is(Query::GroupId) && Id->Symbols.size() == 1;
+    const double Scale =
+        std::abs(static_cast<double>(Id->Coefficient) / static_cast<double>(Input.Coefficient));
+    return {Kind::Size, Which->Number, Scale * (GridStride ? GridStrideTrips : 1), ByGroup};
+  }
+
+  const Structure &Model;
+  const Formulas &Algebra;
+  std::vector<Role> Roles;
+  std::vector<unsigned> AccessesIn;
+};
+
+} // namespace
+
+std::vector<Role> findRoles(const Structure &Model) { return RoleFinder(Model).run(); }
+
+} // namespace kernlint

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "kernlint/Kernel/Inventory.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace kernlint {
+
+/// The values that lead to an address or a condition.
+struct Slice {
+  Slice(const ControlFlow &Flow, const Inventory &Sites, bool StoredValues);
+
+  llvm::DenseSet<const llvm::Value *> Values;
+  /// The private objects that those values are read from.
+  llvm::DenseSet<unsigned> Followed;
+};
+
+} // namespace kernlint

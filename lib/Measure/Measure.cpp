@@ -1,0 +1,244 @@
+#include "Parts.h"
+
+#include "kernlint/Core/Error.h"
+#include "kernlint/Frontend/SourceMap.h"
+#include "kernlint/Lanes/Guess.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+using namespace llvm;
+using SourceRole = SourceMap::Role;
+
+class Describer {
+public:
+  Describer(Measurements &Facts, const KernelModel &Model, const Scenario &Setting,
+            const Census &Counted)
+      : Facts(Facts), Model(Model), Flow(Model.Flow), Setting(Setting), Counted(Counted),
+        Seen(Counted.Seen) {}
+
+  void addAccess(const AccessSite &Site, const AccessNotes &Notes, const Traffic &Whole) {
+    const SourceRole Wanted = Site.How != AccessSite::Via::Instruction ? SourceRole::Call
+                              : Site.Kind == AccessKind::Load          ? SourceRole::Load
+                                                                       : SourceRole::Store;
+    SourceMap::Match Found =
+        Model.Sources.find(Site.At->getDebugLoc(), Wanted, Facts.Buffers[Site.Object].Name);
+    Access Added{.Where = std::move(Found.Where),
+                 .Shape = Site.Shape,
+                 .Field = std::move(Found.Field),
+                 .Whole = Seen.Visited[Site.Block] ? Whole : Notes.WorstTraffic,
+                 .Worst = Notes.Worst,
+                 .Gather = (Notes.Address & (taint::Data | taint::Lost)) != 0,
+                 .UniformAddress = Model.Uniform.of(Site.Pointer) == Scope::Launch && !Site.Index};
+    if (Site.How != AccessSite::Via::Image && !Added.Gather)
+      addStrides(Added, Site);
+    const bool KnownStep =
+        Added.Strides[0] && Added.Strides[0]->IsConstant &&
+        Setting.Run.Local[0] >= std::min<int64_t>(Model.Target.Lanes, Setting.Run.Local.count());
+    Added.AddressGuessed = Notes.Address & taint::StandIn && !KnownStep;
+    const bool Repeats = !(Notes.Address & taint::Bent) && !Notes.PhaseVaries;
+    Added.RestsOn = basisOf(Site.Block, Notes.Address, Repeats, Added.Assumed);
+    for (const unsigned Object : Model.Sites.objectsBehind(Site.Pointer)) {
+      Buffer &Array = Facts.Buffers[Object];
+      Array.Reached = std::max(Array.Reached, Notes.High + 1);
+      Array.Scattered |= Notes.Address & taint::Unreliable || !Seen.Visited[Site.Block];
+    }
+    Facts.Accesses.push_back(std::move(Added));
+  }
+
+  void addBranch(unsigned Block) {
+    const BasicBlock &Code = *Flow.Blocks[Block];
+    const Value *Test = conditionOf(Code);
+    const Taint Marks = Seen.Conditions[Block];
+    Branch Added{
+        .Where =
+            Model.Sources.find(Code.getTerminator()->getDebugLoc(), SourceRole::Condition).Where,
+        .Block = Block,
+        .UniformIn = Model.Uniform.of(Test),
+        .Splits = Counted.Totals.Splits[Block],
+        .OnData = (Marks & (taint::Data | taint::Lost)) != 0,
+        .ConditionGuessed = (Marks & taint::StandIn) != 0};
+    const Loop *Around = Flow.LoopTree.getLoopFor(&Code);
+    if (Around && Around->isLoopExiting(&Code))
+      Added.ExitsLoop = Flow.indexOf(Around);
+    // Only the arms of a branch that can split are worth their size, which is quadratic in nesting.
+    if (Added.UniformIn < Scope::Launch && !Added.OnData && !Added.ExitsLoop)
+      for (unsigned Way = 0; Way < Code.getTerminator()->getNumSuccessors(); ++Way)
+        Added.Arms.push_back(Flow.armOf({Block, Way}));
+    for (; Around && !Added.ExitsLoop; Around = Around->getParentLoop())
+      Added.NarrowsByRounds |=
+          hasBarrier(*Around) && Model.Changes.of(Test, *Around) != Recurrences::Change::None;
+    Added.RestsOn = basisOf(Block, Marks, !(Marks & taint::Group), Added.Assumed);
+    Facts.Branches.push_back(std::move(Added));
+  }
+
+  void addLoop(const Loop &Subject, const LoopNotes &Notes) {
+    SourceMap::Match Found = Model.Sources.find(Subject.getStartLoc(), SourceRole::Loop);
+    const unsigned Header = Flow.indexOf(Subject.getHeader());
+    LoopFacts Added{.Where = std::move(Found.Where),
+                    .Header = Header,
+                    .Entry = Flow.indexOf(Subject.getLoopPreheader()),
+                    .Innermost = Subject.isInnermost(),
+                    .ConstantTrips = Model.Changes.constantTrips(Subject),
+                    .Unroll = unrollRequest(Subject),
+                    .Pragmas = std::move(Found.Pragmas)};
+    for (const BasicBlock *Block : Subject.blocks()) {
+      Added.Blocks.push_back(Flow.indexOf(Block));
+      Added.DependsOnId |= Subject.isLoopExiting(Block) && conditionOf(*Block) &&
+                           Model.Uniform.of(conditionOf(*Block)) < Scope::Group &&
+                           Model.Algebra.idsIn(conditionOf(*Block));
+    }
+    if (Notes.CutShort && !std::exchange(SaidCutShort, true))
+      Facts.Limits.push_back(fmt::format("the loop at line {} was not followed to its end, so the "
+                                         "counts are too low",
+                                         Added.Where.Range.Line));
+    Facts.Loops.push_back(std::move(Added));
+  }
+
+  void addBarrier(const BarrierSite &Site) {
+    Barrier &Added = Facts.Barriers.emplace_back(Site.Described);
+    Added.Where = Model.Sources.find(Site.At->getDebugLoc(), SourceRole::Call).Where;
+    Added.ProvablyConverged = all_of(Flow.guardsOf(Added.Block), [&](unsigned Guard) {
+      return Model.Uniform.of(conditionOf(*Flow.Blocks[Guard])) >= Added.Joins;
+    });
+  }
+
+private:
+  bool hasBarrier(const Loop &Subject) const {
+    return any_of(Model.Sites.Barriers,
+                  [&](const BarrierSite &Site) { return Subject.contains(Site.At); });
+  }
+
+  /// `Repeats` says that every group that gets here does alike.
+  Basis basisOf(unsigned Block, Taint Own, bool Repeats, Assumptions &Assumed) const {
+    Taint Path = Seen.Controls[Block];
+    // Code that nothing reached rests on whatever turned the work-items away.
+    if (!Seen.Visited[Block])
+      for (const unsigned Guard : Flow.guardsOf(Block))
+        Path |= Seen.Conditions[Guard];
+    const Taint Marks = Own | Path;
+    Assumed = Setting.behind(Marks);
+    Assumed.GlobalSize = !Setting.Run.GlobalGiven;
+    Assumed.LocalSize = Setting.Run.LocalOrigin == LocalSizeOrigin::Inferred;
+    if (Marks & (taint::Data | taint::Lost))
+      return Basis::DataDependent;
+    if (Assumed.any())
+      return Basis::Assumed;
+    bool Sampled =
+        Marks & taint::Stale || (!Counted.EveryGroup && (!Repeats || Path & taint::Group));
+    for (const Loop *Around = Flow.LoopTree.getLoopFor(Flow.Blocks[Block]); Around;
+         Around = Around->getParentLoop())
+      Sampled |=
+          Seen.Loops[Flow.indexOf(Around)].Sampled || Seen.Loops[Flow.indexOf(Around)].CutShort;
+    const bool Ragged = Setting.shapeOf(lastGroup(Setting.Run)) != Setting.Run.Local;
+    return Sampled || (Ragged && !Counted.EveryGroup) ? Basis::Estimated : Basis::Exact;
+  }
+
+  std::optional<Stride> strideOf(const std::optional<Polynomial> &Slope) const {
+    const auto Varies = [&](unsigned Each) {
+      const Symbol &Part = Model.Algebra[Each];
+      return Part.isItemId() || Model.Algebra.idsIn(Part.Source);
+    };
+    if (!Slope || Slope->mentions(Varies))
+      return std::nullopt;
+    std::optional<std::string> Text = Model.Algebra.text(*Slope);
+    if (!Text)
+      return std::nullopt;
+    return Stride{std::move(*Text), valueOf(*Slope, Model, Setting),
+                  Slope->asConstant().has_value()};
+  }
+
+  void addStrides(Access &Added, const AccessSite &Site) const {
+    const Polynomial Address = Model.Algebra.addressOf(Site);
+    if (Site.How != AccessSite::Via::AsyncCopy)
+      for (unsigned D = 0; D < Setting.Run.Global.Dimensions; ++D)
+        Added.Strides[D] = strideOf(Model.Algebra.slope(Address, D));
+    if (const Loop *Around = Flow.loopOf(*Site.At))
+      Added.LoopStride = strideOf(Model.Algebra.slope(Address, *Around));
+
+    // A formula cannot see through control flow, so the lanes have the last word.
+    const int64_t Step = Added.Worst.usualStep();
+    const bool AlongRow = Setting.Run.Local[0] > 1 && std::popcount(Added.Worst.ActiveLanes) > 2;
+    std::optional<Stride> &Along = Added.Strides[0];
+    if (AlongRow && Along && Along->Bytes == 0 && Step != 0 && Setting.Run.Local[0] > 2)
+      Along.reset();
+    if (AlongRow && !Along && Added.Worst.stepsEvenly())
+      Along = Stride{fmt::to_string(Step), Step};
+  }
+
+  Measurements &Facts;
+  const KernelModel &Model;
+  const ControlFlow &Flow;
+  const Scenario &Setting;
+  const Census &Counted;
+  const Counter &Seen;
+  bool SaidCutShort = false;
+};
+
+} // namespace
+
+Measurements measure(const Observed &In, const StaticCosts &Costs) {
+  const auto &[Model, Options, Setting, Counted] = In;
+  const Inventory &Sites = Model.Sites;
+  Measurements Facts{.Declared = Model.Subject.Declared, .Run = Setting.Run};
+  Taint Used = 0;
+  for (const Taint Marks : Counted.Seen.Conditions)
+    Used |= Marks;
+  for (const AccessNotes &Notes : Counted.Seen.Accesses)
+    Used |= Notes.Address | Notes.Control;
+  Facts.Assumed = Setting.behind(Used);
+  Facts.Assumed.GlobalSize = !Facts.Run.GlobalGiven;
+  Facts.Assumed.LocalSize = Facts.Run.LocalOrigin == LocalSizeOrigin::Inferred;
+  for (const Scenario::Value &Each : Setting.Inputs)
+    Facts.Arguments[Each.Argument.Name] = Each.Argument.Value;
+  Facts.SingleItem = isSingleItem(Model);
+  Facts.UsesChannels = Sites.UsesChannels;
+  Facts.BoundToLocalSize = Facts.Declared.RequiredLocal || !Sites.Barriers.empty() ||
+                           Sites.asks(Query::LocalId) || Sites.asks(Query::GroupId) ||
+                           Sites.asks(Query::LocalSize) || Sites.asks(Query::LocalLinearId);
+  Facts.AllowsNonUniformGroups = Model.Subject.AllowsNonUniformGroups;
+  for (const MemoryObject &Object : Sites.Objects)
+    if (llvm::isa_and_nonnull<llvm::AllocaInst>(Object.Root))
+      Facts.PrivateBytes += Object.Described.Bytes.value_or(0);
+  Facts.ArithmeticWidth = Costs.ArithmeticWidth;
+  Facts.LiveVectorBytes = Costs.LiveVectorBytes;
+  Facts.Features = Model.Subject.Features;
+  Facts.Promotions = Costs.Promotions;
+  std::tie(Facts.Work, Facts.Spills) = buildWorkload(In, Costs);
+
+  for (const MemoryObject &Object : Model.Sites.Objects)
+    Facts.Buffers.push_back(describeBuffer(Object, Options));
+  for (const auto &[One, Other] : Options.Aliases) {
+    const auto Number = [&](const std::string &Name) {
+      return std::ranges::find(Facts.Buffers, Name, &Buffer::Name) - Facts.Buffers.begin();
+    };
+    if (std::max(Number(One), Number(Other)) < std::ssize(Facts.Buffers))
+      Facts.Aliases.emplace_back(Number(One), Number(Other));
+  }
+  Describer Writer(Facts, Model, Setting, Counted);
+  for (const auto [Site, Notes, Counts] :
+       zip(Model.Sites.Accesses, Counted.Seen.Accesses, Counted.Totals.Accesses))
+    Writer.addAccess(Site, Notes, Counts.Whole);
+  for (const auto [Number, Block] : enumerate(Model.Flow.Blocks))
+    if (conditionOf(*Block))
+      Writer.addBranch(Number);
+  for (const auto [Each, Notes] : zip(Model.Flow.Loops, Counted.Seen.Loops))
+    Writer.addLoop(*Each, Notes);
+  for (const BarrierSite &Site : Model.Sites.Barriers)
+    Writer.addBarrier(Site);
+  if (!Model.Sites.BlindCalls.empty()) {
+    const Site First =
+        Model.Sources.find(Model.Sites.BlindCalls.front()->getDebugLoc(), SourceRole::Call).Where;
+    Facts.Limits.push_back(fmt::format(
+        "the call at line {} was not followed, since its function has no body or is too large",
+        First.Range.Line));
+  }
+  KERNLINT_ASSERT(Facts.Work.Accesses.size() >= Facts.Accesses.size());
+  return Facts;
+}
+
+} // namespace kernlint

@@ -1,0 +1,32 @@
+// One configuration file. docs/configuration.md describes the format.
+#pragma once
+
+#include "Patterns.h"
+#include "kernlint/Project/Options.h"
+
+namespace kernlint {
+
+struct Config {
+  struct Build {
+    /// With none, it holds for every file.
+    Patterns Files;
+    BuildOptions Options;
+    std::vector<Variant> Variants;
+  };
+  struct Launch {
+    Patterns Files;
+    StatedLaunch Stated;
+  };
+
+  std::vector<Profile> Targets;
+  Selection Rules;
+  std::map<std::string, Severity> Severities;
+  Patterns Exclude;
+  std::vector<Build> Builds;
+  std::vector<Launch> Launches;
+};
+
+/// Empty for a pyproject.toml with no [tool.kernlint]. Throws `Error`.
+std::optional<Config> loadConfig(const std::string &Path);
+
+} // namespace kernlint

@@ -1,0 +1,177 @@
+#include "kernlint/Project/Directives.h"
+
+#include "kernlint/Core/Error.h"
+#include "kernlint/Core/Words.h"
+#include "kernlint/Rules/Rule.h"
+#include "kernlint/System/Glob.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+using llvm::StringRef;
+
+bool namesRule(StringRef Pattern, const std::string &Rule) {
+  Pattern.consume_front("kernlint-");
+  return matchesGlob(Pattern.str(), Rule);
+}
+
+bool isOurs(const std::string &Pattern) {
+  return llvm::any_of(allRules(),
+                      [&](const Rule &Each) { return namesRule(Pattern, std::string(Each.Id)); });
+}
+
+} // namespace
+
+Directives::Directives(const std::vector<Directive> &Comments) {
+  std::map<std::string, std::vector<Block>> Open;
+  for (const Directive &Each : Comments) {
+    readSuppressions(Each, Open[Each.Range.File]);
+    readLaunches(Each);
+  }
+  for (const auto &Entry : Open)
+    for (const Block &Each : Entry.second)
+      unmatched(Each, "NOLINTBEGIN", "NOLINTEND");
+}
+
+void Directives::fault(const SourceRange &Range, std::string Message) {
+  Faults.push_back({.Rule = "bad-directive",
+                    .Level = Severity::Error,
+                    .Message = std::move(Message),
+                    .Range = Range});
+}
+
+void Directives::unmatched(const Block &Alone, const char *Is, const char *Lacks) {
+  if (llvm::any_of(Alone.Patterns, isOurs))
+    fault(Alone.Comment, fmt::format("this {} has no {} with the same list", Is, Lacks));
+}
+
+void Directives::readSuppressions(const Directive &Comment, std::vector<Block> &Open) {
+  unsigned Line = Comment.Range.Line;
+  for (StringRef Rest = Comment.Text; Rest.contains("NOLINT");) {
+    const auto [Before, After] = Rest.split("NOLINT");
+    Line = std::min<unsigned>(Line + Before.count('\n'), Comment.Range.EndLine);
+    const StringRef Kind = After.take_while(llvm::isAlpha);
+    Rest = After.drop_front(Kind.size());
+    std::vector<std::string> Patterns;
+    const size_t End = Rest.starts_with("(") ? Rest.find_first_of(")\n(", 1) : Rest.npos;
+    if (End == Rest.npos || Rest[End] != ')')
+      Patterns = {"*"};
+    else
+      for (const StringRef Each : llvm::split(Rest.slice(1, End), ','))
+        Patterns.push_back(Each.trim().str());
+
+    const auto Add = [&](const SourceRange &Where, unsigned First, unsigned Last) {
+      for (const std::string &Each : Patterns)
+        Suppressions.push_back({Where, Each, First, Last});
+    };
+    if (Kind.empty()) {
+      Add(Comment.Range, Line, Line);
+    } else if (Kind == "NEXTLINE") {
+      Add(Comment.Range, Line + 1, Line + 1);
+    } else if (Kind == "BEGIN") {
+      Open.push_back({Comment.Range, Patterns});
+    } else if (Kind == "END" && !Open.empty() && Open.back().Patterns == Patterns) {
+      Add(Open.back().Comment, Open.back().Comment.Line, Line);
+      Open.pop_back();
+    } else if (Kind == "END") {
+      unmatched({Comment.Range, Patterns}, "NOLINTEND", "NOLINTBEGIN");
+    }
+  }
+}
+
+void Directives::readLaunches(const Directive &Comment) {
+  for (StringRef Line : llvm::split(Comment.Text, '\n')) {
+    Line = Line.trim();
+    Line.consume_back("*/");
+    Line = Line.ltrim("/*! \t");
+    // Anything else after the name is prose.
+    if (!Line.consume_front("kernlint:") || !Line.ltrim().starts_with("-"))
+      continue;
+    try {
+      const std::vector<std::string> Words = splitWords(Line);
+      LaunchOptions Launch;
+      for (size_t I = 0; I < Words.size(); ++I) {
+        const auto [Flag, Joined] = StringRef(Words[I]).split('=');
+        Launch.take(Flag.str(), !Joined.empty()      ? Joined.str()
+                                : ++I < Words.size() ? Words[I]
+                                                     : "");
+      }
+      if (Comment.Above.empty())
+        throw Error("a launch has to stand above a kernel");
+      for (const std::string &Kernel : Comment.Above)
+        Launches.emplace(Kernel, std::pair(Comment.Range, Launch));
+    } catch (const Error &Failure) {
+      fault(Comment.Range, Failure.what());
+    }
+  }
+}
+
+std::vector<LaunchOptions> Directives::launchesOf(const KernelDeclaration &Declared) {
+  std::vector<LaunchOptions> Found;
+  for (const auto &Entry : llvm::make_range(Launches.equal_range(Declared.Name))) {
+    if (std::string Why = misfit(Entry.second.second, Declared); !Why.empty())
+      fault(Entry.second.first, std::move(Why));
+    else
+      Found.push_back(Entry.second.second);
+  }
+  return Found;
+}
+
+bool Directives::suppress(const std::string &Rule, const std::vector<SourceRange> &Places) {
+  bool Hidden = false;
+  for (Suppression &Each : Suppressions) {
+    const auto Inside = [&](const SourceRange &At) {
+      return At.Line >= Each.First && At.Line <= Each.Last && At.File == Each.Comment.File;
+    };
+    if (llvm::any_of(Places, Inside) && namesRule(Each.Pattern, Rule))
+      Hidden = Each.Used = true;
+  }
+  return Hidden;
+}
+
+std::vector<Finding> Directives::unused(const std::function<bool(const std::string &)> &Ran) const {
+  std::vector<Finding> Found;
+  for (const Suppression &Each : Suppressions)
+    if (!Each.Used && !Each.Pattern.starts_with('*') &&
+        llvm::any_of(allRules(), [&](const Rule &Subject) {
+          return namesRule(Each.Pattern, std::string(Subject.Id)) && Ran(std::string(Subject.Id));
+        }))
+      Found.push_back(
+          {.Rule = "unused-suppression",
+           .Message = fmt::format("this comment hides no finding of {}", inQuotes(Each.Pattern)),
+           .Range = Each.Comment,
+           .Text = Each.Pattern,
+           .Help = "take the rule out of the comment"});
+  return Found;
+}
+
+std::vector<std::pair<SourceRange, std::string>> Directives::used() const {
+  std::vector<std::pair<SourceRange, std::string>> Found;
+  for (const Suppression &Each : Suppressions)
+    if (Each.Used)
+      Found.emplace_back(Each.Comment, Each.Pattern);
+  return Found;
+}
+
+std::string misfit(const LaunchOptions &Launch, const KernelDeclaration &Declared) {
+  const auto Check = [&](const auto &Given, bool Pointers) -> std::string {
+    std::vector<std::string> Known;
+    for (const Parameter &Each : Declared.Parameters)
+      if ((Each.Is == Parameter::Role::Pointer) == Pointers)
+        Known.push_back(Each.Name);
+    for (const auto &Entry : Given)
+      if (!llvm::is_contained(Known, Entry.first))
+        return fmt::format("'{}' has no {} argument {}{}", Declared.Name,
+                           Pointers ? "pointer" : "scalar", inQuotes(Entry.first),
+                           suggestion(Entry.first, Known));
+    return "";
+  };
+  const std::string Why = Check(Launch.Arguments, false);
+  return Why.empty() ? Check(Launch.Buffers, true) : Why;
+}
+
+} // namespace kernlint

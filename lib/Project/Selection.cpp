@@ -1,0 +1,49 @@
+#include "kernlint/Project/Selection.h"
+
+#include "kernlint/Core/Error.h"
+#include "kernlint/Core/Words.h"
+
+#include <algorithm>
+
+namespace kernlint {
+
+Selection::Selection(const std::vector<std::string> &Select, const std::vector<std::string> &Ignore)
+    : Selected(Select.begin(), Select.end()), Ignored(Ignore.begin(), Ignore.end()) {
+  std::vector<std::string> Known;
+  for (const Rule &Each : allRules())
+    Known.insert(Known.end(), {std::string(Each.Id), toString(Each.Does.Group)});
+  for (const auto *Names : {&Select, &Ignore})
+    for (const std::string &Name : *Names)
+      if (!std::ranges::count(Known, Name))
+        throw Error("there is no rule or group {}{}", inQuotes(Name), suggestion(Name, Known));
+}
+
+Selection Selection::over(const Selection &Weaker) const {
+  Selection Joined = *this;
+  if (Selected.empty())
+    Joined.Selected = Weaker.Selected;
+  for (const std::string &Name : Weaker.Ignored)
+    if (!Selected.contains(Name))
+      Joined.Ignored.insert(Name);
+  return Joined;
+}
+
+bool Selection::runs(const Rule &Subject, const Profile &Target) const {
+  using Runs = RuleDefinition::Runs;
+  const bool Fpga = Target.Kind == DeviceKind::Fpga;
+  const Runs When = Subject.Does.When;
+  if (Ignored.contains(Subject.Id) || When == (Fpga ? Runs::WithWarps : Runs::OnFpga))
+    return false;
+  if (Selected.contains(Subject.Id))
+    return true;
+  const char *Group = toString(Subject.Does.Group);
+  return !Ignored.contains(Group) && (Selected.empty() || Selected.contains(Group)) &&
+         (Fpga || When != Runs::OnFpgaOrByName);
+}
+
+bool Selection::namesRules() const {
+  return std::ranges::any_of(allRules(),
+                             [&](const Rule &Each) { return Selected.contains(Each.Id); });
+}
+
+} // namespace kernlint

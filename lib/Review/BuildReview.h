@@ -1,0 +1,47 @@
+#pragma once
+
+#include "kernlint/Project/Directives.h"
+#include "kernlint/Review/FileReview.h"
+
+namespace kernlint {
+
+/// One variant of one program on one target.
+class BuildReview {
+public:
+  /// Judges every kernel. What is known of the file itself goes into `Result` at once.
+  BuildReview(Engine &Analyser, const Build &Of, const Variant &Built, const LintOptions &Options,
+              FileResult &Result);
+
+  /// Settles the kernels' findings, and adds them to the result.
+  void conclude() &&;
+
+  std::vector<JudgedKernel> Kernels;
+
+private:
+  bool runs(const std::string &Rule) const {
+    return Options.Rules.runs(ruleNamed(Rule), Of->Target);
+  }
+  Signature &signatureOf(const KernelDeclaration &Declared);
+  void reviewKernel(const KernelDeclaration &Declared);
+  void addCommentFindings(std::vector<Finding> &Findings);
+  void keepSources(const std::vector<Finding> &Findings);
+
+  Engine &Analyser;
+  const Build Of;
+  const Variant &Built;
+  const LintOptions &Options;
+  FileResult &Result;
+  const std::shared_ptr<const Program> Compiled;
+  Directives Comments;
+};
+
+/// What the selected rules make of a kernel.
+std::vector<Finding> judge(const AnalysedKernel &Subject, const Selection &Rules);
+
+template <typename Item> void addOnce(std::vector<Item> &To, const std::vector<Item> &Items) {
+  for (const Item &Each : Items)
+    if (!std::ranges::count(To, Each))
+      To.push_back(Each);
+}
+
+} // namespace kernlint

@@ -1,0 +1,69 @@
+#include "Doubts.h"
+
+#include "BuildReview.h"
+#include "kernlint/Core/Error.h"
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+/// With more than this, every defect is taken to rest on a guess.
+constexpr size_t MostAlternatives = 40;
+
+bool saysTheSame(const Finding &A, const Finding &B) {
+  return A.Level == B.Level && A.Message == B.Message &&
+         std::ranges::equal(A.Notes, B.Notes, {}, &Note::Message, &Note::Message);
+}
+
+} // namespace
+
+void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Program &Guessed,
+                 const Selection &Rules) {
+  const std::vector<Alternative> &All = Guessed.alternatives();
+  struct Suspect {
+    Finding *Found;
+    std::optional<size_t> TurnsOn;
+    size_t Missing = 0;
+  };
+  std::vector<Suspect> Defects;
+  for (Finding &Each : Findings) {
+    if (Each.Gain && !All.empty())
+      Each.RestsOn = std::max(Each.RestsOn, Basis::Assumed);
+    else if (Each.Level != Severity::Note)
+      Defects.push_back({&Each});
+  }
+  for (size_t I = 0; I < All.size() && All.size() <= MostAlternatives && !Defects.empty(); ++I) {
+    std::vector<Finding> Then;
+    try {
+      const Build Other({Asked.Of->File, All[I].Options, Asked.Of->Target});
+      Then = judge(Engine().analyse({Other, Asked.Kernel, Asked.Launch}), Rules);
+    } catch (const Error &) {
+      continue; // A value with which the file cannot be built or launched is not the real one.
+    }
+    for (Suspect &Each : Defects) {
+      const auto Twin = std::ranges::find_if(Then, [&](const Finding &Found) {
+        return Found.Rule == Each.Found->Rule && Found.Range == Each.Found->Range;
+      });
+      Each.Missing += Twin == Then.end() ? 1 : 0;
+      if (!Each.TurnsOn && (Twin == Then.end() || !saysTheSame(*Twin, *Each.Found)))
+        Each.TurnsOn = All[I].Guess;
+    }
+  }
+  for (const auto &[Found, TurnsOn, Missing] : Defects) {
+    if (!TurnsOn && All.size() <= MostAlternatives)
+      continue;
+    // What assumed a launch, and needs a lucky or untried value too, is too thin for a warning.
+    // So is an array that does not fit, when its size is the guess.
+    using enum Claim::Kind;
+    const bool Thin =
+        (Found->Level == Severity::Warning && (Missing > 2 || !TurnsOn)) ||
+        std::ranges::count(std::array{Overrun, Unset, Unread, None}, Found->Claimed.Is);
+    Found->Level = Thin ? Severity::Note : Severity::Warning;
+    Found->RestsOn = std::max(Found->RestsOn, Basis::Assumed);
+    Found->note(TurnsOn ? "this rests on the guess that " + Guessed.guesses()[*TurnsOn].What
+                        : "this may rest on a guess");
+  }
+}
+
+} // namespace kernlint

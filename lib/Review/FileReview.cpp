@@ -1,0 +1,122 @@
+#include "BuildReview.h"
+
+#include "kernlint/Core/Words.h"
+#include "kernlint/Host/Strings.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/ConvertUTF.h"
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+void addErrors(FileResult &Result, const Program &Compiled, const Variant &Built) {
+  Result.Status = FileStatus::Failed;
+  Result.Reason = "it does not compile";
+  for (const CompilerMessage &Each : Compiled.errors()) {
+    Result.Findings.push_back({.Rule = "compile-error",
+                               .Level = Severity::Error,
+                               .Message = Each.Message,
+                               .Range = Each.Range,
+                               .SourceLine = Compiled.lineAt(Each.Range),
+                               .Notes = Each.Notes});
+    Result.Errors.push_back(Each.Range);
+    if (!Built.Name.empty())
+      Result.Findings.back().note("in variant " + Built.Name);
+  }
+}
+
+/// A kernel's targets go side by side.
+void groupByKernel(std::span<KernelSummary> Summaries) {
+  std::map<std::pair<std::string, std::string>, size_t> Order;
+  for (const KernelSummary &Each : Summaries)
+    Order.try_emplace({Each.Name, Each.Case}, Order.size());
+  std::ranges::stable_sort(
+      Summaries, {}, [&](const KernelSummary &Each) { return Order[{Each.Name, Each.Case}]; });
+}
+
+void settleStatus(FileResult &Result) {
+  const auto IsDeclared = [&](const std::string &Name) {
+    return std::ranges::count(Result.Declared, Name, &Signature::Name) > 0;
+  };
+  std::erase_if(Result.CompiledOut, IsDeclared);
+  if (Result.Declared.empty())
+    Result.Guesses.clear();
+  if (Result.Status == FileStatus::Failed)
+    return;
+  if (Result.Declared.empty()) {
+    Result.Status = FileStatus::Skipped;
+    Result.Reason = !Result.Unfinished.empty()    ? "its kernels are put together as the host runs"
+                    : !Result.CompiledOut.empty() ? "its kernels are compiled out by an #if"
+                                                  : "it holds no kernel";
+  } else if (!Result.Guesses.empty()) {
+    std::vector<std::string> Parts;
+    std::ranges::transform(Result.Guesses, std::back_inserter(Parts), &Guess::What);
+    Result.Status = FileStatus::Assumed;
+    Result.Reason = "guessed that " + listed(Parts);
+  }
+}
+
+} // namespace
+
+FileReview::FileReview(Engine &Analyser, const SourceFile &File, const LintOptions &Options,
+                       bool Named)
+    : Analyser(Analyser), Options(Options), Named(Named),
+      Programs(File.Stretches.empty() ? programsIn(File) : std::vector{File}),
+      Variants(Options.Variants.empty() ? std::vector<Variant>(1) : Options.Variants),
+      Result{.Path = File.Path} {}
+
+FileReview::~FileReview() = default;
+
+std::vector<JudgedKernel> *FileReview::next() {
+  if (Current)
+    std::move(*std::exchange(Current, nullptr)).conclude();
+  const size_t Targets = Options.Targets.size();
+  for (;; ++Started) {
+    if (Started % Targets == 0)
+      groupByKernel(
+          std::span(Result.Kernels).subspan(std::exchange(FirstSummary, Result.Kernels.size())));
+    if (Started == Programs.size() * Variants.size() * Targets)
+      return nullptr;
+    const SourceFile &File = Programs[Started / Targets / Variants.size()];
+    const Variant &Built = Variants[Started / Targets % Variants.size()];
+    const Profile &Target = Options.Targets[Started % Targets];
+    const bool Wanted = Named || seemsToDefineKernel(File.Text);
+    BuildOptions Given = Options.Build;
+    Given.append(Built.Build);
+    Given.TargetMacros = Target.Macros;
+    Given.TargetLacks = Target.absentMacros();
+    const Build Of({File, Given, Target, Options.Recover && Wanted});
+    const std::shared_ptr<const Program> Compiled = Analyser.compile(Of);
+    addOnce(Result.Includes, Compiled->includes());
+    if (Compiled->errors().empty()) {
+      ++Started;
+      Current = std::make_unique<BuildReview>(Analyser, Of, Built, Options, Result);
+      return &Current->Kernels;
+    }
+    if (File.IsTemplate)
+      addOnce(Result.Unfinished, kernelsNamedIn(File.Text));
+    else if (Wanted || llvm::hasUTF16ByteOrderMark({File.Text.data(), File.Text.size()}))
+      addErrors(Result, *Compiled, Built);
+  }
+}
+
+FileResult FileReview::finish() && {
+  while (next())
+    continue;
+  for (const Rule &Each : allRules())
+    if (std::ranges::none_of(Options.Targets, [&](const Profile &Target) {
+          return Options.Rules.runs(Each, Target);
+        }))
+      Result.Unjudged.emplace_back(Each.Id);
+  settleStatus(Result);
+  return std::move(Result);
+}
+
+FileResult reviewFile(const SourceFile &File, const LintOptions &Options, bool Named) {
+  Engine Analyser;
+  return FileReview(Analyser, File, Options, Named).finish();
+}
+
+} // namespace kernlint

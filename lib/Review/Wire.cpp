@@ -1,0 +1,50 @@
+#include "kernlint/Review/Collect.h"
+
+#include "kernlint/Core/Serialize.h"
+
+namespace kernlint {
+
+KERNLINT_MEMBERS(SourceRange, File, Line, Column, EndLine, EndColumn)
+KERNLINT_MEMBERS(Launch, Global, Local, GlobalGiven, LocalOrigin)
+KERNLINT_MEMBERS(Operations, Integer, Float, Double, Special, DoubleConversion, Control)
+KERNLINT_MEMBERS(Traffic, Requests, Transactions, Ideal, Lines, Passes, Bytes)
+KERNLINT_MEMBERS(ArgumentValue, Name, Value)
+KERNLINT_MEMBERS(Note, Message, Range)
+KERNLINT_MEMBERS(Claim, Is, Predicted, At, Other, Groups, Values, NeedsData)
+KERNLINT_MEMBERS(Confirmation, Is, Evidence)
+KERNLINT_MEMBERS(FixPlan, Is, At, Other, Amount)
+KERNLINT_MEMBERS(Edit, Range, Text, Offset, Length)
+KERNLINT_MEMBERS(LaunchChange, SwapsDimensions, Coarsening, CountArgument, Local)
+KERNLINT_MEMBERS(Fix, Title, Safe, Caution, Edits, Relaunch)
+KERNLINT_MEMBERS(Finding, Rule, Level, RestsOn, Kernel, Target, AboutTarget, Message, Range,
+                 SourceLine, Text, Notes, Help, Gain, Share, Claimed, Confirmed, Plan, Remedy)
+KERNLINT_MEMBERS(WarpSample, Addresses, ActiveLanes)
+KERNLINT_MEMBERS(AccessSummary, Range, Text, Memory, Kind, Bytes, Step, RestsOn, Predicted,
+                 Measured, Sample)
+KERNLINT_MEMBERS(LineCost, Range, Seconds, Text)
+KERNLINT_MEMBERS(Guess, Is, Name, What, Supply)
+KERNLINT_MEMBERS(BranchCounts, Count, Splits)
+KERNLINT_MEMBERS(BranchSummary, Range, Text, LoopTest, UniformIn, RestsOn, OnData, Predicted,
+                 Measured)
+KERNLINT_MEMBERS(BarrierSummary, Range, Function, ReachedBy, PerGroup)
+KERNLINT_MEMBERS(Timing, Median, Least, Most, Launches)
+KERNLINT_MEMBERS(RunSummary, Device, Arguments, TracedGroups, Time, Problem)
+KERNLINT_MEMBERS(TimeTerm, Name, Seconds)
+KERNLINT_MEMBERS(KernelSummary, Name, Target, Range, Run, StandIns, Limits, OperationsPerItem,
+                 BytesPerItem, MemoryWidth, ArithmeticWidth, ActiveLanes, Lanes, DivergentBranches,
+                 DivergentLoops, BarriersPerGroup, LocalBytes, PrivateBytes, GroupsPerUnit, Fills,
+                 Seconds, Bound, Terms, GuessedFigures, BestLocal, Accesses, Branches, Barriers,
+                 Ran, Case, Model, Lines, GranuleBytes, Banks)
+KERNLINT_MEMBERS(Signature, Name, Range, Analyzed, Guessed, RecordedSeconds, Scalars, Pointers)
+KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels, Guesses,
+                 CompiledOut, Unfinished, Includes, UsedSuppressions, Sources, Unjudged, Errors,
+                 Accepted)
+
+std::string pack(const FileResult &Result) { return toBytes(Result); }
+
+FileResult unpack(const TaskOutcome &Outcome, const std::string &Path) {
+  return Outcome.Failure.empty() ? fromBytes<FileResult>(Outcome.Output)
+                                 : FileResult{Path, FileStatus::Failed, Outcome.Failure};
+}
+
+} // namespace kernlint

@@ -1,1 +1,0 @@
-kernlint_library(Judgement Check.cpp Cures.cpp Witnesses.cpp USES Core Target)

@@ -1,0 +1,91 @@
+#include "kernlint/Trace/Jobs.h"
+
+#include "kernlint/Core/Error.h"
+
+#include <algorithm>
+
+namespace kernlint {
+namespace {
+
+/// Sample groups touch little, and what lies past this is served from spare memory.
+constexpr uint64_t SampledBufferBytes = 32 << 20;
+
+std::string buildOptions(const Runnable &Subject) {
+  std::string Standard = Subject.Build.Standard;
+  // A 3.0 device need not take 2.0, of which 3.0 has what this kernel was found to need.
+  if (Standard == "CL2.0" && Subject.Device.Version.starts_with("OpenCL 3"))
+    Standard = "CL3.0";
+  std::string Text = Standard.empty() || Standard == "CL1.0" ? "-w" : "-w -cl-std=" + Standard;
+  for (const std::string &Flag : Subject.Build.Flags)
+    if (!Flag.starts_with("-cl-ext") && Flag != "-cl-uniform-work-group-size")
+      Text += " " + Flag;
+  return Text;
+}
+
+} // namespace
+
+void requireFeatures(const Instrumented &Code, const DeviceInfo &Device) {
+  for (const Need &Each : Code.Needs) {
+    if (Each.AnyOf.empty())
+      throw Error("it uses {}, which a trace cannot follow", Each.What);
+    if (std::ranges::none_of(Each.AnyOf, [&](const std::string &Name) { return Device.has(Name); }))
+      throw Error("it uses {}, which {} lacks", Each.What, Device.Name);
+  }
+}
+
+Job plainJob(const Runnable &Subject, const Staging &Staged) {
+  return {0,
+          Subject.Code.Plain,
+          buildOptions(Subject),
+          Staged.Memory,
+          {{Subject.Kernel, Staged.Run.Global, Staged.Run.Local, Staged.Arguments}}};
+}
+
+Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &Plan) {
+  Job Wanted = plainJob(Subject, Staged);
+  Wanted.Source = Subject.Code.Traced;
+  Wanted.Options += Plan.Waits ? "" : " -DKL_NO_WAIT";
+  Step &Launch = Wanted.Steps.front();
+  const bool Sampled = !Plan.Groups.empty();
+
+  // In the order of Prelude.cl's KL_ constants.
+  std::vector<uint64_t> Words = {Sampled, Plan.Quota, Plan.Fuel, Plan.Capacity};
+  for (const Extent &Each : {Staged.Run.Global, Staged.Run.groups()})
+    Words.insert(Words.end(), Each.Size.begin(), Each.Size.end());
+  for (size_t I = 0; I < Staged.Sizes.size(); ++I) {
+    Words.push_back(Staged.Sizes[I].Bytes);
+    if (Sampled && Words.back() > 0 && Launch.Arguments[I].Is == Argument::Kind::Memory) {
+      MemorySpec &Spec = Wanted.Memory[Launch.Arguments[I].Number];
+      Words.back() = Spec.Bytes =
+          std::min(Spec.Bytes, std::max<uint64_t>(SampledBufferBytes, Spec.Contents.size()));
+    }
+  }
+  for (const Index &Group : Plan.Groups)
+    Words.insert(Words.end(), Group.begin(), Group.end());
+  if (Sampled) {
+    Launch.Global = Launch.Local;
+    Launch.Global.Size[0] *= std::ssize(Plan.Groups);
+  }
+
+  const uint64_t First = Wanted.Memory.size();
+  const uint64_t PlanBytes = Words.size() * sizeof(uint64_t);
+  Wanted.Memory.push_back(
+      {.Bytes = PlanBytes, .Contents = {reinterpret_cast<const char *>(Words.data()), PlanBytes}});
+  Wanted.Memory.push_back(
+      {.Bytes = Subject.Code.SpareBytes, .Contents = std::string(Subject.Code.SpareBytes, '\0')});
+  Wanted.Memory.push_back({.Bytes = Plan.Capacity * sizeof(Record),
+                           .ElementBytes = sizeof(Record),
+                           .Contents = std::string(sizeof(Record), '\0'),
+                           .Back = MemorySpec::Fetch::Log});
+  const auto Memory = Argument::Kind::Memory;
+  Launch.Arguments.insert(Launch.Arguments.begin(),
+                          {{Memory, First}, {Memory, First + 2}, {Memory, First + 1}});
+  return Wanted;
+}
+
+bool reachesOutside(const Device &On, const Runnable &Subject, const Staging &Staged,
+                    unsigned Seconds) {
+  return runJob(On, tracedJob(Subject, Staged, {}), Seconds).Memory.back().size() > sizeof(Record);
+}
+
+} // namespace kernlint
