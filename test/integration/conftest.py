@@ -1,10 +1,12 @@
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
+RELEASED = ROOT / "test/integration/release/Inputs"
 
 GOOD = "kernel void fill(global float4 *out) {\n  out[get_global_id(0)] = 1;\n}\n"
 STRIDED = GOOD.replace("(0)]", "(0) * 16]")
@@ -43,6 +45,10 @@ def write(files):
     for name, text in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def copy_released(folder):
+    shutil.copytree(RELEASED / folder, ".", dirs_exist_ok=True)
 
 
 def git(*arguments, **options):

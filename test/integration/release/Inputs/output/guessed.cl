@@ -1,0 +1,3 @@
+kernel void guessed(global int *out) {
+  out[get_global_id(0)] = UNKNOWN + elsewhere(1);
+}

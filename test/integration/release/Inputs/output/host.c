@@ -1,0 +1,1 @@
+void build(void) { s = "kernel void piece(global int *out) {"; s += body; }
