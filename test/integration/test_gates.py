@@ -208,6 +208,29 @@ def test_the_cost_gate_names_the_line(old, new, line):
     lint(*gate, "5000", status=0)
 
 
+TALLY = """// kernlint: --global 1048576 --local 256
+kernel void tally(global const float *samples, global float *scaled) {
+  local int seen[4];
+  int item = get_global_id(0), lane = get_local_id(0);
+  if (lane < 4) seen[lane] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  float sample = samples[item];
+  // count
+  barrier(CLK_LOCAL_MEM_FENCE);
+  scaled[item] = sample * seen[lane & 3];
+}
+"""
+
+
+def test_the_cost_gate_blames_the_strided_load_and_not_the_local_atomic():
+    write({"k.cl": TALLY})
+    run("kernlint", ".", "--write-baseline", "base")
+    strided = TALLY.replace("samples[item]", "samples[item * 16]")
+    write({"k.cl": strided.replace("// count", "atomic_inc(&seen[lane & 3]);")})
+    found = loud(lint(".", "--baseline", "base", "--max-regression", 10, status=1))
+    assert [line for rule, _, _, line in found if rule == "cost-regression"] == [7]
+
+
 def test_the_example_on_the_cost_gates_page():
     page = run("kernlint", "explain", "cost-regression").stdout
     bad, good = re.findall(r"```c\n(.*?)```", page, re.S)
