@@ -47,8 +47,6 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(cereal REQUIRED)
 find_package(OpenCL REQUIRED)
 
-add_library(kernlint_json ALIAS nlohmann_json::nlohmann_json)
-
 # lib/Core/Fmt.cpp compiles fmt 9 once. What that takes differs by version, so others stay inline.
 add_library(kernlint_fmt INTERFACE)
 target_include_directories(kernlint_fmt SYSTEM INTERFACE

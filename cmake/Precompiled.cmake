@@ -29,6 +29,7 @@ add_custom_target(headers)
 set(STANDARD_HEADERS algorithm array bit cmath filesystem functional map memory numeric optional set
                      span sstream string unordered_map variant vector fmt/format.h)
 kernlint_header_set(Standard ${STANDARD_HEADERS})
+kernlint_header_set(Json ${STANDARD_HEADERS} nlohmann/json.hpp LIBRARIES nlohmann_json::nlohmann_json)
 kernlint_header_set(Ir ${STANDARD_HEADERS} llvm/ADT/BitVector.h llvm/ADT/MapVector.h
                     llvm/Analysis/LoopInfo.h llvm/Analysis/ValueTracking.h llvm/IR/Dominators.h
                     llvm/IR/InstIterator.h llvm/IR/IntrinsicInst.h llvm/IR/Module.h

@@ -9,7 +9,11 @@ import pytest
 from conftest import GOOD, ROOT, STRIDED, git, run, write
 
 BUILD = Path(shutil.which("kernlint")).parents[1]
-ELSEWHERE = os.environ | {"PATH": "/usr/bin:/bin"}
+# With the flags of tools/dev, or ccache would see other commands.
+ELSEWHERE = os.environ | {
+    "PATH": "/usr/bin:/bin",
+    "CMAKE_ARGS": "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON",
+}
 
 
 @pytest.fixture(scope="session")

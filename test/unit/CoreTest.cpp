@@ -2,6 +2,7 @@
 #include "kernlint/Core/Launch.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Report/Terminal.h"
+#include "kernlint/System/Glob.h"
 
 #include <gtest/gtest.h>
 
@@ -24,6 +25,13 @@ TEST(Words, RoundForReading) {
   EXPECT_EQ(listed({"a", "b", "c"}), "a, b and c");
   EXPECT_EQ(shortened("aéééé", 7), "aé...");
   EXPECT_EQ(suggestion("zebra", {"global"}), "");
+}
+
+TEST(Globs, MatchAsInGitignore) {
+  EXPECT_TRUE(matchesGlob("k[[:digit:]]?.*", "k1a.cl"));
+  EXPECT_FALSE(matchesGlob("k[!0-9].cl", "k1.cl"));
+  EXPECT_TRUE(matchesGlob("{a,b}\\*", "{a,b}*"));
+  EXPECT_TRUE(matchesGlob("k[", "k["));
 }
 
 TEST(Terminal, ShowsNoControlCharacter) {
