@@ -2,6 +2,7 @@
 
 #include "kernlint/Frontend/Parse.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/AST/Expr.h"
@@ -12,7 +13,25 @@
 namespace kernlint {
 namespace {
 
-/// The functions and variables that the kernels name, directly or not.
+/// Clang crashes on a struct that is passed as a variadic argument, to printf or to a guessed
+/// function. Neither body is seen, so the struct is only evaluated, and 0 is passed.
+void dropVariadicStructs(clang::CallExpr &Call, const clang::ASTContext &Tree) {
+  const clang::FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee || !Callee->isVariadic())
+    return;
+  for (unsigned I = Callee->getNumParams(); I < Call.getNumArgs(); ++I) {
+    clang::Expr *Argument = Call.getArg(I);
+    if (!Argument->getType()->isRecordType())
+      continue;
+    auto *Zero = clang::IntegerLiteral::Create(Tree, llvm::APInt(Tree.getIntWidth(Tree.IntTy), 0),
+                                               Tree.IntTy, Argument->getEndLoc());
+    Call.setArg(I, clang::BinaryOperator::Create(Tree, Argument, Zero, clang::BO_Comma, Tree.IntTy,
+                                                 clang::VK_PRValue, clang::OK_Ordinary,
+                                                 Argument->getExprLoc(), {}));
+  }
+}
+
+/// The functions and variables that the kernels name, directly or not, made fit to emit.
 llvm::DenseSet<const clang::Decl *>
 reachedFrom(llvm::ArrayRef<const clang::FunctionDecl *> Kernels) {
   llvm::DenseSet<const clang::Decl *> Reached;
@@ -31,6 +50,8 @@ reachedFrom(llvm::ArrayRef<const clang::FunctionDecl *> Kernels) {
   while (!Pending.empty()) {
     const clang::Stmt *Next = Pending.back();
     Pending.pop_back();
+    if (const auto *Call = llvm::dyn_cast_or_null<clang::CallExpr>(Next))
+      dropVariadicStructs(const_cast<clang::CallExpr &>(*Call), Kernels.front()->getASTContext());
     if (const auto *Reference = llvm::dyn_cast_or_null<clang::DeclRefExpr>(Next))
       Reach(Reference->getDecl());
     else if (Next)

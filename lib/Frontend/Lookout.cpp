@@ -44,7 +44,7 @@ void Lookout::MacroExpands(const clang::Token &, const clang::MacroDefinition &M
 }
 
 void Lookout::SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation) {
-  if (Lexer.getSourceManager().isWrittenInMainFile(Range.getBegin()))
+  if (!Lexer.getSourceManager().isInSystemHeader(Range.getBegin()))
     Seen.Skipped.push_back(Range);
 }
 

@@ -70,6 +70,8 @@ std::vector<std::string> Program::compiledOut() const {
   const clang::CompilerInstance &Clang = *parsed().Compiler;
   std::set<std::string> Names;
   for (const clang::SourceRange Skipped : parsed().Seen.Skipped) {
+    if (!Clang.getSourceManager().isWrittenInMainFile(Skipped.getBegin()))
+      continue;
     const std::string_view Text =
         clang::Lexer::getSourceText(clang::CharSourceRange::getCharRange(Skipped),
                                     Clang.getSourceManager(), Clang.getLangOpts());

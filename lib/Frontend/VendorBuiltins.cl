@@ -80,3 +80,22 @@ int KL_SHARED sub_group_all(int), KL_SHARED sub_group_any(int);
   TYPE KL_SHARED sub_group_broadcast(TYPE, uint);
 KL_FOLDS(int) KL_FOLDS(uint) KL_FOLDS(long) KL_FOLDS(ulong) KL_FOLDS(float)
 #endif
+
+// cl_qcom_extra_vector_types. Clang has no names for components past the sixteenth, so these are
+// unions: their halves and components can be used, and a scalar can be cast to one.
+#ifdef KL_WIDE_VECTORS
+#define KL_WIDE(TYPE)                                                                              \
+  typedef union {                                                                                  \
+    struct { TYPE##16 lo, hi; };                                                                   \
+    struct {                                                                                       \
+      TYPE s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, sa, sb, sc, sd, se, sf;                         \
+      TYPE sg, sh, si, sj, sk, sl, sm, sn, so, sp, sq, sr, ss, st, su, sv;                         \
+    };                                                                                             \
+    int from_int;                                                                                  \
+    float from_float;                                                                              \
+  } TYPE##32;
+KL_WIDE(char) KL_WIDE(uchar) KL_WIDE(short) KL_WIDE(ushort) KL_WIDE(int) KL_WIDE(uint) KL_WIDE(float)
+#ifdef cl_khr_fp16
+KL_WIDE(half)
+#endif
+#endif

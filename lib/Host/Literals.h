@@ -1,7 +1,7 @@
 // From what is written between quotes to the text that the driver gets.
 #pragma once
 
-#include "HostTokens.h"
+#include "kernlint/Host/Tokens.h"
 #include "kernlint/Core/SourceFile.h"
 
 namespace kernlint {

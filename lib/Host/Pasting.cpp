@@ -1,6 +1,6 @@
 #include "kernlint/Host/Pasting.h"
 
-#include "HostTokens.h"
+#include "kernlint/Host/Tokens.h"
 
 #include <algorithm>
 #include <map>

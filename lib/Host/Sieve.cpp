@@ -1,5 +1,5 @@
 // Quick looks at a file that tell whether it is worth parsing.
-#include "HostTokens.h"
+#include "kernlint/Host/Tokens.h"
 #include "kernlint/Host/Strings.h"
 
 #include <algorithm>

@@ -1,8 +1,10 @@
 #include "kernlint/Host/Strings.h"
 
 #include "Literals.h"
+#include "kernlint/Host/Code.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kernlint {
 namespace {
@@ -12,30 +14,18 @@ using Kind = HostToken::Kind;
 /// Tokens in a value that is spliced between two strings.
 constexpr size_t LongestSplice = 40;
 
-bool opens(std::string_view Mark) { return Mark == "(" || Mark == "[" || Mark == "{"; }
-bool closes(std::string_view Mark) { return Mark == ")" || Mark == "]" || Mark == "}"; }
-
 bool bracesPairUp(std::string_view Text) {
   return std::ranges::count(Text, '{') == std::ranges::count(Text, '}') &&
          Text.find('{') != Text.npos;
 }
 
 /// Joins each run of strings that the host joins.
-class Gatherer {
+class Gatherer : HostCode {
 public:
-  Gatherer(const SourceFile &Host, bool Python)
-      : Host(Host), Python(Python), Tokens(hostTokens(Host.Text, Python)), Closer(Tokens.size()),
-        Opener(Tokens.size()) {
-    std::vector<size_t> Open = {Tokens.size()};
-    for (size_t I = 0; I < Tokens.size(); ++I) {
-      Opener[I] = Open.back();
-      if (opens(text(I))) {
-        Open.push_back(I);
-      } else if (closes(text(I)) && Open.size() > 1) {
-        Closer[Open.back()] = I;
-        Open.pop_back();
-      }
-    }
+  Gatherer(const SourceFile &Host, bool Python) : HostCode(Host.Text, Python), Host(Host) {
+    for (size_t I = 0; I < Tokens.size(); ++I)
+      if (takesCode(I))
+        Stringifiers.insert(text(I));
   }
 
   std::vector<SourceFile> run() {
@@ -70,15 +60,8 @@ public:
   bool InCode = false;
 
 private:
-  std::string_view text(size_t I) const { return I < Tokens.size() ? Tokens[I].Text : ""; }
-  bool isString(size_t I) const { return I < Tokens.size() && Tokens[I].Is == Kind::String; }
-  size_t offsetOf(std::string_view Part) const { return Part.data() - Host.Text.data(); }
-  bool isCall(size_t I) const {
-    return text(I + 1) == "(" && Tokens[I].Is == Kind::Word && Closer[I + 1];
-  }
-
   /// A macro whose argument is code: STRINGIFY(kernel void f() { ... }).
-  bool stringifies(size_t I) const {
+  bool takesCode(size_t I) const {
     if (Python || !isCall(I) || Tokens[I].InDirective || Tokens[I + 2].Is == Kind::String)
       return false;
     const std::string_view Last = text(Closer[I + 1] - 1);
@@ -86,6 +69,13 @@ private:
     return (Last == "}" || Last == ";") &&
            (Shouts || text(I + 2) == "__kernel" || text(I + 2) == "kernel");
   }
+
+  /// Such a macro may also take any shred of code, where its text is joined to more.
+  bool stringifies(size_t I) const {
+    return takesCode(I) || (Stringifiers.contains(text(I)) && isCall(I) && !Tokens[I].InDirective &&
+                            (text(I - 1) == "+" || text(Closer[I + 1] + 1) == "+"));
+  }
+  bool isPiece(size_t I) const { return isString(I) || stringifies(I); }
 
   bool isDocstring(size_t First, size_t End) const {
     return Python && Opener[First] == Tokens.size() && Tokens[First].StartsLine &&
@@ -98,7 +88,7 @@ private:
       return text(At) == "+" ? 1 : text(At) == "<" && text(At + 1) == "<" ? 2 : 0;
     };
     for (size_t At = I; Joiner(I) && At < std::min(I + LongestSplice, Tokens.size()); ++At) {
-      if (Joiner(At) && isString(At + Joiner(At)))
+      if (Joiner(At) && isPiece(At + Joiner(At)))
         return At + Joiner(At);
       if (text(At) == ";" || text(At) == "," || text(At) == "=" || closes(text(At)))
         break;
@@ -135,7 +125,7 @@ private:
         if (!Program.Text.ends_with('\n'))
           Program.Text += '\n';
       } else if (const size_t After = isCall(I) ? Closer[I + 1] + 1 : I + 1;
-                 !Python && Next.Is == Kind::Word && (isString(After) || stringifies(After))) {
+                 !Python && Next.Is == Kind::Word && isPiece(After)) {
         appendPlaceholder(Program, nameIn(I, After), offsetOf(Next.Text));
         I = After;
       } else {
@@ -153,6 +143,9 @@ private:
 
   /// Authors write \n before a directive, which the stringified text turns into a line end.
   void appendCode(size_t Open) {
+    // A directive in a string of its own ends there, or the host could not build it.
+    if (isString(Open - 3) && Tokens[Open - 3].Content.starts_with('#'))
+      Program.Text += '\n';
     const size_t Start = Program.Text.size();
     appendLiteral(Program, {.Content = {text(Open).end(), text(Closer[Open]).begin()}, .Raw = true},
                   Host.Text);
@@ -163,11 +156,7 @@ private:
   }
 
   const SourceFile &Host;
-  const bool Python;
-  const std::vector<HostToken> Tokens;
-  /// By token: the partner of an opening bracket, or 0; and the bracket around it.
-  std::vector<size_t> Closer;
-  std::vector<size_t> Opener;
+  std::set<std::string_view> Stringifiers;
   SourceFile Program;
   Formatting Used;
 };

@@ -35,6 +35,21 @@ def kernel(body, parameters="global float *a"):
         ("template <class T> T f(T x) { return x; }\n" + GOOD, "CLC++2021"),
         ('#include "gone.h"\n' + GOOD, "'gone.h' is empty"),
         ("#ifndef WIDTH\n#error say how wide\n#endif\n" + GOOD, "'WIDTH' is 1"),
+        (
+            "#if TAPS == 3 && STEP == 2\n" + kernel("a[i * STEP] = 0;") + "#else\n#error no\n#endif\n",
+            "'STEP' is 2 and 'TAPS' is 3",
+        ),
+        ("#if LANES < 8 || LANES % 8\n#error no\n#endif\n" + GOOD, "'LANES' is 8"),
+        ("#ifndef TILE\n#error no\n#endif\n" + kernel("a[i] = TILE;"), "'TILE' is 16"),
+        ("#ifdef WIDE\n#define STEP 2\n#endif\n" + kernel("a[i] = STEP;"), "'WIDE' is 1"),
+        (kernel("a[i] = 0;", "global float *a MORE"), "'MORE' is empty"),
+        (kernel("ADJUST\n  a[i] += 1;\n  FINISH(i)"), "'ADJUST' is empty"),
+        ("struct s {\n  int n;\n  MORE_MEMBERS\n};\n" + GOOD, "'MORE_MEMBERS' is empty"),
+        (kernel("a += v.skip; a[i] = 0;", "global float *a, View v"), "'View' is a struct"),
+        (kernel("a[i] = mix3(v) + v.gain;", "global float *a, View v"), "'mix3' is a function"),
+        (kernel("switch (l) { case ADD: a[i] = 1; case SUB: a[i] = 2; }"), "'SUB' is 1"),
+        (kernel("float scaled = a[i] * scale; a[i] = scaled;"), "'scale' is 0.5f"),
+        (kernel("int row = i; if (row < rows) a[row] = 0;"), "'rows' is 1024"),
     ],
 )
 def test_what_is_missing_is_inferred(source, guess):
@@ -98,8 +113,39 @@ def test_a_real_error_stays_one(body):
     assert found[0]["location"]["line"] in (4, 5), found
 
 
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        ("int index = i; a[indx] = SCALE;", "indx"),
+        ("int gidx = i; a[gid] = a[gid] + 1;", "gid"),
+        ("int count = i; a[count] = cuont;", "cuont"),
+        ("a[get_globl_id(0)] = 0;", "get_globl_id"),
+        ("a[i] = 0; __syncthreads();", "__syncthreads"),
+        ("a[threadIdx.x] = 0;", "threadIdx"),
+    ],
+)
+def test_a_slip_is_not_guessed_away(body, name):
+    write({"k.cl": kernel(body)})
+    found = lint("k.cl", status=2)["findings"]
+    assert {(f["rule"], f["location"]["line"]) for f in found} == {("compile-error", 3)}
+    assert f"'{name}'" in found[0]["message"]
+
+
+def test_a_struct_can_be_passed_to_printf():
+    source = kernel('a[i] = 0; printf("%d", p);', "global float *a, struct pair p")
+    write({"k.cl": "struct pair { int x, y; };\n" + source})
+    assert len(lint("report", "k.cl")["kernels"]) == 1
+
+
+def test_qualcomms_wide_vectors():
+    body = "float32 sum = (float32)(0); sum.hi += a[i]; a[i] = sum.sv + sum.s0;"
+    write({"k.cl": "#pragma OPENCL EXTENSION cl_qcom_extra_vector_types : enable\n" + kernel(body)})
+    result = lint("report", "k.cl", "--no-recover", "--target", "adreno", status=0)
+    assert len(result["kernels"][0]["accesses"]) == 3
+
+
 def test_silence_is_not_a_clean_result():
-    write({"k.cl": f"#ifdef FAST\n{GOOD}#endif\n"})
+    write({"k.cl": f"#ifdef cl_khr_nothing\n{GOOD}#endif\n"})
     assert run("kernlint", ".").stdout.startswith("no kernel was analysed in 1 file")
     assert "1 kernel compiled out by an #if" in run("kernlint", ".").stdout
     write({"k.cl": f"#ifdef FAST\n{GOOD}#else\n{GOOD}#endif\n"})

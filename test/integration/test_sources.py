@@ -183,3 +183,29 @@ def test_input_past_a_limit_costs_only_its_own_result(text, reason):
 def test_input_just_below_the_limit_is_analysed():
     Path("k.cl").write_text(storing("x+" * 9000 + "!" * 900 + "x"))
     assert lint("k.cl")["files"][0]["status"] == "analyzed"
+
+
+def test_directives_between_stringified_pieces():
+    write(
+        {
+            "host.cpp": """string source() { return TEXT(
+)+TEXT(kernel void scale(global float *v) {
+  v[get_global_id(0) * 16] *= 2.0f;
+}
+)+"#ifndef PLAIN"+TEXT(
+)+TEXT(kernel void shift)+"("+TEXT(global float *v
+)+"\\n#ifdef TWO\\n"+TEXT(
+  , global float *w
+)+"\\n#endif\\n"+TEXT(
+)+") {"+TEXT(
+  if (v) {
+)+TEXT(v[get_global_id(0)] += 1.0f; }
+}
+)+"#endif"+TEXT(
+);}
+"""
+        }
+    )
+    result = lint("report", "host.cpp")
+    assert [k["name"] for k in result["kernels"]] == ["scale", "shift"]
+    assert loud(result) == [("uncoalesced-access", "warning", "host.cpp", 3)]

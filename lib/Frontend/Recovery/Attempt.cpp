@@ -33,13 +33,8 @@ std::vector<std::string> namesIn(StringRef Line) {
   return Names;
 }
 
-bool shouts(StringRef Name) {
-  return Name.starts_with("$") ||
-         (Name.size() > 2 && llvm::none_of(Name, clang::isLowercase) &&
-          llvm::any_of(Name, clang::isUppercase) && !clang::isDigit(Name[0]));
-}
-
 Attempt::Attempt(const SourceFile &File, const BuildOptions &Options) {
+  int Braces = 0;
   Parsed = std::make_unique<ParsedFile>(
       File, Options, [&](const clang::Token &Next, const clang::Preprocessor &) {
         static const llvm::Regex Builtin(
@@ -60,7 +55,9 @@ Attempt::Attempt(const SourceFile &File, const BuildOptions &Options) {
         Places.push_back(Next.getLocation());
         Uses[Text].push_back(Words.size());
         Words.push_back({Text.empty() ? "?" : Text,
-                         Next.is(clang::tok::identifier) && !Known->second, Known->second});
+                         Next.is(clang::tok::identifier) && !Known->second, Known->second,
+                         Next.isAtStartOfLine(), Braces > 0});
+        Braces += Next.is(clang::tok::l_brace) - Next.is(clang::tok::r_brace);
       });
   for (const Clue &Each : Parsed->Clues)
     if (!isUnknownName(Each) && !isMissingInclude(Each))
@@ -89,6 +86,16 @@ std::vector<std::string> Attempt::around(const Clue &Error) const {
 llvm::ArrayRef<size_t> Attempt::usesOf(StringRef Name) const {
   const auto Found = Uses.find(Name);
   return Found == Uses.end() ? llvm::ArrayRef<size_t>() : llvm::ArrayRef(Found->second);
+}
+
+bool Attempt::lacks(const std::string &Name) const {
+  return llvm::any_of(Parsed->Clues,
+                      [&](const Clue &Each) { return isUnknownName(Each) && Each.Subject == Name; }) ||
+         (shouts(Name) && mustBeMacro(Name, Words, usesOf(Name)));
+}
+
+std::string Attempt::firstUser(StringRef Name) const {
+  return usesOf(Name).empty() ? "" : Parsed->Places->range(Places[usesOf(Name).front()]).File;
 }
 
 std::pair<unsigned, SourceRange> Attempt::identity(const Clue &Error) const {

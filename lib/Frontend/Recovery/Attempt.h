@@ -2,6 +2,7 @@
 
 #include "Recovery/Unknowns.h"
 #include "kernlint/Frontend/Parse.h"
+#include "kernlint/Host/Tokens.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -13,9 +14,6 @@ bool isMissingInclude(const Clue &Error);
 /// Each once, in order.
 std::vector<std::string> namesIn(llvm::StringRef Line);
 
-/// By its spelling, it is a macro or a placeholder.
-bool shouts(llvm::StringRef Name);
-
 /// One parse, with the tokens that it saw.
 struct Attempt {
   Attempt(const SourceFile &File, const BuildOptions &Options);
@@ -25,6 +23,10 @@ struct Attempt {
   llvm::ArrayRef<size_t> usesOf(llvm::StringRef Name) const;
   /// Whether the name is a variable: it follows a type, or is assigned to.
   bool isDeclared(llvm::StringRef Name) const;
+  /// Whether the parser stumbled over the name, even if it did not say so.
+  bool lacks(const std::string &Name) const;
+  /// The file in which the name is first used.
+  std::string firstUser(llvm::StringRef Name) const;
   std::pair<unsigned, SourceRange> identity(const Clue &Error) const;
 
   std::unique_ptr<ParsedFile> Parsed;

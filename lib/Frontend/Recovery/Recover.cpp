@@ -16,28 +16,30 @@ bool isVendorBuiltin(StringRef Name) {
   return Called.has(Builtin::VendorsOwn) || Called.Feature == "sub-groups";
 }
 
-/// Declares what vendors' compilers know. Returns whether that changes anything.
-bool widen(BuildOptions &Options, const ParsedFile &Failed) {
-  std::set<std::string> Intrinsics;
-  bool Vendors = false;
-  for (const Clue &Each : Failed.Clues) {
-    Vendors |= isUnknownName(Each) && isVendorBuiltin(Each.Subject);
-    if (isUnknownName(Each) && Each.Subject.starts_with("__builtin_amdgcn_"))
-      Intrinsics.insert(Each.Subject);
-  }
+} // namespace
+
+bool declareVendorNames(BuildOptions &Options, const SourceFile &File, const ParsedFile &Failed) {
   const std::string Before = Options.Preamble;
-  if (Vendors)
-    Options.Preamble += "#include <vendor-builtins.h>\n";
-  Options.FakesFunctions |= !Intrinsics.empty();
-  for (const std::string &Name : Intrinsics)
-    Options.Preamble +=
-        fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
-                    "uint {0}(int, ...);\n#define {1}(...) {0}(0, ##__VA_ARGS__)\n",
-                    Name.substr(strlen("__builtin_")), Name);
+  const auto Add = [&](const std::string &Code) {
+    if (!StringRef(Options.Preamble).contains(Code))
+      Options.Preamble += Code;
+  };
+  const std::string Header = "#include <vendor-builtins.h>\n";
+  if (!Failed.Clues.empty() && StringRef(File.Text).contains("cl_qcom_extra_vector_types") &&
+      !StringRef(Options.Preamble).contains(Header))
+    Add("#define KL_WIDE_VECTORS\n" + Header);
+  for (const Clue &Each : Failed.Clues) {
+    if (isUnknownName(Each) && isVendorBuiltin(Each.Subject))
+      Add(Header);
+    if (isUnknownName(Each) && Each.Subject.starts_with("__builtin_amdgcn_")) {
+      Options.FakesFunctions = true;
+      Add(fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
+                      "uint {0}(int, ...);\n#define {1}(...) {0}(0, ##__VA_ARGS__)\n",
+                      Each.Subject.substr(strlen("__builtin_")), Each.Subject));
+    }
+  }
   return Options.Preamble != Before;
 }
-
-} // namespace
 
 Recovered parseAndRecover(const SourceFile &File, BuildOptions Options, bool Guessing) {
   if (Options.Standard.empty() && StringRef(File.Path).ends_with_insensitive(".clcpp"))
@@ -58,11 +60,11 @@ Recovered parseAndRecover(const SourceFile &File, BuildOptions Options, bool Gue
       Options = std::move(Wider);
     }
   }
-  if (widen(Options, *Strict))
+  if (declareVendorNames(Options, File, *Strict))
     Strict = std::make_unique<ParsedFile>(File, Options);
   if (Strict->Clues.empty() || !Guessing)
-    return {std::move(Strict), std::move(Options)};
-  return guess(File, std::move(Options), std::move(Strict));
+    return {std::move(Strict), Options, {Options}};
+  return guess(File, {std::move(Options)}, std::move(Strict));
 }
 
 } // namespace kernlint

@@ -16,6 +16,8 @@ struct Choice {
   /// The option that would say so: "-DTILE=16".
   std::string Supply;
   BuildOptions Adds;
+  /// A host says so, and is not known to say anything but what the other stated choices do.
+  bool Stated = false;
 };
 
 struct Unknown {
@@ -27,6 +29,10 @@ struct Unknown {
   /// Variables of this type, whose errors may be its fault.
   std::set<std::string> Typed;
   size_t Chosen = 0;
+  /// An #if needs it defined, and its uses have yet to show as what.
+  bool Open = false;
+  /// It is set in order to look at an #if arm, and so is no guess.
+  bool Selected = false;
 };
 
 /// A token that reached the parser. Its text lives as long as the parse.
@@ -35,37 +41,19 @@ struct Word {
   bool IsName = false;
   /// A keyword or a typedef that names a type.
   bool IsType = false;
+  bool StartsLine = false;
+  bool InBraces = false;
 };
 
 /// What a name may stand for, from its uses at these places.
 Unknown inferFromUses(const std::string &Name, llvm::ArrayRef<Word> Words,
                       llvm::ArrayRef<size_t> Uses);
 
+/// Whether it stands where a host splices in arguments, members or statements.
+bool isSplice(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses);
 bool mustBeMacro(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses);
 
 /// Defines a macro; an empty value is shown as "empty".
 Choice macroChoice(const std::string &Name, const std::string &Value);
-
-/// Folders of the project in which this include would be found, nearest first.
-std::vector<std::string> foldersHolding(const std::string &Include, const std::string &Includer);
-
-/// Kernel files and headers beside this one.
-class Neighbours {
-public:
-  explicit Neighbours(std::string Path) : Path(std::move(Path)) {}
-  /// Those that seem to define the name. One with kernels of its own lends no constants.
-  std::vector<std::string> defining(const std::string &Name);
-
-private:
-  struct File {
-    std::string Path;
-    std::string Text;
-    bool HasKernels = false;
-  };
-  void read();
-
-  std::string Path;
-  std::optional<std::vector<File>> Files;
-};
 
 } // namespace kernlint

@@ -1,6 +1,8 @@
 // Reads what an unknown name is from the tokens around it, since Clang's tree has given up there.
 #include "Recovery/Unknowns.h"
 
+#include "kernlint/Host/Tokens.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -49,6 +51,8 @@ public:
       : Name(Name), Lower(StringRef(Name).lower()), Words(Words), Uses(Uses) {}
 
   Unknown run() && {
+    if (isSplice())
+      splice();
     if (anyUse(&Reader::wrapsCode))
       passOn();
     if (anyUse(&Reader::qualifies))
@@ -69,13 +73,43 @@ public:
 
   /// Whether a use is one that only a macro can have, though Clang would not call it unknown.
   bool mustBeMacro() const {
-    return anyUse([&](size_t At) {
+    return isSplice() || anyUse([&](size_t At) {
       return wrapsCode(At) || ((at(At - 1).IsType || is(At - 1, {"*"})) && at(At + 1).IsName &&
                                is(At + 2, {"(", ",", ")"}));
     });
   }
 
+  bool isSplice() const {
+    return !Uses.empty() && llvm::all_of(Uses, [&](size_t At) {
+      return standsAlone(At) || followsParameter(At);
+    });
+  }
+
 private:
+  /// It makes up a line of a body, with no semicolon.
+  bool standsAlone(size_t At) const {
+    const size_t Next = is(At + 1, {"("}) ? after(At + 1) : At + 1;
+    const bool Follows = startsStatement(At) || is(At - 1, {")"}) || shouts(at(At - 1).Text);
+    return at(At).InBraces && at(At).StartsLine && Follows && at(Next).StartsLine &&
+           (is(Next, {"}"}) || isWordByte(at(Next).Text.front())) &&
+           (Next > At + 1 || !is(Next, {"}"}) || !is(At - 1, {"{"}) || !is(At - 2, {"="}));
+  }
+  bool followsParameter(size_t At) const {
+    const bool Typed = at(At - 2).IsType || is(At - 2, {"*", "restrict"}) ||
+                       (at(At - 2).IsName && !shouts(at(At - 2).Text));
+    return !at(At).InBraces && is(At + 1, {")", ","}) && at(At - 1).IsName &&
+           !shouts(at(At - 1).Text) && Typed;
+  }
+  void splice() {
+    const std::string Barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
+    if (is(Uses.front() + 1, {"("}))
+      return declare("a macro that leaves nothing", fmt::format("#define {}(...)", Name));
+    if (named({"barrier", "sync"}))
+      define({Barrier});
+    define({""});
+    Result.Rivals = {macroChoice(Name, at(Uses.front()).InBraces ? Barrier : "")};
+  }
+
   bool wrapsCode(size_t At) const {
     for (size_t I = At + 2, End = is(At + 1, {"("}) ? after(At + 1) : 0; I < End; ++I)
       if (is(I, {";", "{"}))
@@ -95,6 +129,13 @@ private:
   bool is(size_t I, Texts Any) const { return llvm::is_contained(Any, at(I).Text); }
   bool named(Texts Parts) const {
     return llvm::any_of(Parts, [&](StringRef Part) { return StringRef(Lower).contains(Part); });
+  }
+  /// As `named`, but only whole words count: "int" is in KeyInt and int_t, and not in Interp.
+  bool hasWord(Texts Any) const {
+    const std::string Snake = llvm::convertToSnakeFromCamelCase(Name);
+    return llvm::any_of(llvm::split(Snake, '_'), [&](StringRef Part) {
+      return llvm::is_contained(Any, Part.trim("$0123456789"));
+    });
   }
   template <typename Test> bool anyUse(Test Holds) const {
     return llvm::any_of(Uses, [&](size_t At) {
@@ -178,7 +219,7 @@ private:
   }
 
   /// The members that are picked from this type's variables, each with a declaration.
-  std::map<std::string, std::string> members() {
+  std::map<std::string, std::string> members(bool AllIntegers) {
     for (size_t At : Uses) {
       for (++At; isQualifier(At) || is(At, {"*"});)
         ++At;
@@ -196,7 +237,7 @@ private:
         continue;
       const std::string Member = at(Dot + 1).Text.str();
       const size_t End = is(Dot + 2, {"["}) ? after(Dot + 2) : Dot + 2;
-      if (needsInteger(At, End))
+      if (AllIntegers || needsInteger(At, End))
         Integers.insert(Member);
       const char *Type = is(End, {"."}) ? "float4" : Integers.contains(Member) ? "int" : "float";
       if (!Found[Member].starts_with("float4"))
@@ -206,17 +247,18 @@ private:
   }
 
   void type() {
-    const std::map<std::string, std::string> Members = members();
+    const std::map<std::string, std::string> Members = members(/*AllIntegers=*/false);
     if (!llvm::all_of(llvm::make_first_range(Members), isSwizzle))
-      declare("a struct with the members used",
-              fmt::format("typedef struct {{ {} }} {};",
-                          llvm::join(llvm::make_second_range(Members), " "), Name));
+      for (const auto &Each : {Members, members(/*AllIntegers=*/true)})
+        declare("a struct with the members used",
+                fmt::format("typedef struct {{ {} }} {};",
+                            llvm::join(llvm::make_second_range(Each), " "), Name));
     if (const std::string Spelled = spelledScalar(Lower); !Spelled.empty())
       define({Spelled});
     const std::string Base = named({"uint", "u32", "unsigned"}) ? "uint"
                              : named({"u64", "ulong"})          ? "ulong"
                              : named({"u8", "byte", "uchar"})   ? "uchar"
-                             : named({"int", "ind", "idx", "size", "count"}) && !named({"point"})
+                             : hasWord({"int", "ind", "dim"}) || named({"index", "idx", "size", "count", "integer"})
                                  ? "int"
                                  : "float";
     const bool Flat = llvm::all_of(llvm::make_first_range(Members),
@@ -272,24 +314,52 @@ private:
   std::string usualNumber() const {
     const auto InBrackets = [&](size_t At) { return is(opener(At), {"["}); };
     const bool Sizes = anyUse([&](size_t At) {
-      return InBrackets(At) && (at(opener(At) - 2).IsType || is(opener(At) - 1, {"]"}));
+      return InBrackets(At) && (at(opener(At) - 2).IsType || at(opener(At) - 2).IsName || is(opener(At) - 1, {"]"}));
     });
     const bool Square = anyUse([&](size_t At) {
       return (InBrackets(At) && (is(opener(At) - 1, {"]"}) || is(after(opener(At)), {"["}))) ||
              (is(At + 1, {"*"}) && is(At + 2, {Name})) ||
              (within(At, {"reqd_work_group_size"}) && !is(opener(At) + 3, {"1"}));
     });
-    if (anyUse([&](size_t At) { return is(At - 2, {"if"}) && is(At + 1, {")"}); }))
+    // Labels have to differ from each other.
+    for (const size_t At : Uses)
+      if (is(At - 1, {"case"}))
+        return std::to_string(llvm::count_if(Words.take_front(At), [](const Word &Each) {
+          return Each.Text == "case";
+        }));
+    if (anyUse([&](size_t At) { return (is(At - 2, {"if"}) && is(At + 1, {")"})) || (is(At + 1, {"?"}) && is(At - 1, {"(", "="})); }))
+      return "1";
+    if (named({"zero"}) || hasWord({"init"}))
+      return "0";
+    if (hasWord({"one", "is", "use", "has", "dilation"}) ||
+        (hasWord({"stride"}) && hasWord({"width", "height"})))
+      return "1";
+    if (!Sizes && hasWord({"filter", "ker", "kernel"}))
+      return "3";
+    // The least index that any array of several has.
+    if (!Sizes && anyUse([&](size_t At) { return is(At - 1, {"["}) && is(At + 1, {"]"}); }))
       return "1";
     if (named({"radius", "box", "edge", "chan", "vec", "unroll", "cn"}))
       return "4";
     if (Square || named({"tile"}))
       return "16";
+    // One factor of an array's size.
+    if (Sizes && anyUse([&](size_t At) {
+          const size_t Other = is(At - 1, {"*"}) ? At - 2 : is(At + 1, {"*"}) ? At + 2 : At;
+          return InBrackets(At) && Other != At && at(Other).Text.size() > 1;
+        }))
+      return "8";
     if (Sizes || named({"group", "wg", "local", "block", "thread"}))
       return "64";
-    if (anyUse([&](size_t At) { return is(At - 1, {"<", ">=", "<="}) && within(At, {"if"}); }) ||
+    if (anyUse([&](size_t At) {
+          const size_t Operand = is(At - 1, {")"}) && at(At - 2).IsType ? At - 3 : At;
+          return is(Operand - 1, {"<", ">=", "<="}) && within(At, {"if"});
+        }) ||
         named({"width", "height", "size", "cols", "rows", "len"}))
       return "1024";
+    // What is divided up has to leave something.
+    if (anyUse([&](size_t At) { return is(At + 1, {"/", ">>"}) || is(At - 1, {"%"}); }))
+      return "64";
     return "4";
   }
 
@@ -339,6 +409,10 @@ private:
 Choice macroChoice(const std::string &Name, const std::string &Value) {
   const std::string Option = fmt::format("-D{}={}", Name, Value);
   return {fmt::format("'{}' is {}", Name, Value.empty() ? "empty" : Value), Option, {{Option}}};
+}
+
+bool isSplice(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses) {
+  return Reader(Name, Words, Uses.take_front(MostUses)).isSplice();
 }
 
 bool mustBeMacro(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses) {

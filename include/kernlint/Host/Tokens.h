@@ -30,6 +30,15 @@ inline bool isWordByte(char Byte) {
          Byte == '_' || Byte == '$';
 }
 
+/// Where the word stands alone in the text, at `From` or later; `npos` if nowhere.
+size_t findWord(std::string_view Text, std::string_view Word, size_t From = 0);
+
+/// Whether the text holds one of these, in any case. They are given in lower case.
+bool mentions(std::string_view Text, std::initializer_list<std::string_view> Parts);
+
+/// By its spelling, it is a macro or a placeholder.
+bool shouts(std::string_view Name);
+
 inline constexpr std::string_view Blanks = " \t\r\n\f\v";
 inline constexpr std::string_view ByteOrderMark = "\xEF\xBB\xBF";
 

@@ -1,6 +1,7 @@
-#include "HostTokens.h"
+#include "kernlint/Host/Tokens.h"
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 
 namespace kernlint {
@@ -103,6 +104,37 @@ private:
 
 std::vector<HostToken> hostTokens(std::string_view Text, bool Python) {
   return Scanner(Text, Python).run();
+}
+
+size_t findWord(std::string_view Text, std::string_view Word, size_t From) {
+  // memmem is several times quicker than find, and whole checkouts go through here.
+  while (From < Text.size() && !Word.empty()) {
+    const void *Found = memmem(Text.data() + From, Text.size() - From, Word.data(), Word.size());
+    if (!Found)
+      break;
+    const size_t At = static_cast<const char *>(Found) - Text.data();
+    From = At + Word.size();
+    if ((At == 0 || !isWordByte(Text[At - 1]) || Text.substr(0, At).ends_with("-D")) &&
+        (From == Text.size() || !isWordByte(Text[From])))
+      return At;
+  }
+  return Text.npos;
+}
+
+bool mentions(std::string_view Text, std::initializer_list<std::string_view> Parts) {
+  return std::ranges::any_of(Parts, [&](std::string_view Part) {
+    return !std::ranges::search(Text, Part, {}, [](char Byte) -> char {
+              return Byte >= 'A' && Byte <= 'Z' ? Byte | 32 : Byte;
+            }).empty();
+  });
+}
+
+bool shouts(std::string_view Name) {
+  const auto Has = [&](char First, char Last) {
+    return std::ranges::any_of(Name, [&](char Byte) { return Byte >= First && Byte <= Last; });
+  };
+  return Name.starts_with('$') ||
+         (Name.size() > 2 && !Has('a', 'z') && Has('A', 'Z') && Name[0] > '9');
 }
 
 } // namespace kernlint

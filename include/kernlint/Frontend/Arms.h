@@ -1,0 +1,37 @@
+// Compiles the #if arms of a file that its first build left out.
+//
+// An arm counts if a host could select it: with -D, on macros that neither the file, the user nor
+// the target defines. Each is built with as few changes as reach it, so choices are not multiplied.
+#pragma once
+
+#include "kernlint/Frontend/Program.h"
+
+namespace kernlint {
+
+struct ArmBuild {
+  std::unique_ptr<Program> Compiled;
+  /// The options that select it: "-DSTAGED -DTAPS=3".
+  std::string Selection;
+  /// The arm's directive.
+  SourceRange Range;
+  /// The kernels whose code no earlier build had. There is at least one.
+  std::vector<const Kernel *> Changed;
+};
+
+class ArmTour {
+public:
+  /// `First` has no errors. Both outlive the tour.
+  ArmTour(const SourceFile &File, const Program &First);
+  ~ArmTour();
+
+  /// Empty once every arm is done, or the budget is spent.
+  std::optional<ArmBuild> next();
+  /// After that: sentences about the arms that could not be analysed.
+  std::vector<std::string> limits() const;
+
+private:
+  struct State;
+  std::unique_ptr<State> Self;
+};
+
+} // namespace kernlint
