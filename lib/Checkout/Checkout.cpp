@@ -15,8 +15,11 @@ std::vector<size_t> mentionsOfFile(std::string_view Text, const std::string &Ste
   std::vector<size_t> Found;
   for (size_t At = 0; (At = Text.find(Stem, At + 1)) != Text.npos;) {
     const std::string_view After = Text.substr(At + Stem.size());
-    const bool Quoted = (Text[At - 1] == '"' || Text[At - 1] == '\'') && After.starts_with(Text[At - 1]);
-    const bool Embedded = mentions(After.substr(0, 7), {"_cl_", "_cl,", "_cl)", "_ocl", "_src", "_source"}) && After[0] == '_';
+    const bool Quoted =
+        (Text[At - 1] == '"' || Text[At - 1] == '\'') && After.starts_with(Text[At - 1]);
+    const bool Embedded =
+        mentions(After.substr(0, 7), {"_cl_", "_cl,", "_cl)", "_ocl", "_src", "_source"}) &&
+        After[0] == '_';
     if (!isWordByte(Text[At - 1]) && (Quoted || Embedded || After.starts_with(".cl") ||
                                       After.starts_with(".opencl") || After.starts_with(".ocl")))
       Found.push_back(At);
@@ -32,12 +35,12 @@ bool isHeader(const std::string &Path) {
 }
 
 Checkout::Checkout(const SourceFile &Program)
-    : Self(std::make_unique<State>(
-          State{Program, realPath(Program.Path)})) {}
+    : Self(std::make_unique<State>(State{Program, realPath(Program.Path)})) {}
 
 Checkout::~Checkout() = default;
 
-std::vector<size_t> Checkout::State::mentionsIn(std::string_view Text, const std::vector<std::string> &Kernels) {
+std::vector<size_t> Checkout::State::mentionsIn(std::string_view Text,
+                                                const std::vector<std::string> &Kernels) {
   std::vector<size_t> Found;
   if (Program.Stretches.empty())
     Found = mentionsOfFile(Text, std::filesystem::path(Program.Path).stem());
@@ -62,10 +65,11 @@ std::vector<Checkout::State::Host> &Checkout::State::hosts() {
     const std::string &Text = tree().textOf(Each);
     if (Each.Is == FileKind::OpenCl || Text.empty())
       continue;
-    Hosts->push_back({&Each, mentionsIn(Text, Kernels),
-                      mayDefineMacros(Text, Each.Is == FileKind::Python)});
+    Hosts->push_back(
+        {&Each, mentionsIn(Text, Kernels), mayDefineMacros(Text, Each.Is == FileKind::Python)});
     if (Each.Path == RealPath)
-      Hosts->back().Mentions.push_back(Program.Stretches.empty() ? 0 : Program.originOf(0).OriginOffset);
+      Hosts->back().Mentions.push_back(
+          Program.Stretches.empty() ? 0 : Program.originOf(0).OriginOffset);
   }
   std::ranges::stable_partition(*Hosts, [](const Host &Each) { return !Each.Mentions.empty(); });
   return *Hosts;

@@ -87,11 +87,11 @@ std::vector<Lender> Checkout::lendersOf(const std::string &Name) {
   return {Best.begin(), std::ranges::next(Best.begin(), MostAnswers, Best.end())};
 }
 
-std::optional<std::string> Checkout::original() {
-  const std::vector<std::string> Kernels = kernelsNamedIn(Self->Program.Text);
-  if (Kernels.empty() || Self->Program.Stretches.empty())
+std::optional<std::string> Checkout::originalOf(const SourceFile &Embedded) {
+  const std::vector<std::string> Kernels = kernelsNamedIn(Embedded.Text);
+  if (Kernels.empty())
     return std::nullopt;
-  const std::string Copy = tokensOf(Self->Program.Text);
+  const std::string Copy = tokensOf(Embedded.Text);
   for (Tree::File &Each : Self->tree().Sources)
     if (Each.Is == FileKind::OpenCl && Each.Path != Self->RealPath &&
         findWord(Self->tree().textOf(Each), Kernels.front()) != std::string::npos &&

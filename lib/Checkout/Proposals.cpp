@@ -16,17 +16,20 @@ std::vector<ProposedLaunch> Checkout::launchesOf(const KernelDeclaration &Kernel
       break;
     const std::string_view Text =
         Each.Is == FileKind::OpenCl ? std::string_view() : Self->tree().textOf(Each);
-    if (findWord(Text, Each.Is == FileKind::Python ? Kernel.Name : '"' + Kernel.Name + '"') == Text.npos)
+    if (findWord(Text, Each.Is == FileKind::Python ? Kernel.Name : '"' + Kernel.Name + '"') ==
+        Text.npos)
       continue;
     for (const HostLaunch &Seen : launchesIn(Self->valuesOf(Each), Kernel.Name)) {
       Farthest = Each.Distance;
       LaunchOptions Launch{.Global = Seen.Global, .Local = Seen.Local};
       for (const auto &[Position, Value] : Seen.Arguments) {
         using enum Parameter::Role;
-        const Parameter *Formal = Position < Kernel.Parameters.size() ? &Kernel.Parameters[Position] : nullptr;
+        const Parameter *Formal =
+            Position < Kernel.Parameters.size() ? &Kernel.Parameters[Position] : nullptr;
         const bool Whole = Value.find_first_of(".e") == Value.npos;
         if (Formal && Formal->Components == 1 &&
-            (Formal->Is == Float || (Whole && (Formal->Is == Signed || (Formal->Is == Unsigned && Value[0] != '-')))))
+            (Formal->Is == Float ||
+             (Whole && (Formal->Is == Signed || (Formal->Is == Unsigned && Value[0] != '-')))))
           Launch.Arguments[Formal->Name] = Value;
       }
       const auto Same = [&](const ProposedLaunch &Other) {

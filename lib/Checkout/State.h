@@ -9,7 +9,9 @@ namespace kernlint {
 /// Each answer costs a compile to try, and the likeliest come first.
 inline constexpr size_t MostAnswers = 4;
 
-inline bool has(std::string_view Text, std::string_view Part) { return Text.find(Part) != Text.npos; }
+inline bool has(std::string_view Text, std::string_view Part) {
+  return Text.find(Part) != Text.npos;
+}
 bool isHeader(const std::string &Path);
 
 /// What has been read so far.

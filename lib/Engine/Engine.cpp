@@ -9,13 +9,17 @@
 namespace kernlint {
 
 struct Compiled {
-  explicit Compiled(const Build &Of) : Of(Of), Code(Of->File, Of->Options, Of->Recover) {
+  explicit Compiled(const Build &Of)
+      : Compiled(Of, std::make_unique<Program>(Of->File, Of->Options, Of->Recover)) {}
+  Compiled(const Build &Of, std::unique_ptr<const Program> Made)
+      : Of(Of), Owned(std::move(Made)), Code(*Owned) {
     for (const Kernel &Each : Code.kernels())
       ByName.try_emplace(Each.Declared.Name, &Each);
   }
 
   const Build Of;
-  const Program Code;
+  const std::unique_ptr<const Program> Owned;
+  const Program &Code;
   llvm::StringMap<const Kernel *> ByName;
   /// Requests come kernel by kernel, so only the last is kept.
   std::shared_ptr<const Prepared> Last;
@@ -31,6 +35,12 @@ std::shared_ptr<Compiled> Engine::find(const Build &Wanted) {
 
 std::shared_ptr<const Program> Engine::compile(const Build &Wanted) {
   const std::shared_ptr<Compiled> Known = find(Wanted);
+  return {Known, &Known->Code};
+}
+
+std::shared_ptr<const Program> Engine::adopt(const Build &Of, std::unique_ptr<const Program> Code) {
+  const auto Known = std::make_shared<Compiled>(Of, std::move(Code));
+  Programs[Of] = Known;
   return {Known, &Known->Code};
 }
 

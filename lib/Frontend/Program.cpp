@@ -29,16 +29,19 @@ struct Program::State : Recovered {
 };
 
 Program::Program(const SourceFile &File, const BuildOptions &Options, bool Recover)
-    : Self(std::make_unique<State>(parseAndRecover(File, Options, Recover))) {
+    : Program(parseAndRecover(File, Options, Recover)) {}
+
+Program::Program(Recovered Found) : Self(std::make_unique<State>(std::move(Found))) {
+  const BuildOptions &Options = Self->Options;
   ParsedFile &Parsed = *Self->Parsed;
   if (Parsed.Errors.empty())
     Self->Code = emitKernels(Parsed, Self->Context);
   Self->Sources = mapToSource(Parsed, Self->Code);
 
   const clang::SourceManager &Sources = Parsed.Compiler->getSourceManager();
-  const bool Borrows = Self->Options.Preludes != Options.Preludes;
+  const bool Borrows = Options.Preludes != Self->Basis.Given.Preludes;
   FeatureFinder Features(*Parsed.Places, !Options.TargetLacks.empty() || Parsed.Seen.VendorCode ||
-                                             Self->Options.Preamble != Options.Preamble);
+                                             !Options.Preamble.empty());
   std::vector<llvm::Function *> Bodies;
   for (const auto &[Declaration, Body] : Self->Code.Kernels) {
     // A neighbour that was borrowed for its helpers is linted in its own right.
@@ -61,6 +64,7 @@ const std::vector<CompilerMessage> &Program::errors() const { return parsed().Er
 const std::vector<Kernel> &Program::kernels() const { return Self->Kernels; }
 const SourceMap &Program::sources() const { return *Self->Sources; }
 const ParsedFile &Program::parsed() const { return *Self->Parsed; }
+const Recovered &Program::recovered() const { return *Self; }
 const BuildOptions &Program::options() const { return Self->Options; }
 const std::vector<Guess> &Program::guesses() const { return Self->Guesses; }
 const std::vector<Alternative> &Program::alternatives() const { return Self->Alternatives; }

@@ -21,9 +21,8 @@ constexpr int64_t LargestOperand = int64_t{1} << 31;
 
 #define KERNLINT_OPERATOR(MARK, BINDS, DEFINED)                                                    \
   Operator {                                                                                       \
-    #MARK, BINDS, [](int64_t A, int64_t B) {                                                       \
-      return (DEFINED) ? MaybeInteger(A MARK B) : std::nullopt;                                    \
-    }                                                                                              \
+    #MARK, BINDS,                                                                                  \
+        [](int64_t A, int64_t B) { return (DEFINED) ? MaybeInteger(A MARK B) : std::nullopt; }     \
   }
 constexpr std::array Operators = {
     KERNLINT_OPERATOR(||, 1, true),

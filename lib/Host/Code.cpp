@@ -40,12 +40,11 @@ unsigned HostCode::lineOf(size_t I) const {
 std::vector<size_t> HostCode::placesOf(std::string_view Word) const {
   std::vector<size_t> Found;
   for (size_t At = 0; (At = findWord(Text, Word, At)) != Text.npos; At += Word.size()) {
-    const size_t I = std::ranges::partition_point(
-                         Tokens,
-                         [&](const HostToken &Each) {
-                           return offsetOf(Each.Text) + Each.Text.size() <= At;
-                         }) -
-                     Tokens.begin();
+    const size_t I =
+        std::ranges::partition_point(
+            Tokens,
+            [&](const HostToken &Each) { return offsetOf(Each.Text) + Each.Text.size() <= At; }) -
+        Tokens.begin();
     const bool InComment = I == Tokens.size() || offsetOf(text(I)) > At;
     if (!InComment && (Found.empty() || Found.back() != I))
       Found.push_back(I);

@@ -84,8 +84,9 @@ private:
     else if (Code.Python && Code.text(At + 1) == ":")
       addPair(At, At + 2, Holder, Parameters);
     else if (Code.text(At + 1) == "," && Code.Opener[At] + 1 == At &&
-             Code.listIn(At - 1).size() == 2 && 
-             (speaksOfMacros(Holder) || (Code.text(At - 2) != "=" && !Code.isWord(At - 2) && !shouts(Code.Tokens[At + 2].Content))))
+             Code.listIn(At - 1).size() == 2 &&
+             (speaksOfMacros(Holder) || (Code.text(At - 2) != "=" && !Code.isWord(At - 2) &&
+                                         !shouts(Code.Tokens[At + 2].Content))))
       addPair(At, At + 2, Holder, Parameters);
   }
 
@@ -96,8 +97,8 @@ private:
   /// The strings in the span, with what is spliced between them.
   std::string joined(TokenSpan Span) {
     std::string Text;
-    for (size_t I = Span.First; I < Span.End && Code.text(I) != "%" && Code.text(I) != "." &&
-                                Code.text(I) != ":";) {
+    for (size_t I = Span.First;
+         I < Span.End && Code.text(I) != "%" && Code.text(I) != "." && Code.text(I) != ":";) {
       if (Code.Tokens[I].InDirective && !Code.Tokens[Span.First].InDirective) {
         ++I;
       } else if (Code.isString(I)) {
@@ -106,7 +107,8 @@ private:
         I += joinerAt(I);
       } else {
         const size_t First = I;
-        while (I < Span.End && !Code.isString(I) && !joinerAt(I) && (I == First || !Code.Tokens[I].StartsLine || !Code.Tokens[I].InDirective))
+        while (I < Span.End && !Code.isString(I) && !joinerAt(I) &&
+               (I == First || !Code.Tokens[I].StartsLine || !Code.Tokens[I].InDirective))
           I = std::max(I, Code.Closer[I]) + 1;
         Text += Code.text(I - 1) == "endl"
                     ? "\n"
@@ -132,7 +134,8 @@ private:
   }
 
   /// `Blank` is one such as %d or {size}, and `Before` the format up to it.
-  std::optional<std::string> filled(std::string_view Blank, std::string_view Before, size_t Format) {
+  std::optional<std::string> filled(std::string_view Blank, std::string_view Before,
+                                    size_t Format) {
     const std::string_view Inside = Blank.substr(1, Blank.find_first_of(":!}") - 1);
     if (Blank[0] == '{' && !Inside.empty()) {
       const std::optional<TokenSpan> Set =

@@ -178,8 +178,8 @@ private:
   std::vector<TokenSpan> withElementsSet(std::vector<TokenSpan> Sides, size_t From, size_t Use,
                                          HostValues::Path Taken) {
     const std::vector<size_t> &Mentions = Host.placesOf(Code.text(Use));
-    for (auto Next = std::ranges::lower_bound(Mentions, From); Next != Mentions.end() && *Next < Use;
-         ++Next) {
+    for (auto Next = std::ranges::lower_bound(Mentions, From);
+         Next != Mentions.end() && *Next < Use; ++Next) {
       const size_t At = *Next;
       const MaybeInteger Side = integerIn(Code.text(At + 2));
       const size_t Block = Code.blockOf(At);
@@ -212,9 +212,10 @@ private:
     std::vector<TokenSpan> List = Code.listIn(Call + 1);
     const std::string_view Callee = Code.text(Call);
     // Where the global size stands, with the local one after it.
-    size_t Sizes = Callee == "clEnqueueNDRangeKernel"                                 ? 4
-                   : Callee == "enqueueNDRangeKernel" || Callee == "enqueue_nd_range_kernel" ? 2
-                                                                                      : List.size();
+    size_t Sizes = Callee == "clEnqueueNDRangeKernel" ? 4
+                   : Callee == "enqueueNDRangeKernel" || Callee == "enqueue_nd_range_kernel"
+                       ? 2
+                       : List.size();
     if (Callee == Handle && !List.empty()) {
       const size_t Skipped = Code.Python ? 3 : 1;
       for (size_t I = Skipped; I < List.size(); ++I)
@@ -252,7 +253,8 @@ private:
     std::optional<std::string> Text = Host.spelled(Value, Taken);
     if (Text && Text->ends_with('f'))
       Text->pop_back();
-    const bool IsNumber = Text && !Text->empty() && Text->find_first_not_of("0123456789.-e") == Text->npos;
+    const bool IsNumber =
+        Text && !Text->empty() && Text->find_first_not_of("0123456789.-e") == Text->npos;
     return IsNumber ? Text : std::nullopt;
   }
 

@@ -1,8 +1,8 @@
 // From what is written between quotes to the text that the driver gets.
 #pragma once
 
-#include "kernlint/Host/Tokens.h"
 #include "kernlint/Core/SourceFile.h"
+#include "kernlint/Host/Tokens.h"
 
 namespace kernlint {
 

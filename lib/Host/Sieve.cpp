@@ -1,6 +1,6 @@
 // Quick looks at a file that tell whether it is worth parsing.
-#include "kernlint/Host/Tokens.h"
 #include "kernlint/Host/Strings.h"
+#include "kernlint/Host/Tokens.h"
 
 #include <algorithm>
 #include <cctype>

@@ -112,8 +112,9 @@ MaybeInteger HostValues::variable(std::string_view Name, size_t Use, Path Taken)
     return std::nullopt;
   const std::optional<TokenSpan> Set = assigned(Name, Use, Taken);
   if (!Set)
-    return Elsewhere && Name.size() > 1 && Name[0] <= 'Z' && assignments(Name, Use).empty() ? Elsewhere(Name)
-                                                                       : std::nullopt;
+    return Elsewhere && Name.size() > 1 && Name[0] <= 'Z' && assignments(Name, Use).empty()
+               ? Elsewhere(Name)
+               : std::nullopt;
   ++Depth;
   const MaybeInteger Value = integer(*Set, Taken);
   --Depth;

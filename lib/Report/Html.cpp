@@ -64,6 +64,9 @@ public:
         Out += fmt::format(
             "<p class=faint>{}: {}</p>\n", escaped(File.Path),
             escaped(File.Status == FileStatus::Failed ? File.Reason : describeGuesses(File)));
+    for (const FileResult &File : Run.Files)
+      for (const std::string &Limit : File.Limits)
+        Out += fmt::format("<p class=faint>{}: {}</p>\n", escaped(File.Path), escaped(Limit));
     for (const std::string &Remark : Run.Remarks)
       Out += fmt::format("<p class=faint>{}</p>\n", escaped(Remark));
     Out += ranking();

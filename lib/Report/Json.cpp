@@ -194,6 +194,8 @@ std::string printJson(const RunResult &Run, const PrintOptions &Options) {
       Files.back()["guesses"] = listOf(File.Guesses);
     if (!File.CompiledOut.empty())
       Files.back()["compiled_out"] = File.CompiledOut;
+    if (!File.Limits.empty())
+      Files.back()["limits"] = File.Limits;
     if (!File.Unfinished.empty())
       Files.back()["unfinished"] = File.Unfinished;
     for (const KernelSummary &Each : File.Kernels)

@@ -2,6 +2,7 @@
 
 #include "Doubts.h"
 #include "Summary.h"
+#include "kernlint/Core/Error.h"
 #include "kernlint/Project/Launches.h"
 #include "kernlint/Rewrite/Rewrite.h"
 #include "kernlint/Rules/Check.h"
@@ -43,18 +44,51 @@ std::vector<Finding> judge(const AnalysedKernel &Subject, const Selection &Rules
 }
 
 BuildReview::BuildReview(Engine &Analyser, const Build &Of, const Variant &Built,
-                         const LintOptions &Options, FileResult &Result)
-    : Analyser(Analyser), Of(Of), Built(Built), Options(Options), Result(Result),
+                         const LintOptions &Options, FileResult &Result, const ArmBuild *Arm)
+    : Analyser(Analyser), Of(Of), Built(Built), Options(Options), Result(Result), Arm(Arm),
       Compiled(Analyser.compile(Of)), Comments(Compiled->directives()) {
-  addOnce(Result.Guesses, Compiled->guesses());
+  if (!Arm || !Arm->Added.empty())
+    addOnce(Result.Guesses, Compiled->guesses());
   addOnce(Result.CompiledOut, Compiled->compiledOut());
   for (const Kernel &Each : Compiled->kernels())
-    reviewKernel(Each.Declared);
+    if (!Arm || std::ranges::count(Arm->Changed, &Each))
+      reviewKernel(Each.Declared);
+}
+
+void BuildReview::reviewArms() {
+  ArmTour Tour(Of->File, *Compiled);
+  while (std::optional<ArmBuild> Next = Tour.next()) {
+    const Build Other({Of->File, Next->Compiled->options(), Of->Target});
+    const std::shared_ptr<const Program> Held = Analyser.adopt(Other, std::move(Next->Compiled));
+    addOnce(Result.Includes, Held->includes());
+    try {
+      BuildReview(Analyser, Other, Built, Options, Result, &*Next).conclude();
+    } catch (const Error &Misfit) {
+      addOnce(Result.Limits, {fmt::format("1 #if arm not analysed, since {}: line {} ({})",
+                                          Misfit.what(), Next->Range.Line, Next->Selection)});
+    }
+  }
+  addOnce(Result.Limits, Tour.limits());
+}
+
+/// No host is known to select the arm, so that is one more assumption.
+void BuildReview::placeInArm(std::vector<Finding> &Findings) const {
+  for (Finding &Each : Findings) {
+    Each.Level = std::min(Each.Level, Severity::Warning);
+    Each.RestsOn = std::max(Each.RestsOn, Basis::Assumed);
+    Each.note("when built with " + Arm->Selection, Arm->Range);
+  }
+  std::erase_if(Findings, [&](const Finding &Each) {
+    return std::ranges::any_of(Result.Findings, [&](const Finding &Known) {
+      return Known.Rule == Each.Rule && Known.Range == Each.Range && Known.Target == Each.Target &&
+             Known.Level >= Each.Level;
+    });
+  });
 }
 
 Signature &BuildReview::signatureOf(const KernelDeclaration &Declared) {
   const auto Known = std::ranges::find_if(Result.Declared, [&](const Signature &Each) {
-    return Each.Name == Declared.Name && Each.Range == Declared.Range;
+    return Each.Name == Declared.Name && (Arm || Each.Range == Declared.Range);
   });
   if (Known != Result.Declared.end())
     return *Known;
@@ -71,7 +105,8 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
       (!Options.Kernels.empty() && !std::ranges::count(Options.Kernels, Named.Name)))
     return;
   Named.Analyzed = true;
-  Named.Guessed |= !Compiled->guesses().empty();
+  const bool IsFirst = !Arm || Arm->Added.contains(Named.Name);
+  Named.Guessed |= IsFirst && !Compiled->guesses().empty();
   for (size_t I = 0; I < Launches.size(); ++I) {
     const AnalysedKernel Subject = Analyser.analyse({Of, Declared.Name, Launches[I].Launch});
     if (!Options.Dump.empty())
@@ -80,16 +115,17 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
         JudgedKernel{Subject.Asked, Subject.Facts.Run, Built.Name, judge(Subject, Options.Rules)});
     if (Launches.size() > 1)
       Added.Case += fmt::format("{}launch {}", Added.Case.empty() ? "" : ", ", I + 1);
-    if (Options.OfferFixes)
+    // An edit is checked only in the first build.
+    if (Options.OfferFixes && !Arm)
       offerFixes(Added.Findings, Subject.Facts, *Compiled, Of->File);
-    if (Options.Summarize)
+    if (Options.Summarize && IsFirst)
       Added.Summary = summarize(Subject, Added.Case, Options.Itemize);
     if (Of->Target == Options.Targets.front())
       Named.RecordedSeconds += Subject.Time.Seconds * static_cast<double>(Launches[I].Recorded);
   }
 }
 
-void BuildReview::conclude() && {
+void BuildReview::conclude() {
   std::vector<Finding> Findings;
   for (auto &[Asked, Run, Case, Found, Summary] : Kernels) {
     std::erase_if(Found, [&](const Finding &Each) { return !runs(Each.Rule); });
@@ -109,6 +145,8 @@ void BuildReview::conclude() && {
       Result.Kernels.push_back(std::move(*Summary));
   }
   mergeByMacro(Findings, Compiled->kernels());
+  if (Arm)
+    placeInArm(Findings);
   addCommentFindings(Findings);
   for (Finding &Each : Findings) {
     Each.SourceLine = Compiled->lineAt(Each.Range);
@@ -125,7 +163,7 @@ void BuildReview::conclude() && {
 void BuildReview::addCommentFindings(std::vector<Finding> &Findings) {
   std::vector<Finding> Own = Comments.Faults;
   // A comment in a header, or in a kernel that was left out, may be needed elsewhere.
-  if (Options.Kernels.empty() && !Options.OnlyRecorded && !Compiled->kernels().empty())
+  if (!Arm && Options.Kernels.empty() && !Options.OnlyRecorded && !Compiled->kernels().empty())
     for (Finding &Each : Comments.unused([&](const std::string &Rule) { return runs(Rule); }))
       if (Each.Range.File == Of->File.Path)
         Own.push_back(std::move(Each));

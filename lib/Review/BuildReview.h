@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernlint/Frontend/Arms.h"
 #include "kernlint/Project/Directives.h"
 #include "kernlint/Review/FileReview.h"
 
@@ -8,12 +9,15 @@ namespace kernlint {
 /// One variant of one program on one target.
 class BuildReview {
 public:
-  /// Judges every kernel. What is known of the file itself goes into `Result` at once.
+  /// Judges every kernel. What is known of the file itself goes into `Result` at once. For an
+  /// `Arm`, it judges only the kernels that the arm changes.
   BuildReview(Engine &Analyser, const Build &Of, const Variant &Built, const LintOptions &Options,
-              FileResult &Result);
+              FileResult &Result, const ArmBuild *Arm = nullptr);
 
   /// Settles the kernels' findings, and adds them to the result.
-  void conclude() &&;
+  void conclude();
+  /// Then: does the same for each #if arm that this build left out.
+  void reviewArms();
 
   std::vector<JudgedKernel> Kernels;
 
@@ -23,6 +27,7 @@ private:
   }
   Signature &signatureOf(const KernelDeclaration &Declared);
   void reviewKernel(const KernelDeclaration &Declared);
+  void placeInArm(std::vector<Finding> &Findings) const;
   void addCommentFindings(std::vector<Finding> &Findings);
   void keepSources(const std::vector<Finding> &Findings);
 
@@ -31,6 +36,7 @@ private:
   const Variant &Built;
   const LintOptions &Options;
   FileResult &Result;
+  const ArmBuild *Arm;
   const std::shared_ptr<const Program> Compiled;
   Directives Comments;
 };

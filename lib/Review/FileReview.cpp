@@ -1,5 +1,6 @@
 #include "BuildReview.h"
 
+#include "kernlint/Checkout/Checkout.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Host/Strings.h"
 
@@ -47,7 +48,8 @@ void settleStatus(FileResult &Result) {
     return;
   if (Result.Declared.empty()) {
     Result.Status = FileStatus::Skipped;
-    Result.Reason = !Result.Unfinished.empty()    ? "its kernels are put together as the host runs"
+    Result.Reason = !Result.Reason.empty()        ? Result.Reason
+                    : !Result.Unfinished.empty()  ? "its kernels are put together as the host runs"
                     : !Result.CompiledOut.empty() ? "its kernels are compiled out by an #if"
                                                   : "it holds no kernel";
   } else if (!Result.Guesses.empty()) {
@@ -65,13 +67,30 @@ FileReview::FileReview(Engine &Analyser, const SourceFile &File, const LintOptio
     : Analyser(Analyser), Options(Options), Named(Named),
       Programs(File.Stretches.empty() ? programsIn(File) : std::vector{File}),
       Variants(Options.Variants.empty() ? std::vector<Variant>(1) : Options.Variants),
-      Result{.Path = File.Path} {}
+      Result{.Path = File.Path} {
+  if (!File.Stretches.empty() || Programs.empty() || Programs.front().Stretches.empty())
+    return;
+  Checkout Project(File);
+  std::vector<std::string> Originals;
+  std::erase_if(Programs, [&](const SourceFile &Each) {
+    const std::optional<std::string> Original = Project.originalOf(Each);
+    if (Original)
+      Originals.push_back(fmt::format("'{}'", *Original));
+    return Original.has_value();
+  });
+  if (Programs.empty())
+    Result.Reason = "it is a copy of " + listed(Originals);
+}
 
 FileReview::~FileReview() = default;
 
 std::vector<JudgedKernel> *FileReview::next() {
-  if (Current)
-    std::move(*std::exchange(Current, nullptr)).conclude();
+  if (const std::unique_ptr<BuildReview> Done = std::move(Current)) {
+    Done->conclude();
+    // Variants and recordings say which builds there are.
+    if (Options.Recover && Options.Variants.empty())
+      Done->reviewArms();
+  }
   const size_t Targets = Options.Targets.size();
   for (;; ++Started) {
     if (Started % Targets == 0)

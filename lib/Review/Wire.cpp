@@ -37,8 +37,8 @@ KERNLINT_MEMBERS(KernelSummary, Name, Target, Range, Run, StandIns, Limits, Oper
                  Ran, Case, Model, Lines, GranuleBytes, Banks)
 KERNLINT_MEMBERS(Signature, Name, Range, Analyzed, Guessed, RecordedSeconds, Scalars, Pointers)
 KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels, Guesses,
-                 CompiledOut, Unfinished, Includes, UsedSuppressions, Sources, Unjudged, Errors,
-                 Accepted)
+                 CompiledOut, Unfinished, Limits, Includes, UsedSuppressions, Sources, Unjudged,
+                 Errors, Accepted)
 
 std::string pack(const FileResult &Result) { return toBytes(Result); }
 

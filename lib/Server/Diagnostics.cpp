@@ -79,6 +79,8 @@ Json diagnostics(const Document &Open, const Client &Editor) {
     AtTop(InformationLevel, describeGuesses(File));
   else if (File.Status == FileStatus::Failed && File.Errors.empty())
     AtTop(ErrorLevel, "the file could not be analysed: " + File.Reason);
+  for (const std::string &Limit : File.Limits)
+    AtTop(InformationLevel, Limit);
   return All;
 }
 

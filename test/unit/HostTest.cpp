@@ -16,8 +16,9 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 MaybeInteger valueOf(std::string_view Text) {
-  return evaluate(wordsOf(hostTokens(Text, false)),
-                  [](std::string_view Name) { return Name == "N" ? MaybeInteger(8) : std::nullopt; });
+  return evaluate(wordsOf(hostTokens(Text, false)), [](std::string_view Name) {
+    return Name == "N" ? MaybeInteger(8) : std::nullopt;
+  });
 }
 
 TEST(Arithmetic, FollowsC) {
@@ -46,29 +47,36 @@ std::vector<std::string> tiles(std::string_view Host, bool Python = false) {
 TEST(Definitions, ComeFromOptionsAndText) {
   EXPECT_THAT(tiles(R"(build("-DOTHER=1 -D TILE=12 -w");)"), ElementsAre("12"));
   EXPECT_THAT(tiles(R"(build("-DTILE");)"), ElementsAre("1"));
-  EXPECT_THAT(tiles(R"(s = "#define TILE(a,b) a * b\n" "#define X 1\n";)"), ElementsAre("(a,b)a * b"));
+  EXPECT_THAT(tiles(R"(s = "#define TILE(a,b) a * b\n" "#define X 1\n";)"),
+              ElementsAre("(a,b)a * b"));
   EXPECT_THAT(tiles(R"(s << "typedef float4 TILE;\n";)"), ElementsAre("float4"));
-  EXPECT_THAT(tiles("s = \"\"\n#if A\n\"\\n#define TILE 2\"\n#else\n\"\\n#define TILE 3\"\n#endif\n;"),
-              ElementsAre("2", "3"));
+  EXPECT_THAT(
+      tiles("s = \"\"\n#if A\n\"\\n#define TILE 2\"\n#else\n\"\\n#define TILE 3\"\n#endif\n;"),
+      ElementsAre("2", "3"));
 }
 
 TEST(Definitions, FollowConstants) {
-  EXPECT_THAT(tiles(R"(const int N = 6; void f() { o = "-DTILE=" + std::to_string(2 * N) + "u"; })"),
-              ElementsAre("12u"));
+  EXPECT_THAT(
+      tiles(R"(const int N = 6; void f() { o = "-DTILE=" + std::to_string(2 * N) + "u"; })"),
+      ElementsAre("12u"));
   EXPECT_THAT(tiles("#define N 12\nvoid f() { sprintf(o, \"-DA=%s -DTILE=%d\", a, N); }"),
               ElementsAre("12"));
   EXPECT_THAT(tiles(R"(o << "-DTILE=" << (wide ? 32 : 8);)"), ElementsAre("32", "8"));
-  EXPECT_THAT(tiles(R"(defines["TILE"] = wide ? "float4" : "float";)"), ElementsAre("float4", "float"));
-  EXPECT_THAT(tiles("void f() { const int TILE = 12; add(DefineValue(TILE)); }"), ElementsAre("12"));
+  EXPECT_THAT(tiles(R"(defines["TILE"] = wide ? "float4" : "float";)"),
+              ElementsAre("float4", "float"));
+  EXPECT_THAT(tiles("void f() { const int TILE = 12; add(DefineValue(TILE)); }"),
+              ElementsAre("12"));
   EXPECT_THAT(tiles("n = 12\np.build(f'-DTILE={n}')", true), ElementsAre("12"));
   EXPECT_THAT(tiles("p.build('-DA=%d -DTILE=%d' % (a, 12))", true), ElementsAre("12"));
-  EXPECT_THAT(tiles("compile(source, TILE=12)\nmacros = {'TILE': 4}", true), ElementsAre("12", "4"));
+  EXPECT_THAT(tiles("compile(source, TILE=12)\nmacros = {'TILE': 4}", true),
+              ElementsAre("12", "4"));
 }
 
 TEST(Definitions, AreUnknownWhereComputed) {
   EXPECT_THAT(tiles(R"(void f(int n) { o = "-DTILE=" + to_string(n); })"), ElementsAre("?"));
-  EXPECT_THAT(tiles(R"(void f() { int n = 1; while (n < m) n *= 2; o = "-DTILE=" + to_string(n); })"),
-              ElementsAre("?"));
+  EXPECT_THAT(
+      tiles(R"(void f() { int n = 1; while (n < m) n *= 2; o = "-DTILE=" + to_string(n); })"),
+      ElementsAre("?"));
   EXPECT_THAT(tiles(R"(void g() { int n = 4; } void f() { o = "-DTILE=" + to_string(n); })"),
               ElementsAre("?"));
   EXPECT_THAT(tiles("n = 4\ndef f(n):\n  p.build(f'-DTILE={n}')", true), ElementsAre("?"));
@@ -143,10 +151,12 @@ TEST(Launches, InCpp) {
 }
 
 TEST(Launches, InPython) {
-  EXPECT_THAT(launches("n = 4096\nprogram.blur(queue, (n,), (64,), a, np.int32(n), np.float32(0.5))", true),
-              ElementsAre("4096/64 1=4096 2=0.5"));
+  EXPECT_THAT(
+      launches("n = 4096\nprogram.blur(queue, (n,), (64,), a, np.int32(n), np.float32(0.5))", true),
+      ElementsAre("4096/64 1=4096 2=0.5"));
   EXPECT_THAT(launches("k = cl.Kernel(p, 'blur')\nk.set_args(a, np.int32(3))\n"
-                       "cl.enqueue_nd_range_kernel(q, k, (64, 64), None)", true),
+                       "cl.enqueue_nd_range_kernel(q, k, (64, 64), None)",
+                       true),
               ElementsAre("64x64/? 1=3"));
 }
 
@@ -167,13 +177,14 @@ TEST(Launches, KeepToTheBranchThatChoseTheKernel) {
 }
 
 TEST(Launches, NeedLiterals) {
-  for (const char *Host :
-       {R"(void f(size_t n) { k = clCreateKernel(p, "blur", 0); clEnqueueNDRangeKernel(q, k, 1, 0, &n, NULL, 0, 0, 0); })",
-        R"(void f() { k = clCreateKernel(p, "blur2", 0); size_t n = 8; clEnqueueNDRangeKernel(q, k, 1, 0, &n, &n, 0, 0, 0); })",
-        R"(void f() { k = clCreateKernel(p, "blur", 0); size_t n = 0; clEnqueueNDRangeKernel(q, k, 1, 0, &n, &n, 0, 0, 0); })",
-        R"(void f() { k = clCreateKernel(p, "blur", 0); size_t n = 1; while (n < m) n *= 2; clEnqueueNDRangeKernel(q, k, 1, 0, &n, &n, 0, 0, 0); })",
-        R"(void f() { k = clCreateKernel(p, "blur", 0); int n = 0; read(&n); k.setArg(0, n); k.setArg(1, p ? p->n : 0); run(k); })",
-        R"(puts("blur");)", R"(k = f("blur")", R"("blur")"})
+  for (
+      const char *Host :
+      {R"(void f(size_t n) { k = clCreateKernel(p, "blur", 0); clEnqueueNDRangeKernel(q, k, 1, 0, &n, NULL, 0, 0, 0); })",
+       R"(void f() { k = clCreateKernel(p, "blur2", 0); size_t n = 8; clEnqueueNDRangeKernel(q, k, 1, 0, &n, &n, 0, 0, 0); })",
+       R"(void f() { k = clCreateKernel(p, "blur", 0); size_t n = 0; clEnqueueNDRangeKernel(q, k, 1, 0, &n, &n, 0, 0, 0); })",
+       R"(void f() { k = clCreateKernel(p, "blur", 0); size_t n = 1; while (n < m) n *= 2; clEnqueueNDRangeKernel(q, k, 1, 0, &n, &n, 0, 0, 0); })",
+       R"(void f() { k = clCreateKernel(p, "blur", 0); int n = 0; read(&n); k.setArg(0, n); k.setArg(1, p ? p->n : 0); run(k); })",
+       R"(puts("blur");)", R"(k = f("blur")", R"("blur")"})
     EXPECT_THAT(launches(Host), IsEmpty()) << Host;
 }
 
@@ -198,7 +209,9 @@ TEST_F(InProject, LaunchesNameTheirArgumentsAndTheirHost) {
   using enum Parameter::Role;
   const std::vector<ProposedLaunch> Found =
       Checkout({write("kernels/blur.cl", Text), Text})
-          .launchesOf({.Name = "blur", .Parameters = {{"a", {}, Pointer}, {"n", {}, Unsigned}, {"step", {}, Signed}}});
+          .launchesOf(
+              {.Name = "blur",
+               .Parameters = {{"a", {}, Pointer}, {"n", {}, Unsigned}, {"step", {}, Signed}}});
   ASSERT_EQ(Found.size(), 1U);
   EXPECT_EQ(toString(*Found[0].Launch.Local), "64");
   EXPECT_THAT(Found[0].Launch.Arguments, ElementsAre(testing::Pair("n", "200")));

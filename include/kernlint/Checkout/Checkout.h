@@ -64,8 +64,8 @@ public:
 
   std::vector<ProposedLaunch> launchesOf(const KernelDeclaration &Kernel);
 
-  /// The kernel file that has the program's very tokens, if the program is a host's copy of one.
-  std::optional<std::string> original();
+  /// The kernel file that has the very tokens of this program, which lies in a host's strings.
+  std::optional<std::string> originalOf(const SourceFile &Embedded);
 
 private:
   struct State;

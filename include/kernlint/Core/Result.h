@@ -150,6 +150,8 @@ struct FileResult {
   /// Kernels that an #if leaves out, and those whose text the host has yet to finish.
   std::vector<std::string> CompiledOut;
   std::vector<std::string> Unfinished;
+  /// Sentences about other code that was not analysed.
+  std::vector<std::string> Limits;
   std::vector<std::string> Includes;
   /// A comment, and the name in it.
   std::vector<std::pair<SourceRange, std::string>> UsedSuppressions;

@@ -36,6 +36,8 @@ std::vector<std::string> stageNames();
 class Engine {
 public:
   std::shared_ptr<const Program> compile(const Build &Wanted);
+  /// Takes a program that was compiled elsewhere as that of this build.
+  std::shared_ptr<const Program> adopt(const Build &Of, std::unique_ptr<const Program> Code);
   /// Throws `Error` if there is no such kernel, or the launch does not fit it.
   AnalysedKernel analyse(const Request &Wanted);
 

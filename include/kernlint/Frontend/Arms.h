@@ -6,6 +6,8 @@
 
 #include "kernlint/Frontend/Program.h"
 
+#include <set>
+
 namespace kernlint {
 
 struct ArmBuild {
@@ -16,11 +18,13 @@ struct ArmBuild {
   SourceRange Range;
   /// The kernels whose code no earlier build had. There is at least one.
   std::vector<const Kernel *> Changed;
+  /// The names of those that no earlier build had at all.
+  std::set<std::string> Added;
 };
 
 class ArmTour {
 public:
-  /// `First` has no errors. Both outlive the tour.
+  /// `First` has no errors. The file outlives the tour.
   ArmTour(const SourceFile &File, const Program &First);
   ~ArmTour();
 

@@ -15,6 +15,7 @@ namespace kernlint {
 
 class SourceMap;
 struct ParsedFile;
+struct Recovered;
 
 struct CompilerMessage {
   SourceRange Range;
@@ -48,6 +49,7 @@ class Program {
 public:
   /// With `Recover`, what the file lacks is guessed.
   Program(const SourceFile &File, const BuildOptions &Options, bool Recover = false);
+  explicit Program(Recovered Found);
   ~Program();
 
   const std::vector<CompilerMessage> &errors() const;
@@ -55,6 +57,7 @@ public:
   const std::vector<Kernel> &kernels() const;
   const SourceMap &sources() const;
   const ParsedFile &parsed() const;
+  const Recovered &recovered() const;
 
   /// With the guesses.
   const BuildOptions &options() const;

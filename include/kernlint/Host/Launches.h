@@ -17,7 +17,8 @@ struct HostLaunch {
 };
 
 /// Follows the kernel from its name to the variable that holds it, and on to the calls that set its
-/// arguments and enqueue it: in OpenCL's C and C++ bindings, PyOpenCL, and wrappers that look alike.
+/// arguments and enqueue it: in OpenCL's C and C++ bindings, PyOpenCL, and wrappers that look
+/// alike.
 std::vector<HostLaunch> launchesIn(HostValues &Host, std::string_view Kernel);
 
 } // namespace kernlint

@@ -27,8 +27,8 @@ public:
   FileReview(Engine &Analyser, const SourceFile &File, const LintOptions &Options, bool Named);
   ~FileReview();
 
-  /// The kernels of the next build, or null. The caller may add to them until it asks again. Throws
-  /// `Error` on a bad option.
+  /// The kernels of the next build, or null; builds of #if arms are not shown. The caller may add
+  /// to them until it asks again. Throws `Error` on a bad option.
   std::vector<JudgedKernel> *next();
   FileResult finish() &&;
 
@@ -36,7 +36,7 @@ private:
   Engine &Analyser;
   const LintOptions &Options;
   const bool Named;
-  const std::vector<SourceFile> Programs;
+  std::vector<SourceFile> Programs;
   const std::vector<Variant> Variants;
   size_t Started = 0;
   size_t FirstSummary = 0;

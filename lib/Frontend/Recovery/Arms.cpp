@@ -57,13 +57,12 @@ struct ArmTour::State {
   };
 
   const SourceFile &File;
-  const Program &First;
   std::deque<Stop> Pending;
   std::vector<Stop> Failed;
   /// Arms, by their offsets.
   std::set<size_t> Planned;
   std::set<size_t> Compiled;
-  std::set<std::pair<std::string, size_t>> Analysed;
+  std::map<std::string, std::set<size_t>> Analysed;
   int64_t Budget = TourBudget;
 
   /// Notes the arms that this build took, and plans a build for each that it passed by.
@@ -71,7 +70,8 @@ struct ArmTour::State {
     const clang::CompilerInstance &Clang = *Built.Parsed->Compiler;
     const std::vector<Unknown> &Guessed = Built.Basis.Unknowns;
     const auto IsFree = [&](const std::string &Name, const Conditionals &In) {
-      if (const auto Known = std::ranges::find(Guessed, Name, &Unknown::Name); Known != Guessed.end())
+      if (const auto Known = std::ranges::find(Guessed, Name, &Unknown::Name);
+          Known != Guessed.end())
         return !Known->Selected && !isReserved(Name);
       return !isReserved(Name) && !In.defines(Name) &&
              !llvm::is_contained(Built.Options.Macros, "-U" + Name) &&
@@ -87,29 +87,32 @@ struct ArmTour::State {
           (Each.Parent && !Each.Parent->Taken) || !holdsCode(Each))
         continue;
       const std::vector<Setting> Settings = Choices.settingsFor(Each);
-      if (Settings.empty() || llvm::any_of(Settings, [&](const Setting &One) {
-            return contradictsHost(One, Guessed);
-          }))
+      if (Settings.empty() ||
+          llvm::any_of(Settings, [&](const Setting &One) { return contradictsHost(One, Guessed); }))
         continue;
       Stop Added{Each.Offset, Choices.placeOf(Each), Selection, Built.Basis};
       for (const Setting &One : Settings) {
         Added.Selection += (Added.Selection.empty() ? "" : " ") + One.option();
-        std::erase_if(Added.Start.Unknowns, [&](const Unknown &Old) { return Old.Name == One.Name; });
+        std::erase_if(Added.Start.Unknowns,
+                      [&](const Unknown &Old) { return Old.Name == One.Name; });
         Added.Start.Unknowns.emplace_back(One.asUnknown()).Selected = true;
       }
       Planned.insert(Each.Offset);
       // A kernel that nothing else would analyse is worth more than another form of one.
       const bool AddsKernel = !kernelsNamedIn(Each.Body).empty();
-      Pending.insert(AddsKernel ? Pending.begin() + WithKernels++ : Pending.end(), std::move(Added));
+      Pending.insert(AddsKernel ? Pending.begin() + WithKernels++ : Pending.end(),
+                     std::move(Added));
     }
   }
 
-  std::vector<const Kernel *> newKernels(const Program &Built) {
-    std::vector<const Kernel *> Found;
-    for (const Kernel &Each : Built.kernels())
-      if (Analysed.emplace(Each.Declared.Name, fingerprint(*Each.Code)).second)
-        Found.push_back(&Each);
-    return Found;
+  void noteKernels(const Program &Built, ArmBuild &Into) {
+    for (const Kernel &Each : Built.kernels()) {
+      std::set<size_t> &Forms = Analysed[Each.Declared.Name];
+      if (Forms.empty())
+        Into.Added.insert(Each.Declared.Name);
+      if (Forms.insert(fingerprint(*Each.Code)).second)
+        Into.Changed.push_back(&Each);
+    }
   }
 
   /// Null if it does not compile.
@@ -123,11 +126,11 @@ struct ArmTour::State {
 };
 
 ArmTour::ArmTour(const SourceFile &File, const Program &First)
-    : Self(std::make_unique<State>(State{File, First})) {
+    : Self(std::make_unique<State>(State{File})) {
   if (!First.parsed().Seen.Skipped.empty())
     Self->survey(First.recovered(), "");
-  if (!Self->Pending.empty())
-    Self->newKernels(First);
+  if (ArmBuild Base; !Self->Pending.empty())
+    Self->noteKernels(First, Base);
 }
 
 ArmTour::~ArmTour() = default;
@@ -141,7 +144,7 @@ std::optional<ArmBuild> ArmTour::next() {
     ArmBuild Made{Self->build(At), At.Selection, At.Range};
     if (Made.Compiled) {
       Self->survey(Made.Compiled->recovered(), At.Selection);
-      Made.Changed = Self->newKernels(*Made.Compiled);
+      Self->noteKernels(*Made.Compiled, Made);
     }
     // Guesses may have made it compile by leaving the arm out again.
     if (!Self->Compiled.contains(At.Offset))

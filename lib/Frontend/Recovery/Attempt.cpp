@@ -89,8 +89,9 @@ llvm::ArrayRef<size_t> Attempt::usesOf(StringRef Name) const {
 }
 
 bool Attempt::lacks(const std::string &Name) const {
-  return llvm::any_of(Parsed->Clues,
-                      [&](const Clue &Each) { return isUnknownName(Each) && Each.Subject == Name; }) ||
+  return llvm::any_of(
+             Parsed->Clues,
+             [&](const Clue &Each) { return isUnknownName(Each) && Each.Subject == Name; }) ||
          (shouts(Name) && mustBeMacro(Name, Words, usesOf(Name)));
 }
 

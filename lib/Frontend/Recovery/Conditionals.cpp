@@ -18,9 +18,10 @@ Unknown Setting::asUnknown() const {
   if (!Open)
     return {Name, {macroChoice(Name, std::to_string(*Value))}, {macroChoice(Name, "0")}};
   // Defined as itself, it is still an unknown name to the parser.
-  return {.Name = Name,
-          .Choices = {{fmt::format("'{}' is defined", Name), option(), macroChoice(Name, Name).Adds}},
-          .Open = true};
+  return {
+      .Name = Name,
+      .Choices = {{fmt::format("'{}' is defined", Name), option(), macroChoice(Name, Name).Adds}},
+      .Open = true};
 }
 
 /// The conditions on the way to one arm, over the free macros.
@@ -183,7 +184,8 @@ private:
       if (Value == Each.Was || holds())
         continue;
       Each.Value = Value;
-      Found.push_back({Name, Value, Value && !Each.Valued && File.InCode.contains(Name), !Each.Valued});
+      Found.push_back(
+          {Name, Value, Value && !Each.Valued && File.InCode.contains(Name), !Each.Valued});
     }
     return Found;
   }

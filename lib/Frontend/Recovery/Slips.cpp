@@ -25,7 +25,8 @@ bool isMisspelt(const std::string &Name, const Attempt &Made) {
   const Word &Next = Made.Words[Uses[0] + 1];
   if (Next.Text == "(")
     return llvm::any_of(std::array{"get_global_id", "get_local_id", "get_group_id",
-                                   "get_global_size", "get_local_size", "get_num_groups", "barrier"},
+                                   "get_global_size", "get_local_size", "get_num_groups",
+                                   "barrier"},
                         [&](const char *Known) { return isOneEditAway(Name, Known); });
   if (!inferFromUses(Name, Made.Words, Uses).Typed.empty())
     return false;

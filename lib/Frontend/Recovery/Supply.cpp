@@ -20,7 +20,8 @@ constexpr size_t MostTries = 3;
 Choice choiceOf(const std::string &Name, const Definition &Found) {
   std::string Value = *Found.Value;
   for (size_t At = 0; (At = Value.find('\n', At)) != Value.npos;)
-    Value.replace(At - (At > 0 && Value[At - 1] == '\\' ? 1 : 0), At > 0 && Value[At - 1] == '\\' ? 2 : 1, " ");
+    Value.replace(At - (At > 0 && Value[At - 1] == '\\' ? 1 : 0),
+                  At > 0 && Value[At - 1] == '\\' ? 2 : 1, " ");
   Choice Made = macroChoice(Name + Found.Parameters, Value);
   Made.What += fmt::format(" (as at {}:{})", Found.File, Found.Line);
   return Made;
@@ -145,7 +146,8 @@ bool Search::borrow(const std::string &Name, const std::string &Path) {
     const auto First = llvm::find_if(Tried.Parsed->Clues, Inside);
     const bool Broken = First != Tried.Parsed->Clues.end() && !isUnknownName(*First) &&
                         First->Id != clang::diag::err_pp_hash_error &&
-                        llvm::none_of(Tried.around(*First), [&](const std::string &Each) { return Tried.lacks(Each); });
+                        llvm::none_of(Tried.around(*First),
+                                      [&](const std::string &Each) { return Tried.lacks(Each); });
     return !Broken && llvm::none_of(Tried.Parsed->Clues, isMissingInclude) &&
            llvm::count_if(Tried.Hard, redefines) <= llvm::count_if(Before->Hard, redefines) &&
            llvm::count_if(unknownNames(Tried), [&](const std::string &Each) {
@@ -182,7 +184,8 @@ Unknown Search::infer(const std::string &Name) const {
   // A template's parameter is named as briefly as some typedef elsewhere may be.
   if (Name.size() > 2 && !Result.Typed.empty())
     if (const std::optional<TypeDeclaration> Type = Project.typeNamed(Name))
-      Better.push_back({fmt::format("'{}' is as in '{}'", Name, Type->File), "",
+      Better.push_back({fmt::format("'{}' is as in '{}'", Name, Type->File),
+                        "",
                         {.Preamble = Type->Code + '\n'}});
   if (Better.empty() && Result.Typed.empty() && shouts(Name))
     if (const std::optional<int64_t> Value = Project.constantNamed(Name))

@@ -74,15 +74,14 @@ public:
   /// Whether a use is one that only a macro can have, though Clang would not call it unknown.
   bool mustBeMacro() const {
     return isSplice() || anyUse([&](size_t At) {
-      return wrapsCode(At) || ((at(At - 1).IsType || is(At - 1, {"*"})) && at(At + 1).IsName &&
-                               is(At + 2, {"(", ",", ")"}));
-    });
+             return wrapsCode(At) || ((at(At - 1).IsType || is(At - 1, {"*"})) &&
+                                      at(At + 1).IsName && is(At + 2, {"(", ",", ")"}));
+           });
   }
 
   bool isSplice() const {
-    return !Uses.empty() && llvm::all_of(Uses, [&](size_t At) {
-      return standsAlone(At) || followsParameter(At);
-    });
+    return !Uses.empty() &&
+           llvm::all_of(Uses, [&](size_t At) { return standsAlone(At) || followsParameter(At); });
   }
 
 private:
@@ -102,12 +101,16 @@ private:
   }
   void splice() {
     const std::string Barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
-    if (is(Uses.front() + 1, {"("}))
-      return declare("a macro that leaves nothing", fmt::format("#define {}(...)", Name));
-    if (named({"barrier", "sync"}))
-      define({Barrier});
-    define({""});
-    Result.Rivals = {macroChoice(Name, at(Uses.front()).InBraces ? Barrier : "")};
+    if (is(Uses.front() + 1, {"("})) {
+      declare("a macro that leaves nothing", fmt::format("#define {}(...)", Name));
+    } else {
+      if (named({"barrier", "sync"}))
+        define({Barrier});
+      define({""});
+      Result.Rivals = {macroChoice(Name, at(Uses.front()).InBraces ? Barrier : "")};
+    }
+    for (Choice &Each : Result.Choices)
+      Each.Adds.FakesFunctions = true;
   }
 
   bool wrapsCode(size_t At) const {
@@ -255,12 +258,13 @@ private:
                             llvm::join(llvm::make_second_range(Each), " "), Name));
     if (const std::string Spelled = spelledScalar(Lower); !Spelled.empty())
       define({Spelled});
-    const std::string Base = named({"uint", "u32", "unsigned"}) ? "uint"
-                             : named({"u64", "ulong"})          ? "ulong"
-                             : named({"u8", "byte", "uchar"})   ? "uchar"
-                             : hasWord({"int", "ind", "dim"}) || named({"index", "idx", "size", "count", "integer"})
-                                 ? "int"
-                                 : "float";
+    const std::string Base =
+        named({"uint", "u32", "unsigned"}) ? "uint"
+        : named({"u64", "ulong"})          ? "ulong"
+        : named({"u8", "byte", "uchar"})   ? "uchar"
+        : hasWord({"int", "ind", "dim"}) || named({"index", "idx", "size", "count", "integer"})
+            ? "int"
+            : "float";
     const bool Flat = llvm::all_of(llvm::make_first_range(Members),
                                    [](StringRef Each) { return Each == "x" || Each == "y"; });
     if (StringRef("2348").contains(Name.back()) && !llvm::isDigit(Name[Name.size() - 2]) &&
@@ -314,7 +318,8 @@ private:
   std::string usualNumber() const {
     const auto InBrackets = [&](size_t At) { return is(opener(At), {"["}); };
     const bool Sizes = anyUse([&](size_t At) {
-      return InBrackets(At) && (at(opener(At) - 2).IsType || at(opener(At) - 2).IsName || is(opener(At) - 1, {"]"}));
+      return InBrackets(At) &&
+             (at(opener(At) - 2).IsType || at(opener(At) - 2).IsName || is(opener(At) - 1, {"]"}));
     });
     const bool Square = anyUse([&](size_t At) {
       return (InBrackets(At) && (is(opener(At) - 1, {"]"}) || is(after(opener(At)), {"["}))) ||
@@ -324,10 +329,12 @@ private:
     // Labels have to differ from each other.
     for (const size_t At : Uses)
       if (is(At - 1, {"case"}))
-        return std::to_string(llvm::count_if(Words.take_front(At), [](const Word &Each) {
-          return Each.Text == "case";
-        }));
-    if (anyUse([&](size_t At) { return (is(At - 2, {"if"}) && is(At + 1, {")"})) || (is(At + 1, {"?"}) && is(At - 1, {"(", "="})); }))
+        return std::to_string(llvm::count_if(Words.take_front(At),
+                                             [](const Word &Each) { return Each.Text == "case"; }));
+    if (anyUse([&](size_t At) {
+          return (is(At - 2, {"if"}) && is(At + 1, {")"})) ||
+                 (is(At + 1, {"?"}) && is(At - 1, {"(", "="}));
+        }))
       return "1";
     if (named({"zero"}) || hasWord({"init"}))
       return "0";
