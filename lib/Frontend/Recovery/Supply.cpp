@@ -5,6 +5,7 @@
 #include "Recovery/Slips.h"
 #include "kernlint/Checkout/Checkout.h"
 
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
