@@ -34,10 +34,9 @@ std::vector<Choice> rivalsOf(const Unknown &Guessed) {
   // A type or a function seldom compiles without the others that go with it.
   for (const Choice &Each : Guessed.Choices)
     if (Each.Stated && Others.size() < MostStated && Guessed.Typed.empty() &&
-        llvm::any_of(StringRef(Each.Supply).split('=').second,
-                     [First = true](char Byte) mutable {
-                       return !isWordByte(Byte) || (std::exchange(First, false) && Byte <= '9');
-                     }))
+        llvm::any_of(StringRef(Each.Supply).split('=').second, [First = true](char Byte) mutable {
+          return !isWordByte(Byte) || (std::exchange(First, false) && Byte <= '9');
+        }))
       Others.push_back(Each);
   return Others;
 }
@@ -89,7 +88,8 @@ Recovered Search::result() && {
     const clang::MacroInfo *Macro = Lexer.getMacroInfo(Lexer.getIdentifierInfo(Each.Name));
     return Macro && !Macro->isUsed() && !Each.Selected;
   });
-  Recovered Result{std::move(Now->Parsed), optionsFor(Unknowns), {Start.Given, Unknowns, Start.Project}};
+  Recovered Result{
+      std::move(Now->Parsed), optionsFor(Unknowns), {Start.Given, Unknowns, Start.Project}};
   for (size_t I = 0; I < Unknowns.size(); ++I) {
     if (Unknowns[I].Selected)
       continue;
@@ -138,13 +138,6 @@ BuildOptions Search::optionsFor(const std::vector<Unknown> &Guessed) const {
 std::shared_ptr<Attempt> Search::attempt(const std::vector<Unknown> &Guessed) {
   auto Tried = std::make_shared<Attempt>(File, optionsFor(Guessed));
   Budget -= TokensToStart + static_cast<int64_t>(Tried->Parsed->Seen.Tokens);
-  if (getenv("KL_TRACE")) { // DEBUG
-    llvm::errs() << "try"; // DEBUG
-    for (auto &E : Guessed) { auto &C = E.Choices[E.Chosen]; if (llvm::none_of(Unknowns, [&](auto &U) { return U.Name == E.Name && U.Chosen == E.Chosen && U.Open == E.Open; })) llvm::errs() << " " << (C.Supply.empty() ? C.What : C.Supply); } // DEBUG
-    llvm::errs() << " => " << Tried->Parsed->Clues.size() << "/" << Tried->Hard.size(); // DEBUG
-    if (!Tried->Parsed->Errors.empty()) { auto &E = Tried->Parsed->Errors[0]; llvm::errs() << " " << StringRef(E.Range.File).take_back(14) << ":" << E.Range.Line << " " << E.Message; } // DEBUG
-    llvm::errs() << "\n"; // DEBUG
-  } // DEBUG
   return Tried;
 }
 
@@ -176,13 +169,16 @@ std::vector<Unknown> Search::with(Unknown Added) const {
 }
 
 bool Search::isGuessed(StringRef Name) const {
-  return llvm::any_of(Unknowns, [&](const Unknown &Each) { return Each.Name == Name && !Each.Open; });
+  return llvm::any_of(Unknowns,
+                      [&](const Unknown &Each) { return Each.Name == Name && !Each.Open; });
 }
 
 bool Search::isFixed(StringRef Name) const {
-  return llvm::any_of(Start.Given.Macros,
-                      [&](StringRef Each) { return Each.drop_front(2).split('=').first == Name; }) ||
-         llvm::any_of(Unknowns, [&](const Unknown &Each) { return Each.Name == Name && Each.Selected; });
+  return llvm::any_of(
+             Start.Given.Macros,
+             [&](StringRef Each) { return Each.drop_front(2).split('=').first == Name; }) ||
+         llvm::any_of(Unknowns,
+                      [&](const Unknown &Each) { return Each.Name == Name && Each.Selected; });
 }
 
 /// Nothing after an #error means much.
