@@ -86,7 +86,7 @@ def test_a_kernel_that_only_an_arm_defines():
     write({"k.cl": f"#ifdef FILL\n{GOOD}#elif defined(WAIT)\n{DIVERGENT}#else\n#endif\n"})
     result = lint("report", "k.cl")
     assert [k["name"] for k in result["kernels"]] == ["fill", "wait"]
-    assert loud(result) == [("barrier-divergence", "warning", "k.cl", 7)]
+    assert loud(result) == [("barrier-divergence", "warning", "k.cl", 8)]
     assert "compiled_out" not in result["files"][0]
     assert len(lint("report", "k.cl", "--kernel", "fill", status=0)["kernels"]) == 1
 
@@ -107,7 +107,9 @@ def test_an_arm_that_does_not_compile_is_a_limit():
 
 
 def test_arms_past_the_budget_are_a_limit():
-    write({"k.cl": kernel(*(f"#ifdef X{n}\na[get_global_id(0)] += {n};\n#endif" for n in range(100)))})
+    write(
+        {"k.cl": kernel(*(f"#ifdef X{n}\na[get_global_id(0)] += {n};\n#endif" for n in range(100)))}
+    )
     (limit,) = lint("k.cl", status=0)["files"][0]["limits"]
     assert "#if arms not analysed, past the budget" in limit
 

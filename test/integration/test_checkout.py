@@ -28,9 +28,7 @@ def stride(result):
 )
 @pytest.mark.parametrize("path", ["kernels", "kernels/fill.cl"])
 def test_the_host_gives_the_value(name, host, path):
-    write(
-        {"kernels/fill.cl": STEPPED, f"src/{name}": host, "src/limits.h": "const int Step = 7;"}
-    )
+    write({"kernels/fill.cl": STEPPED, f"src/{name}": host, "src/limits.h": "const int Step = 7;"})
     result = lint("report", "--isolated", path)
     assert (options(result), stride(result)) == (["-DSTEP=7"], "28")
     assert f"src/{name}:" in result["files"][0]["reason"]

@@ -1,6 +1,8 @@
 import pytest
 from conftest import DIVERGENT, GOOD, lint, loud, run, write
 
+JOIN = "#define JOIN_(a, b) a##b\n#define JOIN(a, b) JOIN_(a, b)\n"
+
 
 def kernel(body, parameters="global float *a"):
     return f"kernel void k({parameters}) {{\n  int i = get_global_id(0), l = get_local_id(0);\n  {body}\n}}\n"
@@ -36,18 +38,28 @@ def kernel(body, parameters="global float *a"):
         ('#include "gone.h"\n' + GOOD, "'gone.h' is empty"),
         ("#ifndef WIDTH\n#error say how wide\n#endif\n" + GOOD, "'WIDTH' is 1"),
         (
-            "#if TAPS == 3 && STEP == 2\n" + kernel("a[i * STEP] = 0;") + "#else\n#error no\n#endif\n",
+            "#if TAPS == 3 && STEP == 2\n"
+            + kernel("a[i * STEP] = 0;")
+            + "#else\n#error no\n#endif\n",
             "'STEP' is 2 and 'TAPS' is 3",
         ),
         ("#if LANES < 8 || LANES % 8\n#error no\n#endif\n" + GOOD, "'LANES' is 8"),
         ("#ifndef TILE\n#error no\n#endif\n" + kernel("a[i] = TILE;"), "'TILE' is 16"),
         ("#ifdef WIDE\n#define STEP 2\n#endif\n" + kernel("a[i] = STEP;"), "'WIDE' is 1"),
         (kernel("a[i] = 0;", "global float *a MORE"), "'MORE' is empty"),
+        (JOIN + kernel("JOIN(VALUE, 4) v = a[i]; a[i] = v.w;"), "'VALUE' is float"),
+        (
+            JOIN + kernel("a[i] = JOIN(vload, LANES)(i, b).w;", "global float *a, global float *b"),
+            "'LANES' is 4",
+        ),
         (kernel("ADJUST\n  a[i] += 1;\n  FINISH(i)"), "'ADJUST' is empty"),
         ("struct s {\n  int n;\n  MORE_MEMBERS\n};\n" + GOOD, "'MORE_MEMBERS' is empty"),
         (kernel("a += v.skip; a[i] = 0;", "global float *a, View v"), "'View' is a struct"),
         (kernel("a[i] = mix3(v) + v.gain;", "global float *a, View v"), "'mix3' is a function"),
-        (kernel("switch (l) { case ADD: a[i] = 1; case SUB: a[i] = 2; }"), "'SUB' is 1"),
+        (
+            kernel("switch (l) { case ADD: a[i] = 1; case SUB: a[i] = 2; }"),
+            "'SUB' is 2 and 'ADD' is 1",
+        ),
         (kernel("float scaled = a[i] * scale; a[i] = scaled;"), "'scale' is 0.5f"),
         (kernel("int row = i; if (row < rows) a[row] = 0;"), "'rows' is 1024"),
     ],
@@ -141,7 +153,7 @@ def test_qualcomms_wide_vectors():
     body = "float32 sum = (float32)(0); sum.hi += a[i]; a[i] = sum.sv + sum.s0;"
     write({"k.cl": "#pragma OPENCL EXTENSION cl_qcom_extra_vector_types : enable\n" + kernel(body)})
     result = lint("report", "k.cl", "--no-recover", "--target", "adreno", status=0)
-    assert len(result["kernels"][0]["accesses"]) == 3
+    assert len(result["kernels"][0]["accesses"]) == 2
 
 
 def test_silence_is_not_a_clean_result():

@@ -54,6 +54,8 @@ private:
   // Supply.cpp
   bool supplyInclude();
   bool supplyNames();
+  /// Defines the macros that ## has made part of these names.
+  bool supplyPasted(const std::vector<std::string> &Names);
   std::vector<std::string> missingNames() const;
   Unknown infer(const std::string &Name) const;
   /// Takes an #if arm that defines the name, in the file or in one that it includes.

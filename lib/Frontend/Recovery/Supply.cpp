@@ -4,11 +4,13 @@
 
 #include "Recovery/Slips.h"
 #include "kernlint/Checkout/Checkout.h"
+#include "kernlint/System/Files.h"
 
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <fmt/format.h>
 
@@ -56,7 +58,60 @@ bool declaresName(const Arm &In, const std::string &Name) {
   return false;
 }
 
+/// The longest part of a name made by ## that is written in a file, and is spelt like a macro.
+std::string pastedPartOf(llvm::StringRef Name, const Attempt &Made) {
+  const clang::SourceManager &Sources = Made.Parsed->Compiler->getSourceManager();
+  const llvm::ArrayRef<size_t> Uses = Made.usesOf(Name);
+  if (Uses.empty() ||
+      !Sources.isWrittenInScratchSpace(Sources.getSpellingLoc(Made.Places[Uses[0]])))
+    return "";
+  const auto IsWritten = [&](llvm::StringRef Part) {
+    return std::any_of(Sources.fileinfo_begin(), Sources.fileinfo_end(), [&](const auto &Entry) {
+      const std::optional<llvm::StringRef> Text = Entry.second->getBufferDataIfLoaded();
+      return Text && findWord(*Text, Part) != std::string_view::npos;
+    });
+  };
+  const clang::Preprocessor &Lexer = Made.Parsed->Compiler->getPreprocessor();
+  const size_t First = Name.find_if(llvm::isUpper);
+  for (llvm::StringRef Part = Name.substr(First).take_until(llvm::isLower); shouts(Part);
+       Part = Part.drop_back()) {
+    const clang::MacroInfo *Macro = Lexer.getMacroInfo(Lexer.getIdentifierInfo(Part));
+    const bool IsItself =
+        Macro && Macro->getNumTokens() == 1 && Lexer.getSpelling(Macro->tokens().front()) == Part;
+    if (Part != Name && (!Macro || IsItself) && IsWritten(Part))
+      return Part.str();
+  }
+  return "";
+}
+
 } // namespace
+
+bool Search::supplyPasted(const std::vector<std::string> &Names) {
+  std::vector<Unknown> Guessed = Unknowns;
+  std::set<std::string> Parts;
+  for (const std::string &Name : Names) {
+    const std::string Part = pastedPartOf(Name, *Now);
+    if (Part.empty() || isGuessed(Part) || !Project.definitionsOf(Name).empty() ||
+        !Parts.insert(Part).second)
+      continue;
+    // As in T4, convert_T, read_imageT and vloadN.
+    const llvm::StringRef Before = llvm::StringRef(Name).take_front(Name.find(Part));
+    const std::array Usual = Before.empty() || Before.ends_with("_") ? std::array{"float", "int"}
+                             : Before.ends_with("image")             ? std::array{"f", "i"}
+                                                                     : std::array{"4", "2"};
+    Unknown Added{Part};
+    for (const Definition &Each : Project.definitionsOf(Part))
+      if (Each.Value && Added.Choices.size() < MostTries)
+        Added.Choices.push_back(choiceOf(Part, Each));
+    for (const char *Value : Usual)
+      Added.Choices.push_back(macroChoice(Part, Value));
+    Added.Rivals = {Added.Choices.back()};
+    put(Guessed, std::move(Added));
+  }
+  if (!Parts.empty())
+    adopt(std::move(Guessed));
+  return !Parts.empty();
+}
 
 bool Search::supplyInclude() {
   const auto Missing = llvm::find_if(Now->Parsed->Clues, isMissingInclude);
@@ -104,7 +159,10 @@ bool Search::selectDefinition(const std::string &Name) {
       Files.insert(Sources.getFileID(Each.getBegin()));
   }
   const auto Supplies = [&](const Attempt &Tried) {
-    return !Tried.lacks(Name) && llvm::none_of(Tried.Parsed->Clues, isMissingInclude) &&
+    // The arm's declaration may itself fail for want of another name.
+    const bool Waits = Tried.usesOf(Name).size() > Before->usesOf(Name).size() &&
+                       !std::ranges::includes(unknownNames(*Before), unknownNames(Tried));
+    return (Waits || !Tried.lacks(Name)) && llvm::none_of(Tried.Parsed->Clues, isMissingInclude) &&
            llvm::count_if(Tried.Hard, redefines) <= llvm::count_if(Before->Hard, redefines);
   };
   size_t Tries = 0;
@@ -127,7 +185,10 @@ size_t Search::placeFor(const std::string &Name) const {
 /// The file has to define the name, and may lack a few of its own, but brings no other trouble.
 bool Search::borrow(const std::string &Name, const std::string &Path) {
   constexpr size_t MostLacking = 24;
-  if (Refused.contains(Path))
+  if (Refused.contains(Path) ||
+      llvm::any_of(Now->Parsed->Seen.Includes, [&](const std::string &Each) {
+        return !isGuessed(Path) && realPath(Each) == realPath(Path);
+      }))
     return false;
   const std::vector<Unknown> Earlier = Unknowns;
   const std::shared_ptr<Attempt> Before = Now;
@@ -215,6 +276,8 @@ std::vector<std::string> Search::missingNames() const {
 
 bool Search::supplyNames() {
   const std::vector<std::string> Names = missingNames();
+  if (supplyPasted(Names))
+    return true;
   // A declaration that failed leaves its variable unknown too, until its type is supplied.
   const auto IsVariable = [&](const std::string &Name) {
     return Now->isDeclared(Name) && !isSplice(Name, Now->Words, Now->usesOf(Name));

@@ -80,8 +80,9 @@ public:
   }
 
   bool isSplice() const {
-    return !Uses.empty() &&
-           llvm::all_of(Uses, [&](size_t At) { return standsAlone(At) || followsParameter(At); });
+    return !Uses.empty() && llvm::all_of(Uses, [&](size_t At) {
+      return (standsAlone(At) && !wrapsCode(At)) || followsParameter(At);
+    });
   }
 
 private:
