@@ -10,7 +10,7 @@ namespace {
 using namespace llvm;
 
 bool isPlain(const AccessSite &Site) {
-  return Site.Kind != AccessKind::Atomic && !Site.Ambiguous && !Site.At->isVolatile() &&
+  return !Site.Atomic && !Site.Row && !Site.Ambiguous && !Site.At->isVolatile() &&
          (Site.How == AccessSite::Via::Instruction || Site.How == AccessSite::Via::Call);
 }
 

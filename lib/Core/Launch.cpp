@@ -1,7 +1,6 @@
 #include "kernlint/Core/Launch.h"
 
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Words.h"
 
 #include <charconv>
 
@@ -40,42 +39,6 @@ Extent parseExtent(std::string_view Text, int64_t MaxItems) {
     Next = After + 1;
   }
   throw Error("'{}' is not a size: give one to three positive whole numbers, as in 32,8", Text);
-}
-
-void LaunchOptions::take(const std::string &Flag, const std::string &Value) {
-  constexpr int64_t MostElements = int64_t{1} << 40;
-  const auto Size = [](const std::string &Of, const std::string &Text, int64_t Most) {
-    try {
-      return parseExtent(Text, Most);
-    } catch (const Error &Failure) {
-      throw Error("{}: {}", Of, Failure.what());
-    }
-  };
-  const size_t Equals = Value.find('=');
-  const std::string Name = Value.substr(0, Equals);
-  if (Flag == "--global")
-    Global = Size(Flag, Value, MaxLaunchItems);
-  else if (Flag == "--local")
-    Local = Size(Flag, Value, MaxGroupItems);
-  else if (Flag != "--arg" && Flag != "--buffer")
-    throw Error("{} is not part of a launch{}", inQuotes(Flag),
-                suggestion(Flag, {"--global", "--local", "--arg", "--buffer"}));
-  else if (Equals == std::string::npos || Equals == 0 || Equals + 1 == Value.size())
-    throw Error("{}: {} is not of the form NAME=VALUE", Flag, inQuotes(Value));
-  else if (Flag == "--arg")
-    Arguments[Name] = Value.substr(Equals + 1);
-  else
-    Buffers[Name] = Size(Flag + " " + Name, Value.substr(Equals + 1), MostElements).count();
-}
-
-void LaunchOptions::override(const LaunchOptions &Stronger) {
-  Global = Stronger.Global ? Stronger.Global : Global;
-  Local = Stronger.Local ? Stronger.Local : Local;
-  for (const auto &[Name, Value] : Stronger.Arguments)
-    Arguments[Name] = Value;
-  for (const auto &[Name, Count] : Stronger.Buffers)
-    Buffers[Name] = Count;
-  Loaded = Stronger.Loaded;
 }
 
 std::string toString(const Scalar &Value) {

@@ -12,11 +12,14 @@ constexpr size_t MostCells = 1 << 17;
 
 AccessTable::AccessTable(const KernelModel &Model, const Scenario &Setting,
                          const Measurements &Facts)
-    : Shared(Facts.Buffers.size()), Model(Model), Setting(Setting), Buffers(Facts.Buffers),
-      Same(Buffers.size()), Written(Buffers.size()), CellBytes(Buffers.size()) {
+    : Shared(Facts.Buffers.size()), Model(Model), Setting(Setting), Facts(Facts),
+      Buffers(Facts.Buffers), Same(Buffers.size()), Written(Buffers.size()),
+      CellBytes(Buffers.size()) {
   std::iota(Same.begin(), Same.end(), 0);
   for (const auto &[First, Later] : Facts.Aliases)
     Same[Later] = First;
+  if (std::ranges::count(Model.Sites.Barriers, Scope::Warp, &BarrierSite::Orders))
+    Meetings.resize(llvm::divideCeil(Setting.Run.Local.count(), Setting.Run.SubGroup));
   for (const auto [Object, Each] : llvm::zip(Same, Model.Sites.Objects))
     Written[Object] = Written[Object] || Each.Written;
   for (const AccessSite &Site : Model.Sites.Accesses) {
@@ -41,25 +44,46 @@ void AccessTable::orderEverything() {
   ++GlobalFences;
 }
 
-void AccessTable::onBarrier(const Evaluator &, unsigned Site) {
+void AccessTable::onBarrier(const Evaluator &Lanes, unsigned Site) {
+  const Scope Orders = Model.Sites.Barriers[Site].Orders;
   const Barrier &Passed = Model.Sites.Barriers[Site].Described;
-  // Collectives and sub-group barriers get the benefit of the doubt.
-  if (Passed.Is != Barrier::Role::Barrier || Passed.Joins != Scope::Group) {
+  if (Orders == Scope::Warp) {
+    for (const unsigned Item : Lanes.active().set_bits())
+      ++Meetings[Item / Setting.Run.SubGroup];
+  } else if (Orders == Scope::Group && Passed.Is != Barrier::Role::Barrier) {
     orderEverything();
-    return;
+  } else if (Orders == Scope::Group) {
+    ++Barriers;
+    LastBarrier = Site;
+    LocalFences += Passed.FencesLocal ? 1 : 0;
+    GlobalFences += Passed.FencesGlobal ? 1 : 0;
   }
-  ++Barriers;
-  LastBarrier = Site;
-  LocalFences += Passed.FencesLocal ? 1 : 0;
-  GlobalFences += Passed.FencesGlobal ? 1 : 0;
+}
+
+void AccessTable::leaveOut(Shortfall::Kind Why, const SourceRange &At) {
+  if (const Shortfall Added{Why, At}; !llvm::is_contained(Unchecked, Added))
+    Unchecked.push_back(Added);
+}
+
+void AccessTable::onCutShort(const Evaluator &Lanes, unsigned Loop) {
+  if (!(Lanes.loops().back().ExitMarks & (taint::Memory | taint::Data)) &&
+      llvm::any_of(Model.Sites.Accesses, [&](const AccessSite &Site) {
+        return Written[Same[Site.Object]] && Model.Flow.Loops[Loop]->contains(Site.At);
+      }))
+    leaveOut(Shortfall::Kind::Loop, Facts.Loops[Loop].Where.Range);
 }
 
 void AccessTable::onGap(const Evaluator &, std::optional<unsigned> Loop) {
   const auto Inside = [&](const auto &Site) {
     return !Loop || Model.Flow.Loops[*Loop]->contains(Site.At);
   };
-  if (!Loop || llvm::any_of(Model.Sites.Barriers, Inside))
+  if (!Loop || llvm::any_of(Model.Sites.Barriers, [&](const BarrierSite &Site) {
+        return Site.Orders == Scope::Group && Inside(Site);
+      }))
     orderEverything();
+  if (llvm::any_of(Model.Sites.Barriers, Inside))
+    for (unsigned &Count : Meetings)
+      ++Count;
   for (const AccessSite &Site : Model.Sites.Accesses)
     if (Inside(Site))
       Shared.set(Site.Object);
@@ -86,7 +110,7 @@ void AccessTable::checkBounds(const Touch &Now, int64_t Address, Taint Marks) {
 }
 
 void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register &Address,
-                           const Register &Value, const Register &) {
+                           const Register &Value, const Register &Step) {
   const AccessSite &Described = Model.Sites.Accesses[Site];
   const bool Local = Described.Memory == Space::Local;
   if (Described.How == AccessSite::Via::Image || (!Local && !Written[Same[Described.Object]]))
@@ -99,7 +123,9 @@ void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register
   // An index that is nothing but data can be any cell of a local table. One that also has an id in
   // it probably picks from the work-item's own part.
   const bool Wild = Address.Marks & taint::Data;
-  if (Described.Count || TakesTurns ||
+  if (Address.Marks & taint::Lost && Local)
+    leaveOut(Shortfall::Kind::Address, Facts.Accesses[Site].Where.Range);
+  if ((Described.Count && (Value.Marks | Step.Marks) & taint::Unreliable) || TakesTurns ||
       Lanes.control() & (taint::Forced | taint::Lost | taint::Atomic) ||
       Address.Marks & (taint::Memory | taint::Lost | taint::Stale | taint::Atomic) ||
       (Wild && (!Local || Address.Marks & taint::Item)))
@@ -111,12 +137,19 @@ void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register
             .Fences = Local ? LocalFences : GlobalFences,
             .Address = Address.Marks,
             .Control = Lanes.control() | (Value.Marks & (taint::Lost | taint::Stale))};
+  if (Described.Count) {
+    Now.Item = Lanes.active().find_first();
+    Now.Address |= Value.Marks | Step.Marks;
+    copy(Now, Address[Now.Item], Value[Now.Item], Described.Step ? Step[Now.Item] : 1);
+    return;
+  }
   for (const unsigned Item : Lanes.active().set_bits()) {
     const size_t Object = objectOf(Address[Item]);
     if (Object == UnknownObject || Object >= Buffers.size() || !CellBytes[Same[Object]])
       continue;
     Now.Item = Item;
     Now.Value = Value[Item];
+    Now.Meetings = Meetings.empty() ? 0 : Meetings[subGroupOf(Now)];
     int64_t Offset = offsetOf(Address[Item]);
     if (Local)
       checkBounds(Now, Address[Item], Address.Marks | Lanes.control());
@@ -127,16 +160,59 @@ void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register
     if (Offset % Unit != 0)
       continue;
     for (int64_t Part = Offset; Part < Offset + Described.Shape.bytes(); Part += Unit) {
-      if (Cells.size() == MostCells) {
+      Cell *Known = cellAt(startOf(Same[Object]) + Part, Site);
+      if (!Known) {
         Shared.set();
+        leaveOut(Shortfall::Kind::RaceTable, Facts.Accesses[Site].Where.Range);
         return;
       }
-      const auto [Entry, New] = CellAt.try_emplace(startOf(Same[Object]) + Part, Cells.size());
-      if (New)
-        Cells.emplace_back();
-      touch(Cells[Entry->second], Now, Offset);
+      touch(*Known, Now, Offset);
     }
   }
+}
+
+/// Null if the cell is new and the table is full.
+AccessTable::Cell *AccessTable::cellAt(int64_t Address, unsigned Site) {
+  size_t &Count = CellCounts[Model.Sites.Accesses[Site].Memory == Space::Local ? 1 : 0];
+  if (Count == MostCells && !CellAt.contains(Address))
+    return nullptr;
+  const auto [Entry, New] = CellAt.try_emplace(Address, Cells.size());
+  Count += New ? 1 : 0;
+  return New ? &Cells.emplace_back() : &Cells[Entry->second];
+}
+
+/// Any work-item may be the one that moves an element, so every earlier use is another's. What
+/// comes after the copy is ordered by the wait for it.
+void AccessTable::copy(Touch Now, int64_t Start, int64_t Count, int64_t Step) {
+  const AccessSite &Described = Model.Sites.Accesses[Now.Site];
+  const size_t Object = objectOf(Start);
+  const int64_t Bytes = Described.Shape.bytes();
+  if (Object != Described.Object || !CellBytes[Same[Object]] || Count <= 0 || Count > INT32_MAX ||
+      Step <= 0 || Step > INT16_MAX)
+    return;
+  if (Described.Memory == Space::Local)
+    for (const int64_t Element : {int64_t{0}, Count - 1})
+      checkBounds(Now, Start + Element * Bytes, (Now.Address | Now.Control) & ~taint::Item);
+  const auto Items = static_cast<unsigned>(Setting.shapeOf(Groups.back()).count());
+  for (int64_t Element = 0; Items > 1 && Element < std::min<int64_t>(Count, MostCells); ++Element) {
+    const int64_t Offset = offsetOf(Start) + Element * Step * Bytes;
+    const auto Entry = CellAt.find(startOf(Same[Object]) + Offset);
+    if (Entry == CellAt.end())
+      continue;
+    const Cell &Known = Cells[Entry->second];
+    for (const Touch &Before : {Known.Write, Known.Reads[0]}) {
+      Now.Item = (Before.Item + Items / 2) % Items;
+      Now.Meetings = Before.Meetings;
+      if (Before && Before.Group == Now.Group &&
+          (kindOf(Before) != AccessKind::Load || kindOf(Now) != AccessKind::Load))
+        meet(Before, Now, Offset);
+    }
+  }
+}
+
+bool AccessTable::metInSubGroup(const Touch &Before, const Touch &Now) const {
+  return Before.Meetings != Now.Meetings && Before.Group == Now.Group &&
+         subGroupOf(Before) == subGroupOf(Now);
 }
 
 void AccessTable::touch(Cell &Known, Touch Now, int64_t Offset) {
@@ -154,7 +230,9 @@ void AccessTable::touch(Cell &Known, Touch Now, int64_t Offset) {
     if (!IsRecent(Known.Reads[0]))
       Known.Reads = {Now,
                      Known.Reads[0] && !IsOwn(Known.Reads[0]) ? Known.Reads[0] : Known.Reads[1]};
-    else if (!IsOwn(Known.Reads[0]) && !IsRecent(Known.Reads[1]))
+    else if (!IsOwn(Known.Reads[0]) &&
+             (!IsRecent(Known.Reads[1]) ||
+              (!Meetings.empty() && subGroupOf(Known.Reads[0]) == subGroupOf(Known.Reads[1]))))
       Known.Reads[1] = Now;
     return;
   }
@@ -163,7 +241,8 @@ void AccessTable::touch(Cell &Known, Touch Now, int64_t Offset) {
       llvm::any_of(Known.Reads, [&](const Touch &Read) { return IsOwn(Read) && IsRecent(Read); });
   if (Known.Write && !IsOwn(Known.Write)) {
     meet(Known.Write, Now, Offset);
-    Known.ManyWriters |= IsRecent(Known.Write) && kindOf(Now) == AccessKind::Store;
+    Known.ManyWriters |= IsRecent(Known.Write) && !metInSubGroup(Known.Write, Now) &&
+                         kindOf(Now) == AccessKind::Store;
   }
   for (const Touch &Read : Known.Reads)
     if (Read && !IsOwn(Read))
@@ -175,7 +254,7 @@ void AccessTable::touch(Cell &Known, Touch Now, int64_t Offset) {
 bool AccessTable::mayAccuse(const Touch &Before, const Touch &Now) const {
   if (Before.Address & Now.Address & taint::Data)
     return false;
-  if (kindOf(Before) == AccessKind::Atomic && kindOf(Now) == AccessKind::Atomic)
+  if (Model.Sites.Accesses[Before.Site].Atomic && Model.Sites.Accesses[Now.Site].Atomic)
     return false;
   // A plain look before an atomic update is how a maximum or a float sum is done.
   const bool LookThenAtomic = kindOf(Before) == AccessKind::Load
@@ -190,11 +269,12 @@ void AccessTable::meet(const Touch &Before, const Touch &Now, int64_t Offset) {
   const bool SameGroup = Before.Group == Now.Group;
   if (SameGroup)
     Shared.set(Second.Object);
-  const bool BothStore = kindOf(Before) == AccessKind::Store && kindOf(Now) == AccessKind::Store;
+  const bool BothStore =
+      kindOf(Before) == AccessKind::Store && kindOf(Now) == AccessKind::Store && !Second.Count;
   // Groups cannot be ordered at all, but nor do they share local memory.
   if (SameGroup ? Before.Fences != Now.Fences : !BothStore || Second.Memory == Space::Local)
     return;
-  if (!mayAccuse(Before, Now))
+  if (metInSubGroup(Before, Now) || !mayAccuse(Before, Now))
     return;
 
   const SitePair Key(Before.Site, Now.Site);
@@ -236,6 +316,9 @@ Witness AccessTable::witness(const Touch &Before, const Touch &Now) const {
   Proof.Assumed.LocalSize =
       !Setting.Run.localIsFixed() &&
       (&Before != &Now || (Now.Address | Now.Control) & (taint::Item | taint::LocalSize));
+  // Wider sub-groups might have held both.
+  Proof.Assumed.SubGroup |= !Setting.Run.SubGroupKnown && !Meetings.empty() && !Proof.OtherGroup &&
+                            Before.Meetings != Meetings[subGroupOf(Before)];
   Proof.Assumed.GlobalSize |= !Setting.Run.GlobalGiven && Proof.Group != Index{};
   return Proof;
 }

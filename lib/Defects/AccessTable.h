@@ -31,6 +31,7 @@ public:
   std::map<unsigned, Stray> Overruns;
   /// The objects in which two work-items met, or in which an access could not be followed.
   llvm::BitVector Shared;
+  std::vector<Shortfall> Unchecked;
 
 private:
   struct Touch {
@@ -40,6 +41,8 @@ private:
     /// How many barriers had passed, and how many of those fenced this memory.
     unsigned Barriers = 0;
     unsigned Fences = 0;
+    /// How often its own sub-group had met.
+    unsigned Meetings = 0;
     Taint Address = 0;
     Taint Control = 0;
     int64_t Value = 0;
@@ -55,12 +58,19 @@ private:
   };
 
   void onAccess(const Evaluator &Lanes, unsigned Site, const Register &Address,
-                const Register &Value, const Register &) override;
+                const Register &Value, const Register &Step) override;
   void onBarrier(const Evaluator &Lanes, unsigned Site) override;
   void onGap(const Evaluator &Lanes, std::optional<unsigned> Loop) override;
   void onBranch(const Evaluator &Lanes, Taint Marks, llvm::ArrayRef<Mask>) override;
 
+  void onCutShort(const Evaluator &, unsigned Loop) override;
+
   void checkBounds(const Touch &Now, int64_t Address, Taint Marks);
+  void copy(Touch Now, int64_t Start, int64_t Count, int64_t Step);
+  Cell *cellAt(int64_t Address, unsigned Site);
+  unsigned subGroupOf(const Touch &Each) const { return Each.Item / Setting.Run.SubGroup; }
+  bool metInSubGroup(const Touch &Before, const Touch &Now) const;
+  void leaveOut(Shortfall::Kind Why, const SourceRange &At);
   void touch(Cell &Known, Touch Now, int64_t Offset);
   void meet(const Touch &Before, const Touch &Now, int64_t Offset);
   bool mayAccuse(const Touch &Before, const Touch &Now) const;
@@ -70,14 +80,19 @@ private:
 
   const KernelModel &Model;
   const Scenario &Setting;
+  const Measurements &Facts;
   llvm::ArrayRef<Buffer> Buffers;
   /// By object: the first one that is the same memory, whether that is written, and the size of its
   /// cells.
   std::vector<unsigned> Same;
   std::vector<bool> Written;
   std::vector<unsigned> CellBytes;
-  llvm::DenseMap<int64_t, unsigned> CellAt;
+  llvm::DenseMap<int64_t, unsigned, AddressKeys> CellAt;
   std::vector<Cell> Cells;
+  /// Of global and of local memory, so that neither crowds out the other.
+  std::array<size_t, 2> CellCounts = {};
+  /// By sub-group; empty if nothing orders one by itself.
+  std::vector<unsigned> Meetings;
   std::vector<Index> Groups;
   unsigned Barriers = 0;
   unsigned LastBarrier = 0;

@@ -15,11 +15,7 @@ using namespace llvm;
 
 /// 0 unless the access demands more than its array's elements promise.
 int64_t extraAlignment(const AccessSite &Site, const Buffer &Array) {
-  if (!isa<LoadInst, StoreInst>(Site.At) || Site.Ambiguous)
-    return 0;
-  const auto Needed = static_cast<int64_t>(std::min<uint64_t>(
-      getLoadStoreAlignment(Site.At).value(), std::bit_ceil(Site.Shape.bytes())));
-  return Array.ElementBytes % Needed != 0 ? Needed : 0;
+  return !Site.Ambiguous && Array.ElementBytes % Site.Alignment != 0 ? Site.Alignment : 0;
 }
 
 /// The 24-bit multiplications whose results are added or scaled into the address.
@@ -97,7 +93,7 @@ private:
         const std::optional<int64_t> Value =
             Part.Is == Symbol::Kind::Trip
                 ? (Loop == Lanes.loops().end() ? std::nullopt : std::optional(Loop->Trip))
-            : Part.is(Query::GlobalId) ? Lanes.group()[D] * Run.Local[D] + Local[D]
+            : Part.is(Query::GlobalId) ? Run.Offset[D] + Lanes.group()[D] * Run.Local[D] + Local[D]
             : Part.is(Query::LocalId)  ? Local[D]
             : Part.is(Query::GroupId)  ? Lanes.group()[D]
                                        : valueOf(Polynomial::symbol(Each), Model, Setting);

@@ -19,7 +19,9 @@ Defects findDefects(const Observed &Run, const Measurements &Facts) {
           .Misalignments = Bad.Misalignments,
           .Overflows = Bad.Overflows,
           .UnsetReads = Flows.UnsetReads,
-          .Lost = Flows.Lost};
+          .Lost = Flows.Lost,
+          .BadCopies = findBadCopies(In),
+          .Unchecked = Met.Unchecked};
 }
 
 } // namespace kernlint

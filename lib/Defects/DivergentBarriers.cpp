@@ -70,7 +70,7 @@ private:
   std::optional<std::pair<unsigned, unsigned>> findPair(Scope Joins) const {
     Mask Missing = Lanes.live();
     Missing.reset(Lanes.active());
-    const unsigned Width = Joins == Scope::Warp ? Model.Target.Lanes : Missing.size();
+    const unsigned Width = Joins == Scope::Warp ? Setting.Run.SubGroup : Missing.size();
     for (const unsigned Other : Missing.set_bits()) {
       const unsigned Start = Other / Width * Width;
       if (const int Item =
@@ -121,6 +121,7 @@ private:
 
     const Extent Shape = Setting.shapeOf(Lanes.group());
     Assumptions Assumed = Setting.behind(Cause->Marks | Lanes.control());
+    Assumed.SubGroup |= Subject.Joins == Scope::Warp && !Setting.Run.SubGroupKnown;
     Assumed.LocalSize = !Setting.Run.localIsFixed();
     Assumed.GlobalSize |= !Setting.Run.GlobalGiven && Lanes.group() != Index{};
     Assumed.Contents |= (Lanes.control() & taint::Forced) != 0 && !Assumed.any();

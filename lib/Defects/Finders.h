@@ -25,8 +25,11 @@ struct Meetings {
   std::vector<Stray> LocalOverruns;
   /// The buffers in which no two work-items were seen, or could be suspected, to meet.
   llvm::BitVector NeverShared;
+  std::vector<Shortfall> Unchecked;
 };
 Meetings findHazards(const Inquiry &In);
+
+std::vector<BadCopy> findBadCopies(const Inquiry &In);
 
 struct BadAddresses {
   std::vector<Misalignment> Misalignments;

@@ -1,5 +1,5 @@
-// A hazard must not be an artefact of a guess. So where the local size or an argument was guessed,
-// the search is made again with other guesses, and only what shows every time is kept.
+// A hazard must not be an artefact of stand-ins that happen to be equal. So where an argument was
+// guessed, the search is made again with unrelated values, and only what shows both times is kept.
 #include "Finders.h"
 
 #include "AccessTable.h"
@@ -23,7 +23,11 @@ SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
   bool Last = false;
   for (const auto [Site, Notes] : zip(Model.Sites.Accesses, Counted.Seen.Accesses)) {
     Neighbour |= Site.Memory == Space::Global && Site.Kind == AccessKind::Store &&
-                 !(Notes.Address & (taint::Group | taint::Unreliable));
+                 !(Notes.Address & taint::Unreliable) &&
+                 (!(Notes.Address & taint::Group) ||
+                  (Run.localIsFixed() && Model.Algebra.addressOf(Site).mentions([&](unsigned Each) {
+                    return Model.Algebra[Each].is(Query::GroupId);
+                  })));
     Last |= Site.Memory == Space::Local && (Notes.Address | Notes.Control) & taint::Group;
   }
   SmallVector<Index> Groups = {Index{}};
@@ -34,25 +38,6 @@ SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
       Groups.push_back(lastGroup(Run));
   }
   return Groups;
-}
-
-/// Smaller and flatter groups, and of one row or column where the kernel does not say that it wants
-/// more.
-Launch otherGuess(const KernelModel &Model, Launch Run) {
-  unsigned InLocalIndex = 0;
-  for (const AccessSite &Site : Model.Sites.Accesses)
-    if (Site.Memory == Space::Local)
-      InLocalIndex |= Model.Algebra.idsIn(Site.Pointer) | Model.Algebra.idsIn(Site.Index);
-  for (unsigned D = 0; D < 3 && !Run.localIsFixed(); ++D) {
-    if ((Model.Sites.asks(Query::LocalId) && !Model.Sites.asks(Query::LocalId, D)) ||
-        (InLocalIndex && !(InLocalIndex >> D & 1)))
-      Run.Local.Size[D] = 1;
-    else if (D > 0 && Run.Local[0] > 1)
-      Run.Local.Size[D] = std::min<int64_t>(Run.Local[D], 2);
-    else if (Run.Local[D] >= 16 && Run.Local[D] % 2 == 0)
-      Run.Local.Size[D] /= 2;
-  }
-  return Run;
 }
 
 bool dependsOnLoadFrom(const Value *Stored, unsigned Object, const Inventory &Sites) {
@@ -77,8 +62,10 @@ public:
     if (Facts.Run.localIsFixed())
       (Result.NeverShared = Found.Shared).flip();
     Result.NeverShared.resize(Facts.Buffers.size());
+    Result.Unchecked = Found.Unchecked;
     for (const AccessSite &Site : Model.Sites.Accesses)
-      if (!Counted.Seen.Visited[Site.Block] || Counted.Seen.Controls[Site.Block] & taint::Group)
+      if (Site.Memory == Space::Image || !Counted.Seen.Visited[Site.Block] ||
+          Counted.Seen.Controls[Site.Block] & taint::Group)
         Result.NeverShared.reset(Site.Object);
     for (const auto &Entry : Found.Overruns)
       Result.LocalOverruns.push_back(Entry.second);
@@ -135,10 +122,9 @@ private:
   }
 
   void keepWhatOtherGuessesShow(AccessTable &Found) const {
-    if (Facts.Run.localIsFixed() && Facts.Assumed.Values.empty())
+    if (Facts.Assumed.Values.empty())
       return;
-    const Scenario Other =
-        chooseArguments(Model, Options, otherGuess(Model, Facts.Run), StandIns::Unrelated);
+    const Scenario Other = with(StandIns::Unrelated);
     const AccessTable Again = watch(Other, false);
     std::erase_if(Found.Unordered,
                   [&](auto &Entry) { return !Again.Unordered.contains(Entry.first); });

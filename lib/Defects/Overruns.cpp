@@ -43,23 +43,27 @@ private:
           Failing[Item] = Guard;
   }
 
-  void onAccess(const Evaluator &Lanes, unsigned Number, const Register &Address, const Register &,
-                const Register &) override {
+  void onAccess(const Evaluator &Lanes, unsigned Number, const Register &Address,
+                const Register &Count, const Register &Step) override {
     const AccessSite &Site = Model.Sites.Accesses[Number];
     if (Site.Memory == Space::Local)
       return;
     for (const unsigned Item : Lanes.active().set_bits())
       Storing[Item] = Storing[Item] || Site.Kind != AccessKind::Load;
-    if (Site.How == AccessSite::Via::Image || Site.Count || Site.Ambiguous ||
-        (Address.Marks | Lanes.control()) & (taint::Unreliable & ~taint::Forced))
+    const Taint Marks = Address.Marks | Count.Marks | Step.Marks | Lanes.control();
+    if (Site.How == AccessSite::Via::Image || Site.Ambiguous ||
+        Marks & (taint::Unreliable & ~taint::Forced))
       return;
     Reach &Own = Reaches[Number];
     Own.High.resize(Failing.size(), INT64_MIN);
     Own.Low.resize(Failing.size(), INT64_MAX);
-    Own.Marks |= Address.Marks | Lanes.control();
+    Own.Marks |= Marks;
     for (const unsigned Item : Lanes.active().set_bits()) {
-      if (objectOf(Address[Item]) == Site.Object) {
-        Own.High[Item] = std::max(Own.High[Item], offsetOf(Address[Item]));
+      if (objectOf(Address[Item]) == Site.Object && (!Site.Count || Count[Item] > 0)) {
+        const uint64_t Further = Site.Count ? Count[Item] - 1 : 0;
+        const auto Last = static_cast<int64_t>(
+            offsetOf(Address[Item]) + Further * (Site.Step ? Step[Item] : 1) * Site.Shape.bytes());
+        Own.High[Item] = std::max(Own.High[Item], Last);
         Own.Low[Item] = std::min(Own.Low[Item], offsetOf(Address[Item]));
       }
     }
@@ -123,10 +127,23 @@ private:
   }
   bool isSized(unsigned I) const {
     return inBuffer(I) && Facts.bufferOf(I).Bytes > 0 &&
-           !(Counted.Seen.Accesses[I].Address & taint::Inputs);
+           !(Counted.Seen.Accesses[I].Address & taint::Inputs & ~leastOffsets(I));
+  }
+  /// The unsigned arguments that are only added to the address, and that are taken to be 0. Any
+  /// other value would take it further.
+  Taint leastOffsets(unsigned I) const {
+    Taint Found = 0;
+    const Polynomial Address = Model.Algebra.addressOf(site(I));
+    for (const Polynomial::Term &Term : Address.terms())
+      if (const unsigned Each = Term.Symbols.size() == 1 ? Term.Symbols[0] : ~0U;
+          Each < Model.Roles.size() && Model.Roles[Each].Is == Role::Kind::Offset &&
+          Model.Sites.Inputs[Each].Is == Parameter::Role::Unsigned && Term.Coefficient > 0 &&
+          Setting.Inputs[Each].Lane == 0)
+        Found |= taint::input(Each);
+    return Found;
   }
   bool isUnsized(unsigned I) const {
-    return inBuffer(I) && !Guards.All.empty() && !isSized(I) &&
+    return inBuffer(I) && !site(I).Count && !Guards.All.empty() && !isSized(I) &&
            isa_and_nonnull<Argument>(Model.Sites.Objects[site(I).Object].Root) &&
            Guards.aloneDecide(site(I).Block, /*WhateverTheCounts=*/true);
   }
@@ -148,7 +165,13 @@ private:
     const auto Around = Model.Flow.guardsOf(site(I).Block);
     return site(I).Kind == AccessKind::Load && !isClamped(site(I), Model) &&
            any_of(Guards.All, [&](const SizeGuard &Each) {
-             return Facts.Accesses[I].Strides[Each.Dimension] &&
+             const auto IsPosition = [&](unsigned Part) {
+               const Symbol &Id = Model.Algebra[Part];
+               return (Id.is(Query::GlobalId) || Id.is(Query::GroupId)) &&
+                      Id.Number == Each.Dimension;
+             };
+             return Model.Algebra.addressOf(site(I)).mentions(IsPosition) &&
+                    Facts.Accesses[I].Strides[Each.Dimension] &&
                     Facts.Accesses[I].Strides[Each.Dimension]->Bytes > 0 &&
                     none_of(Around, [&](unsigned Block) {
                       return Guards.at(Block) && Guards.at(Block)->Dimension == Each.Dimension;
@@ -191,7 +214,7 @@ private:
     };
     // With the launch open, the host may well choose one that fits.
     const bool Open =
-        Own.Marks & (taint::Inputs | taint::GlobalSize | taint::LocalSize) ||
+        Own.Marks & ((taint::Inputs & ~leastOffsets(I)) | taint::GlobalSize | taint::LocalSize) ||
         (!Setting.Run.GlobalGiven && Own.Marks & (taint::Item | taint::Group)) ||
         (Facts.BoundToLocalSize && !Setting.Run.localIsFixed() && Own.Marks & taint::Item);
     const bool Unsized = isUnsized(I);
@@ -205,7 +228,8 @@ private:
       if (Own.High[Item] == INT64_MIN)
         continue;
       if (const int64_t End = Facts.bufferOf(I).Bytes.value_or(0);
-          isSized(I) && !Open && (Own.Low[Item] < 0 || Own.High[Item] + Bytes > End))
+          isSized(I) && !Open &&
+          ((Own.Low[Item] < 0 && !(Own.Marks & taint::Inputs)) || Own.High[Item] + Bytes > End))
         Report(Item, Own.Low[Item] < 0 ? Own.Low[Item] : Own.High[Item], Evidence::Size, End,
                nullptr);
       if (Early && Own.Low[Item] < 0)

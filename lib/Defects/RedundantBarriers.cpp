@@ -12,6 +12,7 @@ struct Event {
   const Instruction *At = nullptr;
   const AccessSite *Touches = nullptr;
   const Barrier *Waits = nullptr;
+  Scope Orders = Scope::Item;
 };
 
 /// The accesses to one kind of memory on one side of a barrier.
@@ -27,7 +28,7 @@ public:
     for (const AccessSite &Site : Model.Sites.Accesses)
       Events[Site.Block].push_back({Site.At, &Site});
     for (const auto [Site, Described] : zip(Model.Sites.Barriers, In.Facts.Barriers))
-      Events[Described.Block].push_back({Site.At, nullptr, &Described});
+      Events[Described.Block].push_back({Site.At, nullptr, &Described, Site.Orders});
     for (const CallBase *Call : Model.Sites.BlindCalls)
       Events[Model.Flow.indexOf(Call->getParent())].push_back({Call});
     for (std::vector<Event> &InBlock : Events)
@@ -68,7 +69,7 @@ private:
     const Barrier *Other = Next.Waits;
     const bool Fences = Other && (Local ? Other->FencesLocal || !Subject.FencesLocal
                                         : Other->FencesGlobal || !Subject.FencesGlobal);
-    return !(Fences && Other->Is == Barrier::Role::Barrier && Other->Joins == Scope::Group &&
+    return !(Fences && Other->Is == Barrier::Role::Barrier && Next.Orders == Scope::Group &&
              !Removed.contains(Other));
   }
 
@@ -112,12 +113,15 @@ std::vector<unsigned> findRedundantBarriers(const Inquiry &In, const BitVector &
   const std::vector<Barrier> &All = In.Facts.Barriers;
   if (All.empty() || In.Facts.UsesChannels)
     return {};
+  const bool WritesImage = any_of(In.Model.Sites.Objects, [](const MemoryObject &Each) {
+    return Each.Written && Each.Described.Memory == Space::Image;
+  });
   BarrierJudge Judge(In, NeverShared);
   std::vector<unsigned> Found;
   // Of two in a row, the second is the one that a reader would take out.
   for (unsigned I = All.size(); I-- > 0;) {
-    if (All[I].Is == Barrier::Role::Barrier && All[I].Joins == Scope::Group &&
-        !Judge.isNeeded(All[I])) {
+    if (All[I].Is == Barrier::Role::Barrier && In.Model.Sites.Barriers[I].Orders == Scope::Group &&
+        !(In.Model.Sites.Barriers[I].FencesImages && WritesImage) && !Judge.isNeeded(All[I])) {
       Judge.Removed.insert(&All[I]);
       Found.push_back(I);
     }

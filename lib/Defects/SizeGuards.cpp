@@ -65,7 +65,8 @@ const SizeGuard *SizeGuards::at(unsigned Block) const {
 Index SizeGuards::edgeGroup(const Scenario &Setting) const {
   Index Group = lastGroup(Setting.Run);
   for (const SizeGuard &Each : All) {
-    const int64_t LastItem = std::max<int64_t>(0, Setting.Inputs[Each.Input].Lane - 1) / Each.Step;
+    const int64_t LastItem = std::max<int64_t>(
+        0, (Setting.Inputs[Each.Input].Lane - 1) / Each.Step - Setting.Run.Offset[Each.Dimension]);
     Group[Each.Dimension] =
         std::min(Group[Each.Dimension], LastItem / Setting.Run.Local[Each.Dimension]);
   }

@@ -65,8 +65,15 @@ AnalysedKernel Engine::analyse(const Request &Wanted) {
           {std::move(Measured), std::move(Found)},
           std::move(Time),
           {Known, &Known->Code},
-          Known->Last};
+          Known->Last,
+          {Counted.Seen.Visited.set_bits_begin(), Counted.Seen.Visited.set_bits_end()}};
 }
+
+std::vector<LaunchOptions> AnalysedKernel::rivals() const {
+  return rivalsOf(Stages->Model, Asked.Launch, Facts.Run);
+}
+
+const Profile &AnalysedKernel::target() const { return Stages->Model.Target; }
 
 Workload AnalysedKernel::workloadIn(const Extent &Local) const {
   const auto &[Model, Costs] = *Stages;

@@ -55,8 +55,11 @@ std::vector<LaunchOptions> smallLaunches(Engine &Analyser, const AnalysedKernel 
     const bool OddSize = All.size() == 2;
     if (OddSize && (Facts.BoundToLocalSize || Change.Local))
       break;
-    LaunchOptions Launch{Usual, OddSize ? Extent{.Dimensions = Usual.Dimensions} : Usual,
-                         Old.Asked.Launch.Arguments, Old.Asked.Launch.Buffers};
+    LaunchOptions Launch{.Global = Usual,
+                         .Local = OddSize ? Extent{.Dimensions = Usual.Dimensions} : Usual,
+                         .Offset = Old.Asked.Launch.Offset,
+                         .Arguments = Old.Asked.Launch.Arguments,
+                         .Buffers = Old.Asked.Launch.Buffers};
     for (unsigned D = 0; D < 3; ++D)
       Launch.Global->Size[D] = std::min(Facts.Run.Global[D], (*Launch.Local)[D] * Groups[D]);
     std::erase_if(Launch.Buffers, [&](const auto &Entry) {

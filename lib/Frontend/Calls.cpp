@@ -29,7 +29,11 @@ Builtin meaningOf(const llvm::Function &Callee) {
                : Builtin{.Name = Name};
   Builtin Result = builtinNamed(Name.take_front(Length));
   Result.Signed = firstParameterIsSigned(Name.substr(Length));
-  if (Result.Is == Kind::Unknown)
+  // The table has every built-in with an effect, so any other that could have one is the author's.
+  const bool MayHaveEffect =
+      Callee.getReturnType()->isVoidTy() ||
+      llvm::any_of(Callee.args(), [](const auto &Each) { return Each.getType()->isPointerTy(); });
+  if (Result.Is == Kind::Unknown && (Callee.isIntrinsic() || !MayHaveEffect))
     Result.Is = Kind::Pure;
   return Result;
 }

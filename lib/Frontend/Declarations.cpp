@@ -1,5 +1,6 @@
 #include "Declarations.h"
 
+#include "SubGroupSize.h"
 #include "kernlint/Frontend/FpgaDialect.h"
 #include "kernlint/Frontend/Locator.h"
 
@@ -54,18 +55,45 @@ Parameter::Role roleOf(clang::QualType Type) {
   return Type->isIntegralOrEnumerationType() ? Parameter::Role::Unsigned : Parameter::Role::Other;
 }
 
+/// Of a struct with more, the rest get no names.
+constexpr size_t MostNumbers = 256;
+
+void addNumbers(std::vector<Parameter::Number> &To, const std::string &Name, clang::QualType Type,
+                unsigned Offset, const clang::ASTContext &Context) {
+  const auto SizeOf = [&](clang::QualType Part) {
+    return static_cast<unsigned>(Context.getTypeSizeInChars(Part).getQuantity());
+  };
+  if (To.size() >= MostNumbers)
+    return;
+  if (const auto *Vector = Type->getAs<clang::VectorType>()) {
+    const unsigned Bytes = SizeOf(Vector->getElementType());
+    for (unsigned I = 0; I < Vector->getNumElements(); ++I)
+      To.push_back({componentName(Name, I), Name, I, Vector->getNumElements(), Offset + I * Bytes,
+                    Bytes, roleOf(Type)});
+  } else if (const clang::ConstantArrayType *Array = Context.getAsConstantArrayType(Type)) {
+    for (unsigned I = 0; I < std::min<uint64_t>(Array->getZExtSize(), MostNumbers); ++I)
+      addNumbers(To, Name + "[" + std::to_string(I) + "]", Array->getElementType(),
+                 Offset + I * SizeOf(Array->getElementType()), Context);
+  } else if (const clang::RecordDecl *Record = Type->getAsRecordDecl()) {
+    for (const clang::FieldDecl *Field : Record->fields())
+      if (!Field->isBitField() && (!Record->isUnion() || Field->getFieldIndex() == 0))
+        addNumbers(To, Field->getName().empty() ? Name : Name + "." + Field->getNameAsString(),
+                   Field->getType(), Offset + Context.getFieldOffset(Field) / 8, Context);
+  } else if (roleOf(Type) <= Parameter::Role::Float) {
+    To.push_back({.Name = Name, .Offset = Offset, .Bytes = SizeOf(Type), .Is = roleOf(Type)});
+  }
+}
+
 Parameter describeParameter(const clang::ParmVarDecl &Declaration, const Locator &Places) {
   const clang::QualType Type = Declaration.getType();
   Parameter Result{Declaration.getNameAsString(), Places.range(Declaration.getLocation()),
                    roleOf(Type)};
   if (Result.Is == Parameter::Role::Image)
     Result.Memory = Space::Image;
+  addNumbers(Result.Numbers, Result.Name, Type, 0, Declaration.getASTContext());
   if (Result.Is <= Parameter::Role::Float) {
-    const auto *Vector = Type->getAs<clang::VectorType>();
-    Result.Components = Vector ? Vector->getNumElements() : 1;
-    Result.ElementBytes = Declaration.getASTContext()
-                              .getTypeSizeInChars(Vector ? Vector->getElementType() : Type)
-                              .getQuantity();
+    Result.Components = Result.Numbers.size();
+    Result.ElementBytes = Result.Numbers.front().Bytes;
   }
   if (Result.Is != Parameter::Role::Pointer)
     return Result;
@@ -92,6 +120,7 @@ KernelDeclaration describeKernel(const clang::FunctionDecl &Function, const Loca
     Declared.Parameters.push_back(describeParameter(*Declaration, Places));
   Declared.RequiredLocal = sizeFrom<clang::ReqdWorkGroupSizeAttr>(Function);
   Declared.HintedLocal = sizeFrom<clang::WorkGroupSizeHintAttr>(Function);
+  Declared.RequiredSubGroup = requiredSubGroup(Function);
   readFpgaAttributes(Function, Places, Declared);
   return Declared;
 }

@@ -2,7 +2,9 @@
 
 #include "Emit.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -11,10 +13,13 @@
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/FixIrreducible.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+#include "kernlint/Frontend/Calls.h"
 
 namespace kernlint {
 namespace {
@@ -72,6 +77,32 @@ void simplifyLoops(LoopInfo &Loops, DominatorTree &Dominators) {
     simplifyLoop(Outermost, &Dominators, &Loops, nullptr, nullptr, nullptr, false);
 }
 
+/// Every later stage takes a cycle to be a loop with one header. Where gotos or cases lead into
+/// the middle of one, they get a header that sends each work-item on to where it was going.
+void giveCyclesOneEntry(Function &Code, DominatorTree &Dominators, LoopInfo &Loops) {
+  ReversePostOrderTraversal<const Function *> Order(&Code);
+  if (!containsIrreducibleCFG<const BasicBlock *>(Order, Loops))
+    return;
+  SplitAllCriticalEdges(Code, CriticalEdgeSplittingOptions().setMergeIdenticalEdges());
+  SmallPtrSet<const BasicBlock *, 32> Written;
+  for (const BasicBlock &Block : Code)
+    Written.insert(&Block);
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return LoopAnalysis(); });
+  FixIrreduciblePass().run(Code, Analyses);
+  Dominators.recalculate(Code);
+  Loops = LoopInfo(Dominators);
+  for (const DomTreeNode *Node : depth_first(Dominators.getRootNode())) {
+    if (Instruction *Last = Node->getBlock()->getTerminator();
+        !Written.contains(Node->getBlock())) {
+      Last->setDebugLoc(Node->getIDom()->getBlock()->getTerminator()->getDebugLoc());
+      Last->setMetadata(SyntheticMetadata, MDNode::get(Code.getContext(), {}));
+    }
+  }
+}
+
 void toSsa(Function &Code) {
   removeUnreachableBlocks(Code);
   for (BasicBlock &Block : Code)
@@ -80,6 +111,7 @@ void toSsa(Function &Code) {
   DominatorTree Dominators(Code);
   // With no phis yet, a `continue` cannot be mistaken for an inner loop.
   LoopInfo Loops(Dominators);
+  giveCyclesOneEntry(Code, Dominators, Loops);
   simplifyLoops(Loops, Dominators);
   promoteVariables(Code, Dominators);
 }
@@ -110,8 +142,22 @@ void splitAggregates(Function &Code) {
   }
 }
 
+bool isOnlyRead(const Value &Pointer) {
+  return all_of(Pointer.uses(), [](const Use &Each) {
+    const User *Reader = Each.getUser();
+    const auto *Call = dyn_cast<CallBase>(Reader);
+    return isa<GetElementPtrInst, AddrSpaceCastInst>(Reader) ? isOnlyRead(*Reader)
+           : isa<MemTransferInst>(Reader)                    ? Each.getOperandNo() == 1
+           : Call ? Call->isArgOperand(&Each) && Call->isByValArgument(Each.getOperandNo())
+                  : isa<LoadInst>(Reader);
+  });
+}
+
 void finishKernel(Function &Code) {
   splitAggregates(Code);
+  for (Argument &Each : Code.args())
+    if (Each.hasByValAttr() && isOnlyRead(Each))
+      Each.addAttr(Attribute::ReadOnly);
   narrowVectorComponents(Code);
   removeUnreachableBlocks(Code);
   for (BasicBlock &Block : make_early_inc_range(Code))

@@ -21,7 +21,8 @@ typedef struct {
   uint runs[KL_PROBES];
 } __kl_State;
 
-enum { KL_SAMPLED, KL_QUOTA, KL_FUEL, KL_CAPACITY, KL_SIZE, KL_COUNT = KL_SIZE + 3, KL_BYTES = KL_COUNT + 3 };
+enum { KL_SAMPLED, KL_QUOTA, KL_FUEL, KL_CAPACITY, KL_SIZE, KL_COUNT = KL_SIZE + 3, KL_OFFSET = KL_COUNT + 3,
+       KL_BYTES = KL_OFFSET + 3 };
 enum { KL_global, KL_local, KL_constant, KL_image, KL_private };
 constant uchar __kl_spaces[KL_OBJECTS] = {KL_SPACES};
 constant ulong16 __kl_zeros[KL_SPARE] = {(ulong16)(0)};
@@ -33,12 +34,16 @@ constant ulong16 __kl_zeros[KL_SPARE] = {(ulong16)(0)};
 size_t __kl_get_group_id(__kl_State *s, uint d) { return d < 3 ? s->group[d] : 0; }
 size_t __kl_get_num_groups(__kl_State *s, uint d) { return d < 3 ? s->plan[KL_COUNT + d] : 1; }
 size_t __kl_get_global_size(__kl_State *s, uint d) { return d < 3 ? s->plan[KL_SIZE + d] : 1; }
-size_t __kl_get_global_id(__kl_State *s, uint d) {
+size_t __kl_get_global_offset(__kl_State *s, uint d) { return d < 3 ? s->plan[KL_OFFSET + d] : 0; }
+size_t __kl_position(__kl_State *s, uint d) {
   return __kl_get_group_id(s, d) * get_local_size(d) + get_local_id(d);
 }
+size_t __kl_get_global_id(__kl_State *s, uint d) {
+  return __kl_get_global_offset(s, d) + __kl_position(s, d);
+}
 size_t __kl_get_global_linear_id(__kl_State *s) {
-  size_t row = __kl_get_global_id(s, 2) * s->plan[KL_SIZE + 1] + __kl_get_global_id(s, 1);
-  return row * s->plan[KL_SIZE] + __kl_get_global_id(s, 0);
+  size_t row = __kl_position(s, 2) * s->plan[KL_SIZE + 1] + __kl_position(s, 1);
+  return row * s->plan[KL_SIZE] + __kl_position(s, 0);
 }
 
 void __kl_begin(__kl_State *s, global const ulong *plan, global __kl_Record *log) {

@@ -22,7 +22,7 @@ void Rewriter::visitCall(const CallExpr &Call) {
     addArguments(Call, fmt::format("__kl, ({} + {}) * 0xbf58476d1ce4e5b9UL", Where, ++Calls));
   } else if (Called.Is == Kind::WorkItem &&
              llvm::is_contained({Query::GlobalId, Query::GroupId, Query::GlobalSize,
-                                 Query::GroupCount, Query::GlobalLinearId},
+                                 Query::GroupCount, Query::GlobalLinearId, Query::GlobalOffset},
                                 Called.Asks)) {
     Text.replace(Text.indexOf(Call.getCallee()->IgnoreParenImpCasts()->getBeginLoc()),
                  "__kl_" + Name.str());
@@ -31,21 +31,13 @@ void Rewriter::visitCall(const CallExpr &Call) {
              (Called.Is == Kind::VectorStore && PointerAt(2))) {
     probeVectorFunction(Call, Called);
   } else if (Called.Is == Kind::Atomic && PointerAt(0)) {
-    const Expr &Pointer = *Call.getArg(0);
-    const Expr *Written = Pointer.IgnoreParenImpCasts();
-    const QualType Held = Written->getType()->isArrayType()
-                              ? Context.getAsArrayType(Written->getType())->getElementType()
-                              : Written->getType()->getPointeeType();
-    if (const std::optional<Space> Memory = spaceOf(Held))
-      Text.wrap(Pointer.getSourceRange(),
-                openAccess({Probe::Kind::Access,
-                            Places.range(Call.getSourceRange()),
-                            *Memory,
-                            {AccessKind::Atomic},
-                            {.ElementBytes = static_cast<unsigned>(sizeOf(Held))}},
-                           Held, Pointer, sizeOf(Held), 0) +
-                    "0, (",
-                "))");
+    probePointee(Call, *Call.getArg(0),
+                 Called.has(Builtin::OnlyLoads)    ? AccessKind::Load
+                 : Called.has(Builtin::OnlyStores) ? AccessKind::Store
+                                                   : AccessKind::Atomic,
+                 /*Atomic=*/true);
+  } else if (Called.has(Builtin::StoresLast) && PointerAt(Call.getNumArgs() - 1)) {
+    probePointee(Call, *Call.getArg(Call.getNumArgs() - 1), AccessKind::Store, /*Atomic=*/false);
   } else if (Called.Is == Kind::ImageRead || Called.Is == Kind::ImageWrite) {
     guardPixel(Call, Called);
   } else if (Called.has(Builtin::Convergent)) {
@@ -53,6 +45,26 @@ void Rewriter::visitCall(const CallExpr &Call) {
   }
   for (const Expr *Operand : Call.arguments())
     visit(Operand);
+}
+
+void Rewriter::probePointee(const CallExpr &Call, const Expr &Pointer, AccessKind Does,
+                            bool Atomic) {
+  const QualType Written = Pointer.IgnoreParenImpCasts()->getType();
+  const QualType Held = Written->isArrayType() ? Context.getAsArrayType(Written)->getElementType()
+                                               : Written->getPointeeType();
+  const std::optional<Space> Memory = spaceOf(Held);
+  if (!Memory || Memory == Space::Private)
+    return;
+  const auto *Vector = Held->getAs<VectorType>();
+  const Probe Described{.Range = Places.range(Call.getSourceRange()),
+                        .Memory = *Memory,
+                        .Does = {Does},
+                        .Shape = {.ElementBytes = static_cast<unsigned>(
+                                      sizeOf(Vector ? Vector->getElementType() : Held)),
+                                  .Components = Vector ? Vector->getNumElements() : 1},
+                        .Atomic = Atomic};
+  Text.wrap(Pointer.getSourceRange(),
+            openAccess(Described, Held, Pointer, sizeOf(Held), 0) + "0, (", "))");
 }
 
 /// `vload4(i, p)` becomes `vload4(0, __kl_at(..., i, p))`.
@@ -85,11 +97,15 @@ void Rewriter::probeVectorFunction(const CallExpr &Call, const Builtin &Called) 
 
 /// Calls that a whole group or sub-group must reach.
 void Rewriter::probeMeeting(const CallExpr &Call, const Builtin &Called) {
+  constexpr int SubGroupScope = 4;
   const bool Waits = Called.Is == Kind::Barrier && Called.Among == Scope::Group;
+  const auto Reach = Waits && Call.getNumArgs() > 1
+                         ? Call.getArg(1)->getIntegerConstantExpr(Context)
+                         : std::nullopt;
   const std::string Here = add({.Is = Probe::Kind::Barrier,
                                 .Range = Places.range(Call.getSourceRange()),
                                 .Joins = Called.Among});
-  if (Waits)
+  if (Waits && !(Reach && *Reach == SubGroupScope))
     Text.wrap(Call.getArg(0)->getSourceRange(), fmt::format("__kl_fence({}, ", Here), ")");
   else
     Text.wrap(Call.getSourceRange(), fmt::format("(__kl_long({}, 0), ", Here), ")");

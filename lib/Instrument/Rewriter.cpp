@@ -29,11 +29,23 @@ std::string Rewriter::add(Probe Described) {
   return fmt::format("__kl, {}, {}", Result.Probes.size() - 1, Where);
 }
 
+bool Rewriter::jumpsBack(const Stmt *Node) const {
+  if (const auto *Jump = dyn_cast_or_null<GotoStmt>(Node))
+    return Text.indexOf(Jump->getLabel()->getStmt()->getBeginLoc()) <
+           Text.indexOf(Jump->getBeginLoc());
+  return Node &&
+         llvm::any_of(Node->children(), [&](const Stmt *Child) { return jumpsBack(Child); });
+}
+
 std::string Rewriter::rewriteBody(const FunctionDecl &Function) {
   Where = "__kl_context";
   Loops = 0;
+  const bool JumpsBack = jumpsBack(Function.getBody());
+  if (JumpsBack)
+    Where = "(__kl_context + __kl_jumps) * 0xd6e8feb86659fd93UL";
   visit(Function.getBody());
-  return Loops ? fmt::format("uint __kl_trip[{}];\n", Loops) : "";
+  return (JumpsBack ? "uint __kl_jumps = 0;\n" : "") +
+         (Loops ? fmt::format("uint __kl_trip[{}];\n", Loops) : "");
 }
 
 void Rewriter::visitChildren(const Stmt &Node) {
@@ -57,6 +69,8 @@ void Rewriter::visit(const Stmt *Node) {
   } else if (const auto *Do = dyn_cast<DoStmt>(Node);
              Do && !Do->getCond()->isIntegerConstantExpr(Context)) {
     visitLoop(*Do, Do->getCond());
+  } else if (isa<GotoStmt>(Node) && jumpsBack(Node)) {
+    Text.prepend(Text.indexOf(Node->getBeginLoc()), "if (++__kl_jumps, 0) {} else ");
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(Node)) {
     const Expr &Test = *Switch->getCond();
     Text.wrap(Test.getSourceRange(),

@@ -23,6 +23,8 @@ public:
 private:
   // Statements and conditions.
   void visit(const clang::Stmt *Node);
+  /// Whether it holds a goto that makes a loop.
+  bool jumpsBack(const clang::Stmt *Node) const;
   void visitChildren(const clang::Stmt &Node);
   void visitLoop(const clang::Stmt &Loop, const clang::Expr *Test);
   void visitCondition(const clang::Expr &Test);
@@ -39,6 +41,8 @@ private:
 
   // Calls, in RewriteCalls.cpp.
   void visitCall(const clang::CallExpr &Call);
+  void probePointee(const clang::CallExpr &Call, const clang::Expr &Pointer, AccessKind Does,
+                    bool Atomic);
   void probeVectorFunction(const clang::CallExpr &Call, const Builtin &Called);
   void probeMeeting(const clang::CallExpr &Call, const Builtin &Called);
   void guardCopy(const clang::CallExpr &Call);

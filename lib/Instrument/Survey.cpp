@@ -138,7 +138,9 @@ private:
     }
     ToBuiltins.insert(Call.arg_begin(), Call.arg_end());
     const Builtin &Called = builtinNamed(Name);
-    if (Called.Among == Scope::Warp || Called.Feature == "sub-groups")
+    if (Called.Is == Builtin::Kind::BlockLoad || Called.Is == Builtin::Kind::BlockStore)
+      need("a sub-group's block reads or writes");
+    else if (Called.Among == Scope::Warp || Called.Feature == "sub-groups")
       need("sub-groups", {"cl_khr_subgroups", "cl_intel_subgroups", "__opencl_c_subgroups"});
     else if (Called.Is == Builtin::Kind::Collective)
       need("work-group collectives", {"__opencl_c_work_group_collective_functions"});

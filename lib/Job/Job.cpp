@@ -12,7 +12,7 @@ KERNLINT_MEMBERS(DeviceInfo, Name, Platform, Version, IsGpu, Features, ComputeUn
 KERNLINT_MEMBERS(Field, Offset, Bytes, Is)
 KERNLINT_MEMBERS(MemorySpec, Bytes, ElementBytes, Fields, Range, Contents, Back, Is, Pixels)
 KERNLINT_MEMBERS(Argument, Is, Number, Value)
-KERNLINT_MEMBERS(Step, Kernel, Global, Local, Arguments, Repeats)
+KERNLINT_MEMBERS(Step, Kernel, Global, Local, Arguments, Repeats, Offset)
 KERNLINT_MEMBERS(Job, Device, Source, Options, Memory, Steps)
 KERNLINT_MEMBERS(StepResult, Seconds, Lanes)
 KERNLINT_MEMBERS(JobResult, Failure, Devices, Steps, Memory)

@@ -46,12 +46,27 @@ AccessSite vectorFunction(CallBase &Call, const Builtin &Called) {
     Site.Shape.How = Form::VectorFunction;
   const unsigned Slots = Aligned && Site.Shape.Components == 3 ? 4 : Site.Shape.Components;
   Site.IndexBytes = int64_t{Slots} * Site.Shape.ElementBytes;
+  Site.Alignment = Aligned ? Site.IndexBytes : Site.Shape.ElementBytes;
   return Site;
 }
 
-AccessSite atomicFunction(CallBase &Call) {
-  AccessSite Site{
-      .At = &Call, .How = Via::Call, .Kind = AccessKind::Atomic, .Pointer = Call.getArgOperand(0)};
+AccessSite secondResult(CallBase &Call, const Builtin &Called) {
+  AccessSite Site{&Call, Via::Call, AccessKind::Store};
+  Site.Pointer = Call.getArgOperand(Call.arg_size() - 1);
+  Site.Shape = shapeOf(Call.getType(), Call.getDataLayout());
+  Site.Shape.ElementBytes = Called.Detail ? Called.Detail : Site.Shape.ElementBytes;
+  Site.Alignment = std::bit_ceil(Site.Shape.bytes());
+  return Site;
+}
+
+AccessSite atomicFunction(CallBase &Call, const Builtin &Called) {
+  AccessSite Site{.At = &Call,
+                  .How = Via::Call,
+                  .Kind = Called.has(Builtin::OnlyLoads)    ? AccessKind::Load
+                          : Called.has(Builtin::OnlyStores) ? AccessKind::Store
+                                                            : AccessKind::Atomic,
+                  .Pointer = Call.getArgOperand(0),
+                  .Atomic = true};
   // The type of the object is that of the result, or else that of the first value given.
   SmallVector<Type *> Types = {Call.getType()};
   for (const Value *Operand : drop_begin(Call.args()))
@@ -59,6 +74,7 @@ AccessSite atomicFunction(CallBase &Call) {
   const auto *Number = find_if(Types, [](Type *Each) { return Each->getScalarSizeInBits() >= 16; });
   if (Number != Types.end())
     Site.Shape = shapeOf(*Number, Call.getDataLayout());
+  Site.Alignment = Site.Shape.bytes();
   return Site;
 }
 
@@ -92,7 +108,7 @@ SmallVector<AccessSite, 2> asyncCopy(CallBase &Call, const Builtin &Called) {
 }
 
 AccessSite imageFunction(CallBase &Call, const Builtin &Called) {
-  const bool Writes = Called.Is == Kind::ImageWrite;
+  const bool Writes = Called.Is == Kind::ImageWrite || Called.Is == Kind::BlockStore;
   Type *Pixel = Writes ? Call.getArgOperand(Call.arg_size() - 1)->getType() : Call.getType();
   return {&Call,
           Via::Image,
@@ -100,6 +116,22 @@ AccessSite imageFunction(CallBase &Call, const Builtin &Called) {
           Space::Image,
           shapeOf(Pixel, Call.getDataLayout()),
           Call.getArgOperand(0)};
+}
+
+/// One access for each component, since a work-item's components lie a sub-group apart.
+SmallVector<AccessSite, 2> blockFunction(CallBase &Call, const Builtin &Called) {
+  if (!Call.getArgOperand(0)->getType()->isPointerTy())
+    return {imageFunction(Call, Called)};
+  const bool Stores = Called.Is == Kind::BlockStore;
+  AccessSite Site{&Call, Via::Call, Stores ? AccessKind::Store : AccessKind::Load};
+  Site.Pointer = Call.getArgOperand(0);
+  Site.Stored = Stores ? Call.getArgOperand(Call.arg_size() - 1) : nullptr;
+  Type *Moved = Stores ? Site.Stored->getType() : Call.getType();
+  Site.Shape = shapeOf(Moved->getScalarType(), Call.getDataLayout());
+  SmallVector<AccessSite, 2> Rows;
+  for (unsigned Row = 0; Row < componentsOf(Moved); ++Row)
+    Rows.emplace_back(Site).Row = Row;
+  return Rows;
 }
 
 SmallVector<AccessSite, 2> blockCopy(MemIntrinsic &Copy) {
@@ -124,29 +156,38 @@ SmallVector<AccessSite, 2> blockCopy(MemIntrinsic &Copy) {
 SmallVector<AccessSite, 2> accessesOf(Instruction &At) {
   if (Value *Pointer = getLoadStorePointerOperand(&At)) {
     auto *Store = dyn_cast<StoreInst>(&At);
+    const AccessShape Shape = shapeOf(getLoadStoreType(&At), At.getDataLayout());
     return {{.At = &At,
              .Kind = Store ? AccessKind::Store : AccessKind::Load,
-             .Shape = shapeOf(getLoadStoreType(&At), At.getDataLayout()),
+             .Shape = Shape,
              .Pointer = Pointer,
-             .Stored = Store ? Store->getValueOperand() : nullptr}};
+             .Stored = Store ? Store->getValueOperand() : nullptr,
+             .Alignment = std::min<unsigned>(getLoadStoreAlignment(&At).value(),
+                                             std::bit_ceil(Shape.bytes()))}};
   }
   if (auto *Copy = dyn_cast<MemIntrinsic>(&At))
     return blockCopy(*Copy);
   auto *Call = dyn_cast<CallBase>(&At);
-  if (!Call)
+  if (!Call || Call->arg_empty())
     return {};
   switch (const Builtin Called = classify(*Call); Called.Is) {
   case Kind::VectorLoad:
   case Kind::VectorStore:
     return {vectorFunction(*Call, Called)};
+  case Kind::BlockLoad:
+  case Kind::BlockStore:
+    return blockFunction(*Call, Called);
   case Kind::Atomic:
-    return {atomicFunction(*Call)};
+    return {atomicFunction(*Call, Called)};
   case Kind::AsyncCopy:
     return asyncCopy(*Call, Called);
   case Kind::ImageRead:
   case Kind::ImageWrite:
     return {imageFunction(*Call, Called)};
   default:
+    // LLVM has an frexp of its own, which returns both results.
+    if (Called.has(Builtin::StoresLast) && Call->args().end()[-1]->getType()->isPointerTy())
+      return {secondResult(*Call, Called)};
     return {};
   }
 }

@@ -44,12 +44,12 @@ bool isSmall(const Polynomial &Formula) {
 Formulas::Formulas(const ControlFlow &Flow, const Inventory &Sites, const Recurrences &Changes,
                    const SourceMap &Sources)
     : Flow(Flow), Sites(Sites), Changes(Changes), Sources(Sources) {
-  for (const auto [Number, Each] : enumerate(Sites.Inputs)) {
-    const Polynomial Formula = symbolFor(
+  for (const auto [Number, Each] : enumerate(Sites.Inputs))
+    symbolFor(
         {.Is = Symbol::Kind::Input, .Number = static_cast<unsigned>(Number), .Name = Each.Name});
-    if (!Each.Source->getType()->isVectorTy())
-      Known[Each.Source] = Formula;
-  }
+  for (const auto &[Source, Numbers] : Sites.InputsIn)
+    if (!Source->getType()->isVectorTy())
+      Known[Source] = Polynomial::symbol(Numbers.front());
   traceIds();
 }
 
@@ -159,8 +159,8 @@ std::optional<Polynomial> Formulas::expand(const Instruction &Subject) const {
   case Instruction::Select:
     return onlyVarying({Subject.getOperand(1), Subject.getOperand(2)});
   case Instruction::ExtractElement:
-    for (const auto [Number, Each] : enumerate(Sites.Inputs))
-      if (Each.Source == Subject.getOperand(0) && Operand(1).asConstant() == Each.Component)
+    for (const auto [Component, Number] : enumerate(Sites.InputsIn.lookup(Subject.getOperand(0))))
+      if (Operand(1).asConstant() == Component)
         return Polynomial::symbol(Number);
     return std::nullopt;
   case Instruction::PHI:
@@ -240,6 +240,14 @@ std::optional<Polynomial> Formulas::expandPhi(const PHINode &Phi) const {
 
 Polynomial Formulas::addressOf(const AccessSite &Site) const {
   const Polynomial Start = of(Site.Pointer);
+  if (Site.Row) {
+    const auto Ask = [&](Query Asked) {
+      return symbolFor({.Is = Symbol::Kind::Query, .Asks = Asked});
+    };
+    return Start + (Ask(Query::SubGroupLocalId) +
+                    Ask(Query::MaxSubGroupSize) * Polynomial::constant(*Site.Row)) *
+                       Polynomial::constant(Site.Shape.bytes());
+  }
   return Site.Index ? Start + of(Site.Index) * Polynomial::constant(Site.IndexBytes) : Start;
 }
 

@@ -31,6 +31,11 @@ std::optional<Space> spaceOf(const Value &Pointer) {
   }
 }
 
+bool isShared(const Value *Operand) {
+  return Operand->getType()->isPointerTy() &&
+         (spaceOf(*Operand) == Space::Global || spaceOf(*Operand) == Space::Local);
+}
+
 /// Whether a helper that was not inlined hides anything that other work-items could notice.
 bool hidesEffects(const Function &Helper, SmallPtrSetImpl<const Function *> &Seen) {
   if (!Seen.insert(&Helper).second)
@@ -38,11 +43,13 @@ bool hidesEffects(const Function &Helper, SmallPtrSetImpl<const Function *> &See
   for (const BasicBlock &Block : Helper) {
     for (const Instruction &Next : Block) {
       if (const Value *Pointer = getLoadStorePointerOperand(&Next)) {
-        if (spaceOf(*Pointer) == Space::Global || spaceOf(*Pointer) == Space::Local)
+        if (isShared(Pointer))
           return true;
       } else if (const auto *Call = dyn_cast<CallBase>(&Next)) {
         const Builtin Called = classify(*Call);
         if (Called.has(Builtin::Convergent) || Called.Is == Kind::Atomic ||
+            Called.Is == Kind::ImageWrite || (Called.Is == Kind::Unknown && !Call->isInlineAsm()) ||
+            (Called.touchesMemory() && any_of(Call->args(), isShared)) ||
             (Called.Is == Kind::Helper && hidesEffects(*Call->getCalledFunction(), Seen)))
           return true;
       }
@@ -52,6 +59,13 @@ bool hidesEffects(const Function &Helper, SmallPtrSetImpl<const Function *> &See
 }
 
 } // namespace
+
+bool loadsArgument(const Value &Subject) {
+  const auto *Load = dyn_cast<LoadInst>(&Subject);
+  const auto *Root =
+      Load ? dyn_cast<Argument>(getUnderlyingObject(Load->getPointerOperand())) : nullptr;
+  return Root && Root->hasByValAttr() && Root->onlyReadsMemory();
+}
 
 unsigned componentsOf(const Type *Type) {
   const auto *Vector = dyn_cast<FixedVectorType>(Type);
@@ -104,12 +118,54 @@ void Inventory::addParameters(const KernelDeclaration &Declared) {
                           .Memory = Written.Memory,
                           .ElementBytes = Written.ElementBytes});
     } else if (Written.Is != Parameter::Role::Other) {
-      const auto *Vector = dyn_cast<FixedVectorType>(Source.getType());
-      for (unsigned I = 0; I < (Vector ? Vector->getNumElements() : 1); ++I)
-        Inputs.push_back(
-            {&Source, I, Vector ? componentName(Written.Name, I) : Written.Name, Written.Is});
+      for (const Parameter::Number &Each : Written.Numbers) {
+        InputsIn[&Source].push_back(Inputs.size());
+        Inputs.push_back({Each, &Source});
+      }
     }
   }
+  for (const auto [Source, Written] : zip(Flow.Code.args(), Declared.Parameters))
+    if (Source.hasByValAttr())
+      addMembers(Source, Written);
+}
+
+/// Only the members that can be read become inputs, since inputs are told apart by few bits.
+void Inventory::addMembers(const Argument &Source, const Parameter &Written) {
+  std::map<int64_t, unsigned> InputAt;
+  const auto Add = [&](const Parameter::Number &Member) {
+    const auto [Entry, New] = InputAt.try_emplace(Member.Offset, Inputs.size());
+    if (New)
+      Inputs.push_back({Member, &Source});
+    return Entry->second;
+  };
+  const auto Fetches = [&](const LoadInst &Load) {
+    int64_t Offset = 0;
+    if (!loadsArgument(Load) || GetPointerBaseWithConstantOffset(Load.getPointerOperand(), Offset,
+                                                                 Load.getDataLayout()) != &Source)
+      return false;
+    SmallVector<unsigned, 1> Parts;
+    const unsigned Bytes = Load.getType()->getScalarSizeInBits() / 8;
+    for (unsigned I = 0; I < componentsOf(Load.getType()); ++I) {
+      const auto Member =
+          std::ranges::find(Written.Numbers, Offset + I * Bytes, &Parameter::Number::Offset);
+      if (Member == Written.Numbers.end() || Member->Bytes != Bytes ||
+          (Member->Is == Parameter::Role::Float) != Load.getType()->isFPOrFPVectorTy())
+        return false;
+      Parts.push_back(Add(*Member));
+    }
+    InputsIn[&Load] = Parts;
+    return true;
+  };
+  bool Anywhere = false;
+  for (SmallVector<const User *> Pending(Source.users()); !Pending.empty();) {
+    const User *Next = Pending.pop_back_val();
+    if (isa<GetElementPtrInst, AddrSpaceCastInst>(Next))
+      append_range(Pending, Next->users());
+    else
+      Anywhere |= !isa<LoadInst>(Next) || !Fetches(*cast<LoadInst>(Next));
+  }
+  if (Anywhere)
+    for_each(Written.Numbers, Add);
 }
 
 void Inventory::addVariable(const Value &Root, const SourceMap &Sources) {
@@ -169,7 +225,7 @@ void Inventory::addAccess(AccessSite Site) {
     Objects[Object].Written |= Site.Kind != AccessKind::Load;
   // Clang initialises a private array by copying from a table that the author never wrote.
   const bool Initialiser = Objects[Site.Object].Contents && isa<MemIntrinsic>(Site.At);
-  if (!Initialiser)
+  if (!Initialiser && !InputsIn.contains(Site.At))
     (Site.Memory == Space::Private ? PrivateAccesses : Accesses).push_back(Site);
 }
 
@@ -201,18 +257,30 @@ void Inventory::addCall(CallBase &Call, SmallPtrSetImpl<const Function *> &Harml
 }
 
 void Inventory::addBarrier(CallBase &Call, const Builtin &Called) {
-  Barrier Described{.Function = Called.Name.str(), .Block = Flow.indexOf(Call.getParent())};
+  BarrierSite Added{&Call,
+                    {.Function = Called.Name.str(), .Block = Flow.indexOf(Call.getParent())}};
+  Barrier &Described = Added.Described;
   Described.Joins = Called.Among;
+  // The specification has only barriers order memory. But work-items that wait for one another do
+  // get in step on every device, so those calls have the benefit of the doubt.
+  Added.Orders =
+      Called.Is == Kind::AsyncCopy || Called.Is == Kind::Inert ? Scope::Item : Called.Among;
   if (Called.Is == Kind::Barrier) {
+    enum : uint8_t { LocalFence = 1, GlobalFence = 2, ImageFence = 4, SubGroupScope = 4 };
     // Flags that are not constant may cover anything.
     const auto *Flags = dyn_cast<ConstantInt>(Call.getArgOperand(0));
-    Described.FencesLocal = !Flags || Flags->getZExtValue() & 1;
-    Described.FencesGlobal = !Flags || Flags->getZExtValue() & 2;
+    Described.FencesLocal = !Flags || Flags->getZExtValue() & LocalFence;
+    Described.FencesGlobal = !Flags || Flags->getZExtValue() & GlobalFence;
+    Added.FencesImages = !Flags || Flags->getZExtValue() & ImageFence;
+    const auto *Reach =
+        Call.arg_size() > 1 ? dyn_cast<ConstantInt>(Call.getArgOperand(1)) : nullptr;
+    if (Reach && Reach->equalsInt(SubGroupScope))
+      Added.Orders = Scope::Warp;
   } else {
     const bool Copies = Called.Is == Kind::AsyncCopy || Called.Is == Kind::WaitEvents;
     Described.Is = Copies ? Barrier::Role::AsyncCopy : Barrier::Role::Collective;
   }
-  Barriers.push_back({&Call, std::move(Described)});
+  Barriers.push_back(std::move(Added));
 }
 
 bool Inventory::asks(Query Asked, unsigned Dimension) const {

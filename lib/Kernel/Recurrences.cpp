@@ -1,6 +1,6 @@
 #include "kernlint/Kernel/Recurrences.h"
 
-#include "kernlint/Frontend/Calls.h"
+#include "kernlint/Kernel/Inventory.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -88,7 +88,7 @@ bool isPure(const Instruction &Subject) {
             }));
   }
   return !isa<PHINode, AllocaInst>(Subject) && !Subject.isTerminator() &&
-         !Subject.mayReadOrWriteMemory();
+         (!Subject.mayReadOrWriteMemory() || loadsArgument(Subject));
 }
 
 std::optional<unsigned> unrollRequest(const Loop &Loop) {
@@ -126,7 +126,7 @@ Change Recurrences::classify(const Instruction &Subject, const Loop &Loop) const
   }
   // The evaluator gives one address of shared memory one value, so such a load is as a function.
   const auto *Load = dyn_cast<LoadInst>(&Subject);
-  if (Load ? Load->getPointerAddressSpace() == PrivateSpace : !isPure(Subject))
+  if (!isPure(Subject) && (!Load || Load->getPointerAddressSpace() == PrivateSpace))
     return Change::Other;
 
   SmallVector<Change, 3> Inputs;

@@ -1,7 +1,5 @@
 #include "kernlint/Kernel/Uniformity.h"
 
-#include "kernlint/Frontend/Calls.h"
-
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
@@ -15,6 +13,7 @@ namespace {
 
 using namespace llvm;
 using Kind = Builtin::Kind;
+using Values = DenseSet<const Value *>;
 
 Scope scopeOfQuery(Query Asked) {
   switch (Asked) {
@@ -63,6 +62,7 @@ Scope ownScope(const Value *Candidate) {
     return scopeOfQuery(Called.Asks);
   case Kind::Collective:
     return sharedWithin(Call).value_or(Scope::Item);
+  case Kind::BlockLoad:
   case Kind::Atomic:
   case Kind::Channel:
   case Kind::Unknown:
@@ -78,24 +78,54 @@ Scope ownScope(const Value *Candidate) {
 /// Without sources of divergence, everything on spir64 is uniform.
 class OpenClSources : public TargetTransformInfoImplCRTPBase<OpenClSources> {
 public:
-  OpenClSources(const DataLayout &Layout, Scope Within)
-      : TargetTransformInfoImplCRTPBase(Layout), Within(Within) {}
+  OpenClSources(const DataLayout &Layout, Scope Within, const Values &SameInGroup)
+      : TargetTransformInfoImplCRTPBase(Layout), Within(Within), SameInGroup(&SameInGroup) {}
 
   static bool hasBranchDivergence(const Function * = nullptr) { return true; }
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the base dispatches statically.
   bool isSourceOfDivergence(const Value *Candidate) const { return ownScope(Candidate) < Within; }
   bool isAlwaysUniform(const Value *Candidate) const {
-    return sharedWithin(Candidate).value_or(Scope::Item) >= Within;
+    return (SameInGroup->contains(Candidate)
+                ? Scope::Group
+                : sharedWithin(Candidate).value_or(Scope::Item)) >= Within;
   }
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   Scope Within;
+  const Values *SameInGroup;
 };
 
 } // namespace
 
-Uniformity::Uniformity(Function &Code) {
+Uniformity::Uniformity(const ControlFlow &Flow, const Inventory &Sites) {
+  analyse(Flow.Code, {});
+  // A local array that the whole group fills with one value holds that value at every index.
+  std::vector<const Value *> Filling(Sites.Objects.size());
+  BitVector Mixed(Filling.size(), !Sites.BlindCalls.empty());
+  for (const AccessSite &Site : Sites.Accesses) {
+    if (Site.Memory != Space::Local || Site.Kind == AccessKind::Load)
+      continue;
+    const Value *Before = std::exchange(Filling[Site.Object], Site.Stored);
+    if (Site.Ambiguous)
+      Mixed.set();
+    else if (!Site.Stored || (Before && Before != Site.Stored) || of(Site.Stored) < Scope::Group ||
+             Flow.loopOf(*Site.At) || any_of(Flow.guardsOf(Site.Block), [&](unsigned Guard) {
+               return of(conditionOf(*Flow.Blocks[Guard])) < Scope::Group;
+             }))
+      Mixed.set(Site.Object);
+  }
+  Values SameInGroup;
+  for (const AccessSite &Site : Sites.Accesses)
+    if (Site.Kind == AccessKind::Load && !Site.Ambiguous && Filling[Site.Object] &&
+        !Mixed[Site.Object] && of(Site.At) < Scope::Group)
+      SameInGroup.insert(Site.At);
+  if (!SameInGroup.empty())
+    analyse(Flow.Code, SameInGroup);
+}
+
+void Uniformity::analyse(Function &Code, const Values &SameInGroup) {
+  Narrowed.clear();
   std::array<bool, 4> HasSources = {};
   for (const Instruction &Next : instructions(Code))
     HasSources[static_cast<size_t>(ownScope(&Next))] = true;
@@ -107,7 +137,7 @@ Uniformity::Uniformity(Function &Code) {
   Analyses.registerPass([] { return CycleAnalysis(); });
   Analyses.registerPass([&] {
     return TargetIRAnalysis([&](const Function &Subject) {
-      return TargetTransformInfo(OpenClSources(Subject.getDataLayout(), Within));
+      return TargetTransformInfo(OpenClSources(Subject.getDataLayout(), Within, SameInGroup));
     });
   });
   // What differs within a warp differs within a group too, so the narrowest scope comes first. A

@@ -1,6 +1,5 @@
 #include "kernlint/Lanes/Guess.h"
 
-#include "ValueLowering.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Lanes/Registers.h"
 
@@ -21,6 +20,7 @@ int64_t fittingValue(const Role &Found, const Launch &Run) {
   case Kind::Margin:
     return 0;
   case Kind::Flag:
+  case Kind::Step:
   case Kind::Small:
     return Found.Detail;
   case Kind::Plane:
@@ -32,8 +32,10 @@ int64_t fittingValue(const Role &Found, const Launch &Run) {
   case Kind::Product:
     return Run.Global.count() * (Run.Global.Dimensions > 1 ? 1 : UsualPitch);
   case Kind::Size:
-    return std::llround(Found.Scale * static_cast<double>(Found.ByGroup ? Run.groups()[Dimension]
-                                                                        : Run.Global[Dimension]));
+    return std::llround(Found.Scale *
+                        static_cast<double>(Found.ByGroup
+                                                ? Run.groups()[Dimension]
+                                                : Run.Offset[Dimension] + Run.Global[Dimension]));
   default:
     return UsualPitch;
   }
@@ -41,7 +43,7 @@ int64_t fittingValue(const Role &Found, const Launch &Run) {
 
 int64_t standInValue(const Role &Found, const Launch &Run, StandIns Style, int64_t Number) {
   const int64_t Value = fittingValue(Found, Run);
-  if (Style == StandIns::Fitting || Found.Is == Kind::Flag)
+  if (Style == StandIns::Fitting || Found.Is == Kind::Flag || Found.Is == Kind::Step)
     return Value;
   if (Style == StandIns::Ragged) {
     const bool Bounds = Found.Is >= Kind::LocalSize || Found.Is == Kind::Count;
@@ -80,17 +82,18 @@ int64_t parseValue(llvm::StringRef Text, const Input &Wanted, NumberType Type) {
   return wrapTo(static_cast<int64_t>(Negative ? -Size : Size), Type.Width);
 }
 
-std::optional<llvm::StringRef> givenText(const LaunchOptions &Options, const Input &Wanted) {
-  const std::string Whole = llvm::StringRef(Wanted.Name).split('.').first.str();
-  const auto Found = Options.Arguments.find(Whole);
-  if (Found == Options.Arguments.end())
+std::optional<llvm::StringRef> textFor(const Input &Wanted,
+                                       const std::map<std::string, std::string> &Arguments) {
+  if (const auto Own = Arguments.find(Wanted.Name); Own != Arguments.end())
+    return Own->second;
+  const auto Whole = Arguments.find(Wanted.Vector);
+  if (Whole == Arguments.end())
     return std::nullopt;
   llvm::SmallVector<llvm::StringRef> Parts;
-  llvm::StringRef(Found->second).split(Parts, ',');
-  const unsigned Components = componentsOf(Wanted.Source->getType());
-  if (Parts.size() != 1 && Parts.size() != Components)
-    throw Error("--arg {}: '{}' has {} values, and the parameter has {}", Whole, Found->second,
-                Parts.size(), Components);
+  llvm::StringRef(Whole->second).split(Parts, ',');
+  if (Parts.size() != 1 && Parts.size() != Wanted.Components)
+    throw Error("--arg {}: '{}' has {} values, and the parameter has {}", Wanted.Vector,
+                Whole->second, Parts.size(), Wanted.Components);
   return Parts[Parts.size() > 1 ? Wanted.Component : 0];
 }
 
@@ -98,14 +101,16 @@ std::optional<llvm::StringRef> givenText(const LaunchOptions &Options, const Inp
 
 Scenario chooseArguments(const KernelModel &Model, const LaunchOptions &Options, const Launch &Run,
                          StandIns Style) {
-  Scenario Setting{Run};
+  Scenario Setting{.Run = Run, .Results = Options.Proposed.Results};
   for (const auto [Number, Each] : llvm::enumerate(Model.Sites.Inputs)) {
-    const NumberType Type =
-        numberType(Each.Source->getType(), Each.Is != Parameter::Role::Unsigned);
-    const std::optional<llvm::StringRef> Given = givenText(Options, Each);
+    const NumberType Type{static_cast<uint8_t>(std::min(8 * Each.Bytes, 64U)),
+                          Each.Is == Parameter::Role::Float, Each.Is != Parameter::Role::Unsigned};
+    const std::optional<llvm::StringRef> Given = textFor(Each, Options.Arguments);
+    const std::optional<llvm::StringRef> Text =
+        Given ? Given : textFor(Each, Options.Proposed.Arguments);
     const auto Place = static_cast<int64_t>(Number);
     const int64_t Lane =
-        Given ? parseValue(*Given, Each, Type)
+        Text ? parseValue(*Text, Each, Type)
         : Type.Float
             ? fromReal(Style == StandIns::Unrelated ? 2 + static_cast<double>(Place) : 1, 64)
             : std::min(standInValue(Model.Roles[Number], Run, Style, Place),
@@ -116,6 +121,9 @@ Scenario chooseArguments(const KernelModel &Model, const LaunchOptions &Options,
                                           : Type.Signed ? Scalar(Lane)
                                                         : Scalar(asUnsigned(Lane, Type.Width))}});
   }
+  for (const auto [Number, Each] : llvm::enumerate(Model.Sites.Objects))
+    if (const auto Given = Options.Images.find(Each.Described.Name); Given != Options.Images.end())
+      Setting.Images[Number] = Given->second.Pixels;
   return Setting;
 }
 

@@ -18,6 +18,12 @@ const LaneFunction *combinerOf(const Builtin &Called, bool OnFloats) {
 
 } // namespace
 
+Reg ValueLowering::ask(Query Asked, unsigned Dimension) {
+  return emit({.Does = Op::Code::Query,
+               .Operands = {constant(Dimension)},
+               .Number = static_cast<uint32_t>(Asked)});
+}
+
 Regs ValueLowering::lowerCall(const CallBase &Call) {
   switch (const Builtin Called = classify(Call); Called.Is) {
   case Kind::WorkItem:
@@ -63,7 +69,8 @@ Regs ValueLowering::lowerConversion(const CallBase &Call, const Builtin &Called)
   const Rounding Mode = Name.ends_with("_rte")   ? Rounding::Nearest
                         : Name.ends_with("_rtp") ? Rounding::Up
                         : Name.ends_with("_rtn") ? Rounding::Down
-                                                 : Rounding::TowardZero;
+                        : Name.ends_with("_rtz") ? Rounding::TowardZero
+                                                 : Rounding::Usual;
   const LaneTypes Types{numberType(Call.getType(), !Name.starts_with("u")),
                         numberType(Operand->getType(), Called.Signed), static_cast<uint8_t>(Mode)};
   const StringRef Operation = Types.Source.Float ? (Types.Result.Float ? "#resize" : "#to-integer")
@@ -118,11 +125,6 @@ Regs ValueLowering::lowerRelation(const CallBase &Call, const Builtin &Called) {
 
 Regs ValueLowering::lowerCollective(const CallBase &Call, const Builtin &Called) {
   const NumberType Type = numberType(Call.getType(), Called.Signed);
-  const auto Ask = [&](Query Asked, unsigned Dimension) {
-    return emit({.Does = Op::Code::Query,
-                 .Operands = {constant(Dimension)},
-                 .Number = static_cast<uint32_t>(Asked)});
-  };
   const bool Folds = is_contained(
       {Exchange::Reduce, Exchange::InclusiveScan, Exchange::ExclusiveScan}, Called.Shares);
   const Collective Found{Called.Shares, Called.Among == Scope::Group,
@@ -133,7 +135,7 @@ Regs ValueLowering::lowerCollective(const CallBase &Call, const Builtin &Called)
   Reg Lane = ZeroReg;
   for (unsigned I = Call.arg_size(); I-- > 1;)
     Lane = compute("#muladd", {},
-                   {Lane, Ask(Query::LocalSize, I - 1), registersOf(Call.getArgOperand(I))[0]});
+                   {Lane, ask(Query::LocalSize, I - 1), registersOf(Call.getArgOperand(I))[0]});
   Code.Collectives.push_back(Found);
   Regs Result;
   for (Reg Operand : registersOf(Call.getArgOperand(0))) {
@@ -147,16 +149,14 @@ Regs ValueLowering::lowerCollective(const CallBase &Call, const Builtin &Called)
   return Result;
 }
 
-/// An image is taken to be as large as the launch.
 Regs ValueLowering::lowerImageQuery(const CallBase &Call, const Builtin &Called) {
   if (Called.Operation != "#size")
     return opaque(Call, 0);
   Regs Result;
   for (unsigned I = 0; I < componentsOf(Call.getType()); ++I)
-    Result.push_back(emit({.Does = Op::Code::Query,
+    Result.push_back(emit({.Does = Op::Code::ImageSide,
                            .Operands = {constant(Called.Detail + I)},
-                           .Number = static_cast<uint32_t>(Query::GlobalSize),
-                           .Added = taint::Memory}));
+                           .Number = Sites.objectAt(Call.getArgOperand(0))}));
   return Result;
 }
 

@@ -109,6 +109,10 @@ void Evaluator::chooseWays(const BlockCode &Block) {
   Ways.assign(Block.Edges.size(), Mask(Active.size()));
   if (Condition.uniform()) {
     Ways[edgeFor(Block, Condition.Shared)] = Active;
+  } else if (Condition.Marks & taint::Data && !Block.IsSwitch && !Limits.Style.SplitWarps &&
+             !Limits.Style.Faithful && Block.Edges[0].GivesUp != Block.Edges[1].GivesUp) {
+    // To give up on account of data is the rare case.
+    Ways[Block.Edges[0].GivesUp ? 1 : 0] = Active;
   } else if (!Block.IsSwitch) {
     Ways[0] = whereTrue(Condition, Active);
     (Ways[1] = Active).reset(Ways[0]);
@@ -153,12 +157,7 @@ void Evaluator::branch(const BlockCode &Block) {
 void Evaluator::follow(const Edge &Taken, const Mask &Items) {
   const BlockCode &Target = Code.Blocks[Taken.Target];
   const bool First = !HasWaiting[Taken.Target];
-  // Only a goto into the middle of a cycle leads backwards to anything but a loop's header.
-  if (Taken.Target && Taken.Target <= Current && !Target.HeadsLoop) {
-    Live.reset(Items);
-    Watching->onGap(*this, std::nullopt);
-    return;
-  }
+  KERNLINT_ASSERT(!Taken.Target || Taken.Target > Current || Target.HeadsLoop);
   for (const auto [Node, Value] : llvm::zip(Target.Phis, Taken.Values)) {
     if (First)
       State.Store.assign(State[Node.Incoming], State[Value]);

@@ -86,6 +86,8 @@ void Evaluator::runLoop(unsigned Number) {
         Trip > 0 && (Overdrawn || (Tired && !Own.RunsInFull && Trip >= ShortestOpenLoop));
     const bool OnMemory = Own.ExitMarks & (taint::Memory | taint::Data) && Own.Watches.empty();
     Own.Leaving |= Exhausted || (OnMemory && Trip > AssumedTrips) || (Limits.Explore && Trip > 0);
+    if (Own.ExitMarks & (taint::Memory | taint::Data) && Trip == 1)
+      Watching->onAssumedEnd(*this, Number);
     if (Exhausted)
       Watching->onCutShort(*this, Number);
     runTrip(Loop);

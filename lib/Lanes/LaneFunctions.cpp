@@ -69,6 +69,22 @@ I toInteger(I Lane, T Types) {
                            : I(saturate(Wide(std::clamp(Value, -0x1p65, 0x1p65)), Types.Result));
 }
 
+/// A long double holds every 64-bit integer and every double exactly.
+I toReal(long double Exact, T Types) {
+  const auto Round = [&]<typename Real>(Real Nearest) {
+    const auto Mode = static_cast<Rounding>(Types.Variant);
+    const bool Down = Mode == Rounding::Down || (Mode == Rounding::TowardZero && Exact > 0);
+    const bool Up = Mode == Rounding::Up || (Mode == Rounding::TowardZero && Exact < 0);
+    const Real Far = std::numeric_limits<Real>::infinity();
+    return fromReal((Down && Nearest > Exact) || (Up && Nearest < Exact)
+                        ? std::nextafter(Nearest, Up ? Far : -Far)
+                        : Nearest,
+                    64);
+  };
+  return Types.Result.Width == 64 ? Round(static_cast<double>(Exact))
+                                  : Round(static_cast<float>(Exact));
+}
+
 /// The predicate's bits are LLVM's: equal, greater, less, unordered.
 I compareReals(I A, I B, T Types) {
   const double Left = asReal(A);
@@ -128,8 +144,8 @@ constexpr LaneFunction OnIntegers[] = {
     INTEGER("#select", 3, Other, C ? B : A),
     INTEGER("#saturate", 1, Other, saturate(exact(A, Types.Source), Types.Result)),
     INTEGER("#to-real", 1, Scrambles,
-            fromReal(Types.Source.Signed ? double(A) : double(asUnsigned(A, Types.Source.Width)),
-                     Types.Result.Width)),
+            Types.Source.Signed ? toReal(A, Types)
+                                : toReal(asUnsigned(A, Types.Source.Width), Types)),
     INTEGER("#bits-to-real", 1, Scrambles,
             Types.Result.Width == 32 ? fromReal(std::bit_cast<float>(int32_t(A)), 32) : A),
     INTEGER("min", 2, Other, below(A, B, Types) ? A : B),
@@ -171,7 +187,7 @@ constexpr LaneFunction OnFloats[] = {
     REAL("#div", 2, X / Y),
     REAL("#rem", 2, std::fmod(X, Y)),
     REAL("#neg", 1, -X),
-    REAL("#resize", 1, X),
+    INTEGER("#resize", 1, Scrambles, toReal(asReal(A), Types)),
     INTEGER("#compare", 2, Compares, compareReals(A, B, Types)),
     INTEGER("#select", 3, Other, C ? B : A),
     INTEGER("#to-integer", 1, Scrambles, toInteger(A, Types)),

@@ -28,7 +28,6 @@ bool tellsGroupsApart(const Inventory &Sites, unsigned Dimension) {
   return asksAny(Sites, {Query::GlobalId, Query::GroupId, Query::GlobalLinearId}, Dimension);
 }
 
-/// The largest local size in each dimension that the kernel's constants allow; 0 if they say none.
 class LocalSizeHints {
 public:
   explicit LocalSizeHints(const KernelModel &Model) : Algebra(Model.Algebra) {
@@ -105,13 +104,20 @@ Index constantGuards(const KernelModel &Model) {
   return Passed;
 }
 
-Extent inferLocal(const KernelModel &Model, unsigned Dimensions, const Index &Guards) {
+Extent inferLocal(const KernelModel &Model, unsigned Dimensions, const Index &Guards,
+                  unsigned SubGroup) {
   const Inventory &Sites = Model.Sites;
+  // A kernel that works in sub-groups, and never asks which, has one in each row of its groups.
+  const bool RowIsSubGroup = usesSubGroups(Model) && !Sites.asks(Query::SubGroupId) &&
+                             !Sites.asks(Query::SubGroupCount) &&
+                             !Sites.asks(Query::LocalSize, 0) &&
+                             (Sites.asks(Query::GroupId, 0) || Sites.asks(Query::LocalId, 1));
   // Code that shares work by local id means its groups to extend only where it asks for one.
   const bool Cooperates = Sites.asks(Query::LocalId);
   llvm::SmallVector<unsigned, 3> Spread;
   for (unsigned D = 0; D < Dimensions; ++D)
-    if (Guards[D] == 1 ? false
+    if (Guards[D] == 1            ? false
+        : D == 0 && RowIsSubGroup ? true
         : Cooperates
             ? Sites.asks(Query::LocalId, D)
             : tellsItemsApart(Sites, D) && !Sites.asks(Query::GroupId, D) && Spread.size() < 2)
@@ -119,7 +125,7 @@ Extent inferLocal(const KernelModel &Model, unsigned Dimensions, const Index &Gu
   if (Spread.empty() && tellsItemsApart(Sites, 0) && Guards[0] != 1)
     Spread.push_back(0);
 
-  const Index Bounds = LocalSizeHints(Model).Bounds;
+  const Index Bounds = impliedLocalSize(Model);
   const int64_t Usual = Model.Target.UsualGroupSize;
   Extent Local{.Dimensions = Dimensions};
   for (const auto [Position, D] : llvm::enumerate(Spread)) {
@@ -127,7 +133,10 @@ Extent inferLocal(const KernelModel &Model, unsigned Dimensions, const Index &Gu
     const int64_t Room = std::max<int64_t>(1, Usual / Local.count());
     // A tile is usually square; otherwise a row of the group is one warp.
     const int64_t Even = int64_t{1} << (std::bit_width<uint64_t>(Room) + Left - 2) / Left;
-    const int64_t Wanted = Left == 1 ? Room : Cooperates ? Even : std::min<int64_t>(Room, 32);
+    const int64_t Wanted = D == 0 && RowIsSubGroup ? SubGroup
+                           : Left == 1             ? Room
+                           : Cooperates            ? Even
+                                                   : std::min<int64_t>(Room, 32);
     const int64_t Limit =
         std::max<int64_t>(1, std::min(Model.Target.MaxGroupSize, 1024U) / Local.count());
     Local.Size[D] = Bounds[D] && Bounds[D] <= Limit ? std::bit_floor<uint64_t>(Bounds[D]) : Wanted;
@@ -143,12 +152,14 @@ unsigned dimensionsUsed(const Inventory &Sites) {
   return Dimensions;
 }
 
-/// Whether the driver can be left to choose: a kernel with local arrays needs a size that fits.
-bool leavesLocalSizeOpen(const KernelModel &Model) {
-  return LocalSizeHints(Model).Bounds == Index{};
-}
-
 } // namespace
+
+Index impliedLocalSize(const KernelModel &Model) { return LocalSizeHints(Model).Bounds; }
+
+bool usesSubGroups(const KernelModel &Model) {
+  return Model.Sites.asks(Query::SubGroupLocalId) || Model.Sites.asks(Query::SubGroupId) ||
+         std::ranges::count(Model.Sites.Barriers, Scope::Warp, &BarrierSite::Orders);
+}
 
 bool isSingleItem(const KernelModel &Model) {
   return llvm::none_of(std::array{0U, 1U, 2U}, [&](unsigned D) {
@@ -160,15 +171,23 @@ Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options) {
   const KernelDeclaration &Declared = Model.Subject.Declared;
   const unsigned Used = dimensionsUsed(Model.Sites);
   const Index Guards = constantGuards(Model);
-  Launch Run{.GlobalGiven = Options.Global.has_value()};
+  const Proposal &Proposed = Options.Proposed;
+  const std::optional<unsigned> Width =
+      Options.SubGroup ? Options.SubGroup : Declared.RequiredSubGroup;
+  Launch Run{.GlobalGiven = Options.Global.has_value(),
+             .Offset = Options.Offset.value_or(Index{}),
+             .SubGroup = Width.value_or(Proposed.SubGroup.value_or(Model.Target.Lanes)),
+             .SubGroupKnown = Width.has_value()};
   if (Options.Local || Declared.RequiredLocal) {
     Run.Local = Options.Local ? *Options.Local : *Declared.RequiredLocal;
     Run.LocalOrigin = Options.Local ? LocalSizeOrigin::Given : LocalSizeOrigin::Required;
-  } else if (Options.Global && leavesLocalSizeOpen(Model)) {
+  } else if (Proposed.Local) {
+    Run.Local = *Proposed.Local;
+  } else if (Options.Global && impliedLocalSize(Model) == Index{}) {
     Run.Local = driverLocalSize(*Options.Global, Model.Target);
     Run.LocalOrigin = LocalSizeOrigin::Driver;
   } else {
-    Run.Local = Declared.HintedLocal.value_or(inferLocal(Model, Used, Guards));
+    Run.Local = Declared.HintedLocal.value_or(inferLocal(Model, Used, Guards, Run.SubGroup));
   }
   if (Run.Local.count() > MaxGroupItems)
     throw Error("'{}' asks for groups of {}, which is more than the limit of {} work-items",
@@ -180,10 +199,14 @@ Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options) {
       for (unsigned D = 0; D < 3; ++D)
         Run.Local.Size[D] = std::min(Run.Local[D], Run.Global[D]);
   } else {
-    Run.Global.Dimensions = std::max(Used, Run.Local.Dimensions);
+    Run.Global.Dimensions =
+        std::max({Used, Run.Local.Dimensions, Proposed.Global.value_or(Extent{}).Dimensions});
     for (unsigned D = 0; D < 3; ++D) {
-      const int64_t Usual = tellsGroupsApart(Model.Sites, D) ? AssumedSizes[Used - 1][D] : 1;
-      const int64_t Size = Guards[D] ? Guards[D] : Usual;
+      const bool Several = tellsGroupsApart(Model.Sites, D) && !hasOneGroup(Model, D);
+      const int64_t Size = Proposed.Global ? (*Proposed.Global)[D]
+                           : Guards[D]     ? Guards[D]
+                           : Several       ? AssumedSizes[Used - 1][D]
+                                           : 1;
       Run.Global.Size[D] = static_cast<int64_t>(llvm::alignTo(Size, Run.Local[D]));
     }
   }

@@ -1,6 +1,7 @@
 // The part of lowering that deals with memory and control flow.
 #include "kernlint/Kernel/BackwardWalk.h"
 #include "kernlint/Lanes/KernelModel.h"
+#include "kernlint/Model/Transactions.h"
 
 #include "Slice.h"
 #include "ValueLowering.h"
@@ -14,6 +15,20 @@ namespace {
 using namespace llvm;
 using Code = Op::Code;
 using Via = AccessSite::Via;
+
+/// Clang gives a `return` a block of its own. The end of an `if` is also reached from its body.
+bool isEarlyReturn(const BasicBlock &Block) {
+  const BasicBlock *Last = Block.getSingleSuccessor();
+  return Last && Block.size() == 1 && isa<ReturnInst>(Last->front()) &&
+         all_of(predecessors(&Block), [](const BasicBlock *Each) { return conditionOf(*Each); });
+}
+
+Profile fitted(Profile Target, const KernelDeclaration &Declared) {
+  if (const unsigned Width = Declared.RequiredSubGroup.value_or(0);
+      Target.Kind == DeviceKind::Gpu && std::has_single_bit(Width) && Width <= MaxLanes)
+    Target.Lanes = Width;
+  return Target;
+}
 
 class Lowering {
 public:
@@ -30,9 +45,11 @@ public:
     for (const auto [Number, Block] : enumerate(Flow.Blocks)) {
       BlockCode &Lowered = Result.Blocks[Number];
       Values.moveTo(Lowered);
-      for (const Instruction &Next : *Block)
-        if (!isa<PHINode>(Next) && !Next.isTerminator())
+      for (const Instruction &Next : *Block) {
+        if (!isa<PHINode>(Next) && !Next.isTerminator() && !Sites.InputsIn.contains(&Next))
           lowerInstruction(Next);
+        ++Values.Origin;
+      }
       lowerTerminator(*Block, Lowered);
       Lowered.Controllers = Flow.Controllers[Number];
       if (!Lowered.Phis.empty())
@@ -109,6 +126,11 @@ private:
 
   Reg addressOf(const AccessSite &Site) {
     const Reg Start = scalar(Site.Pointer);
+    if (Site.Row)
+      return Values.offset(Start,
+                           Values.offset(Values.ask(Query::SubGroupLocalId),
+                                         Values.ask(Query::MaxSubGroupSize), *Site.Row),
+                           Site.Shape.bytes());
     return Site.Index ? Values.offset(Start, scalar(Site.Index), Site.IndexBytes) : Start;
   }
 
@@ -132,7 +154,7 @@ private:
                        .Number = NextAccess});
     if (!needs(*Site.At) || Site.Kind == AccessKind::Store || Site.How == Via::AsyncCopy)
       return false;
-    if (Site.Kind == AccessKind::Atomic)
+    if (Site.Atomic)
       Values.define(Site.At, Values.opaque(Site.At->getType(), {}, taint::Data | taint::Atomic));
     else if (Site.How == Via::Image)
       Values.define(Site.At, Values.opaque(*Site.At, taint::Memory));
@@ -221,6 +243,7 @@ private:
     const Loop *Around = Flow.LoopTree.getLoopFor(&Block);
     for (const BasicBlock *Next : successors(&Block)) {
       Edge Out{.Target = Flow.indexOf(Next), .LeavesLoop = Around && !Around->contains(Next)};
+      Out.GivesUp = !Around && isEarlyReturn(*Next);
       for (const PHINode &Node : Next->phis())
         if (needs(Node))
           append_range(Out.Values, Values.registersOf(Node.getIncomingValueForBlock(&Block)));
@@ -268,8 +291,8 @@ private:
 } // namespace
 
 KernelModel::KernelModel(const Kernel &Subject, const SourceMap &Sources, const Profile &Target)
-    : Structure(Subject, Sources), Target(Target), Code(Lowering(*this, false).run()),
-      Roles(findRoles(*this)) {}
+    : Structure(Subject, Sources), Target(fitted(Target, Subject.Declared)),
+      Code(Lowering(*this, false).run()), Roles(findRoles(*this)) {}
 
 const Bytecode &KernelModel::codeWithValues() const {
   return Valued ? *Valued : Valued.emplace(Lowering(*this, true).run());

@@ -27,8 +27,13 @@ Machine::Machine(const Bytecode &Code, const Inventory &Sites, const Scenario &S
       Registers(Code.RegisterCount) {
   for (const Bytecode::Preset &Each : Code.Constants)
     Registers[Each.Target].set(Each.Value, Each.Added);
-  for (const auto [Number, Each] : llvm::enumerate(Setting.Inputs))
-    Registers[Code.Inputs[Number]].set(Each.Lane, Each.Given ? 0 : taint::input(Number));
+  for (const auto [Number, Each, Declared] : llvm::enumerate(Setting.Inputs, Sites.Inputs)) {
+    Register &Value = Registers[Code.Inputs[Number]];
+    Value.set(Each.Lane, Each.Given ? 0 : taint::input(Number));
+    if (const unsigned Struct = Sites.objectAt(Declared.Source))
+      Contents.Members[startOf(Struct) + Declared.Offset] = {
+          Value, {static_cast<uint8_t>(8 * Declared.Bytes), Declared.Is == Parameter::Role::Float}};
+  }
 }
 
 void Machine::startGroup(const Index &Position) {
@@ -59,6 +64,9 @@ void Machine::execute(const Op &Operation, const Mask &Active, std::optional<Tai
   case Op::Code::Query:
     query(Operation);
     break;
+  case Op::Code::ImageSide:
+    imageSide(Operation);
+    break;
   case Op::Code::Collective:
     collective(Operation, Active);
     break;
@@ -82,6 +90,12 @@ void Machine::execute(const Op &Operation, const Mask &Active, std::optional<Tai
   default:
     break;
   }
+  if (!Setting.Results.empty() && Result.Marks & (taint::Memory | taint::Data) &&
+      llvm::is_contained({Op::Code::Load, Op::Code::Opaque, Op::Code::PrivateLoad}, Operation.Does))
+    if (const auto Chosen = Setting.Results.find(Operation.Origin); Chosen != Setting.Results.end())
+      Result.set(Place.Type.Float ? fromReal(Chosen->second, Place.Type.Width)
+                                  : wrapTo(static_cast<int64_t>(Chosen->second), Place.Type.Width),
+                 taint::Memory | (Result.Marks & (taint::Lost | taint::Atomic)));
   Spent += Result.Lanes && Result.Lanes == Result.Storage ? WideCost : 1;
 }
 
@@ -168,7 +182,7 @@ void Machine::queryDimension(Register &Result, Query Asked, uint64_t Dimension) 
   const Taint GlobalGuess = Run.GlobalGiven ? 0 : taint::GlobalSize;
   const Taint LocalGuess = Run.LocalOrigin == LocalSizeOrigin::Inferred ? taint::LocalSize : 0;
   const bool IsId = Asked == Query::GlobalId || Asked == Query::LocalId || Asked == Query::GroupId;
-  if (Dimension > 2 || Asked == Query::GlobalOffset) {
+  if (Dimension > 2) {
     Result.set(IsId || Asked == Query::GlobalOffset ? 0 : 1, 0);
     return;
   }
@@ -176,7 +190,7 @@ void Machine::queryDimension(Register &Result, Query Asked, uint64_t Dimension) 
   const Taint ByGroup = Run.Global[D] > Run.Local[D] ? taint::Group : 0;
   switch (Asked) {
   case Query::GlobalId:
-    Result.set(Group[D] * Run.Local[D], taint::Item | ByGroup);
+    Result.set(Run.Offset[D] + Group[D] * Run.Local[D], taint::Item | ByGroup);
     if (Shape[D] > 1)
       for (int64_t *Out = Store.overwrite(Result); const unsigned Item : llvm::seq(Store.Items))
         Out[Item] = Result.Shared + LocalIds[D][Item];
@@ -187,6 +201,9 @@ void Machine::queryDimension(Register &Result, Query Asked, uint64_t Dimension) 
     break;
   case Query::GroupId:
     Result.set(Group[D], ByGroup);
+    break;
+  case Query::GlobalOffset:
+    Result.set(Run.Offset[D], 0);
     break;
   case Query::GlobalSize:
     Result.set(Run.Global[D], GlobalGuess);
@@ -206,6 +223,8 @@ void Machine::query(const Op &Operation) {
   Register &Result = Registers[Operation.Result];
   const Launch &Run = Setting.Run;
   const int64_t Items = Shape.count();
+  const int64_t Width = Run.SubGroup;
+  const Taint WidthGuess = Run.SubGroupKnown ? 0 : taint::SubGroup;
   const auto ForEachItem = [&](Taint Marks, auto ValueOf) {
     for (int64_t *Out = Store.overwrite(Result); const unsigned Item : llvm::seq(Store.Items))
       Out[Item] = ValueOf(int64_t{Item});
@@ -227,28 +246,43 @@ void Machine::query(const Op &Operation) {
     ForEachItem(taint::Item, [](int64_t Item) { return Item; });
     break;
   case Query::SubGroupId:
-    ForEachItem(taint::Item, [&](int64_t Item) { return Item / Lanes; });
+    ForEachItem(taint::Item | WidthGuess, [&](int64_t Item) { return Item / Width; });
     break;
   case Query::SubGroupLocalId:
-    ForEachItem(taint::Item, [&](int64_t Item) { return Item % Lanes; });
+    ForEachItem(taint::Item | WidthGuess, [&](int64_t Item) { return Item % Width; });
     break;
   case Query::SubGroupSize:
-    ForEachItem(
-        0, [&](int64_t Item) { return std::min<int64_t>(Lanes, Items - Item / Lanes * Lanes); });
+    if (Items % Width == 0)
+      Result.set(Width, WidthGuess);
+    else
+      ForEachItem(WidthGuess,
+                  [&](int64_t Item) { return std::min(Width, Items - Item / Width * Width); });
     break;
   case Query::MaxSubGroupSize:
-    Result.set(Lanes, 0);
+    Result.set(Width, WidthGuess);
     break;
   case Query::SubGroupCount:
-    Result.set((Items + Lanes - 1) / Lanes,
-               Run.LocalOrigin == LocalSizeOrigin::Inferred ? taint::LocalSize : 0);
+    Result.set((Items + Width - 1) / Width,
+               WidthGuess | (Run.LocalOrigin == LocalSizeOrigin::Inferred ? taint::LocalSize : 0));
     break;
   default: {
     const Register &Dimension = Registers[Operation.Operands[0]];
     queryDimension(Result, Asked, Dimension[0]);
-    Result.Marks |= Dimension.Marks | Operation.Added | (Dimension.uniform() ? 0 : taint::Lost);
+    Result.Marks |= Dimension.Marks | (Dimension.uniform() ? 0 : taint::Lost);
   }
   }
+}
+
+/// An image whose size was not given is taken to be as large as the launch.
+void Machine::imageSide(const Op &Operation) {
+  Register &Result = Registers[Operation.Result];
+  const int64_t Side = Registers[Operation.Operands[0]].Shared;
+  const auto Given = Setting.Images.find(Operation.Number);
+  queryDimension(Result, Query::GlobalSize, Side);
+  if (Given == Setting.Images.end())
+    Result.Marks |= taint::Memory;
+  else
+    Result.set(Side < 3 ? Given->second[Side] : 0, 0);
 }
 
 void Machine::collective(const Op &Operation, const Mask &Active) {
@@ -257,7 +291,7 @@ void Machine::collective(const Op &Operation, const Mask &Active) {
   const Register &Value = Registers[Operation.Operands[0]];
   const Register &Lane = Registers[Operation.Operands[1]];
   Register &Result = Registers[Operation.Result];
-  const unsigned Width = Called.WholeGroup ? Store.Items : Lanes;
+  const unsigned Width = Called.WholeGroup ? Store.Items : Setting.Run.SubGroup;
   int64_t *Out = Store.overwrite(Result);
 
   for (unsigned First = 0; First < Store.Items; First += Width) {
@@ -283,6 +317,7 @@ void Machine::collective(const Op &Operation, const Mask &Active) {
   }
 
   Result.Marks = Value.Marks | Lane.Marks | (Value.Marks & taint::Group ? taint::Bent : 0);
+  Result.Marks |= Called.WholeGroup || Setting.Run.SubGroupKnown ? 0 : taint::SubGroup;
   if (Called.Is != Kind::Reduce && Called.Is != Kind::Broadcast) {
     Result.Marks |= taint::Item;
   } else if (Result.Marks &= ~taint::Noise; Called.WholeGroup) {

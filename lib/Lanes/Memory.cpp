@@ -81,6 +81,11 @@ void Memory::loadShared(Register &Result, const Place &From) {
   const int64_t First = From.Address[From.Active.find_first()] + From.Offset;
   if (readTable(Result, From, objectOf(First)))
     return;
+  if (const auto Member = Members.find(First);
+      Member != Members.end() && From.Address.uniform() && Member->second.second == From.Type) {
+    Result.set(Member->second.first.Shared, Member->second.first.Marks | From.Address.Marks);
+    return;
+  }
   const auto StandInAt = [&](int64_t Address) {
     return standIn(From.Type, static_cast<uint64_t>(offsetOf(Address)) / bytesOf(From.Type));
   };

@@ -2,6 +2,7 @@
 
 #include "kernlint/Kernel/Structure.h"
 
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace kernlint {
@@ -33,7 +34,7 @@ class RoleFinder {
 public:
   explicit RoleFinder(const Structure &Model)
       : Model(Model), Algebra(Model.Algebra), Roles(Model.Sites.Inputs.size()),
-        AccessesIn(Model.Flow.Blocks.size()) {}
+        LoopBounds(Roles.size()), AccessesIn(Model.Flow.Blocks.size()) {}
 
   std::vector<Role> run() && {
     if (Roles.empty())
@@ -41,15 +42,20 @@ public:
     for (const AccessSite &Site : Model.Sites.Accesses) {
       ++AccessesIn[Site.Block];
       if (Site.How != AccessSite::Via::Image)
-        readAddress(Algebra.addressOf(Site));
+        readAddress(Site);
     }
     for (const BasicBlock *Block : Model.Flow.Blocks)
       for (const Instruction &Next : *Block)
         readUse(Next);
     findWindows();
-    for (const auto [Number, Each] : enumerate(Model.Sites.Inputs))
-      if (const std::optional<int64_t> Value = smallByName(Each.Name))
-        Roles[Number] = {Kind::Small, *Value};
+    for (const auto [Found, Each, InLoop] : zip(Roles, Model.Sites.Inputs, LoopBounds)) {
+      // A margin is taken to be 0, which would keep the loop from running.
+      if (Found.Is == Kind::Margin && InLoop.Is != Kind::Unknown)
+        Found = InLoop;
+      if (const std::optional<int64_t> Value = smallByName(Each.Name);
+          Value && Found.Is < Kind::LocalSize)
+        Found = {Kind::Small, *Value};
+    }
     return std::move(Roles);
   }
 
@@ -87,7 +93,42 @@ private:
             offer(Each, {Kind::Small, WindowSide});
   }
 
-  void readAddress(const Polynomial &Address) {
+  /// In a view with a stride for every axis, the innermost is nearly always one element.
+  void readSteps(const AccessSite &Site, const Polynomial &Address) {
+    const auto Varies = [&](unsigned Each) {
+      const Symbol &Part = Algebra[Each];
+      return Part.isItemId() || Part.is(Query::GroupId) || isTrip(Each) ||
+             Part.Is == Symbol::Kind::Opaque;
+    };
+    const auto IsInput = [&](unsigned Each) { return isInput(Each); };
+    SmallSet<unsigned, 4> Strides;
+    for (const Polynomial::Term &Term : Address.terms()) {
+      if (none_of(Term.Symbols, Varies))
+        continue;
+      if (none_of(Term.Symbols, IsInput))
+        return;
+      Strides.insert(*find_if(Term.Symbols, IsInput));
+    }
+    const Polynomial Along = Address.derivative([&](unsigned Each) {
+      return (Algebra[Each].isItemId() && Algebra[Each].Number == 0) || isFastestDigit(Each);
+    });
+    const bool InBytes =
+        Model.Sites.Objects[Site.Object].Described.ElementBytes == 1 && Site.Shape.ElementBytes > 1;
+    for (const Polynomial::Term &Term : Along.terms())
+      if (Term.Symbols.size() == 1 && isInput(Term.Symbols[0]) && (InBytes || Strides.size() > 1))
+        offer(Term.Symbols[0], {Kind::Step, InBytes ? Site.Shape.ElementBytes : 1});
+  }
+
+  /// As in `i % width`, where `i` goes up by one from work-item to work-item.
+  bool isFastestDigit(unsigned Each) const {
+    const Instruction *Source = Algebra[Each].Source;
+    return Source && is_contained({Instruction::SRem, Instruction::URem}, Source->getOpcode()) &&
+           Algebra.slope(Algebra.of(Source->getOperand(0)), 0) == Polynomial::constant(1);
+  }
+
+  void readAddress(const AccessSite &Site) {
+    const Polynomial Address = Algebra.addressOf(Site);
+    readSteps(Site, Address);
     const bool WalksAlong = any_of(Address.terms(), [&](const Polynomial::Term &Term) {
       return Term.Symbols.size() == 1 && Algebra[Term.Symbols[0]].is(Query::GlobalId) &&
              Algebra[Term.Symbols[0]].Number == 0;
@@ -120,7 +161,7 @@ private:
       if (classify(*Call).has(Builtin::Caps)) {
         const Polynomial Gap = Algebra.of(Call->getArgOperand(0)) -
                                Algebra.of(Call->getArgOperand(Call->arg_size() - 1));
-        readBound(Gap, [](bool) { return true; });
+        readBound(Gap, false, [](bool) { return true; });
       }
     }
   }
@@ -148,7 +189,9 @@ private:
     const auto *Branch = Test.hasOneUse() ? dyn_cast<BranchInst>(Test.user_back()) : nullptr;
     const bool TrueIfLeftGrows =
         ICmpInst::isGT(Test.getPredicate()) || ICmpInst::isGE(Test.getPredicate());
-    readBound(Gap, [&](bool IdOnLeft) {
+    const Loop *Around = Model.Flow.loopOf(Test);
+    const bool EndsLoop = Branch && Around && Around->isLoopExiting(Branch->getParent());
+    readBound(Gap, EndsLoop, [&](bool IdOnLeft) {
       if (!Branch || Test.isEquality())
         return !Test.isEquality();
       const unsigned ForLargeIds = IdOnLeft == TrueIfLeftGrows ? 0 : 1;
@@ -158,13 +201,15 @@ private:
   }
 
   /// `IsUpperBound` says whether large ids are the ones left out, given the side that they are on.
-  void readBound(const Polynomial &Gap, function_ref<bool(bool)> IsUpperBound) {
+  void readBound(const Polynomial &Gap, bool EndsLoop, function_ref<bool(bool)> IsUpperBound) {
     const Polynomial::Term *Id = nullptr;
     bool Loops = false;
+    bool Rises = false;
     bool GridStride = false;
     for (const Polynomial::Term &Term : Gap.terms()) {
       const bool HasTrip = any_of(Term.Symbols, [&](unsigned Each) { return isTrip(Each); });
       Loops |= HasTrip;
+      Rises = HasTrip ? Term.Coefficient > 0 : Rises;
       for (const unsigned Each : Term.Symbols) {
         const Symbol &Part = Algebra[Each];
         GridStride |= HasTrip && (Part.is(Query::GlobalSize) || Part.is(Query::GroupCount));
@@ -176,12 +221,19 @@ private:
       }
     }
     for (const Polynomial::Term &Term : Gap.terms()) {
-      if (Term.Symbols.size() == 1 && isInput(Term.Symbols[0]))
-        offer(Term.Symbols[0], roleInBound(Gap, Term, Id, Loops, GridStride, IsUpperBound));
-      else if (!Term.Symbols.empty() &&
-               all_of(Term.Symbols, [&](unsigned Each) { return isInput(Each); }))
+      if (Term.Symbols.size() == 1 && isInput(Term.Symbols[0])) {
+        Role Found = roleInBound(Gap, Term, Id, Loops, GridStride, IsUpperBound);
+        // The larger the place where a loop starts, the shorter the loop.
+        if (EndsLoop && Found.Is == Kind::Count && (Term.Coefficient > 0) == Rises)
+          Found = {Kind::Offset};
+        else if (EndsLoop && (Found.Is == Kind::Count || Found.Is == Kind::Small))
+          LoopBounds[Term.Symbols[0]] = Found;
+        offer(Term.Symbols[0], Found);
+      } else if (!Term.Symbols.empty() &&
+                 all_of(Term.Symbols, [&](unsigned Each) { return isInput(Each); })) {
         for (const unsigned Each : Term.Symbols)
           offer(Each, {Kind::Pitch});
+      }
     }
   }
 
@@ -199,7 +251,8 @@ private:
         Which = &Algebra[Each];
       else if (!Algebra[Each].is(Query::LocalSize))
         return {Kind::Product};
-    if (Which->is(Query::LocalId))
+    if (Which->is(Query::LocalId) ||
+        (Which->is(Query::GlobalId) && hasOneGroup(Model, Which->Number)))
       return Loops ? Role{Kind::Count} : Role{Kind::LocalSize, Which->Number};
     if (count_if(Gap.terms(), [&](const Polynomial::Term &Term) {
           return any_of(Term.Symbols,
@@ -215,10 +268,33 @@ private:
   const Structure &Model;
   const Formulas &Algebra;
   std::vector<Role> Roles;
+  /// What each input would be, going by the loops that it ends.
+  std::vector<Role> LoopBounds;
   std::vector<unsigned> AccessesIn;
 };
 
 } // namespace
+
+bool hasOneGroup(const Structure &Model, unsigned Dimension) {
+  if (!Model.Sites.asks(Query::LocalId, Dimension) || Model.Sites.asks(Query::GroupId, Dimension) ||
+      Model.Sites.asks(Query::GlobalLinearId))
+    return false;
+  SmallVector<const Value *> Pending;
+  for (const BasicBlock *Block : Model.Flow.Blocks)
+    for (const Instruction &Next : *Block)
+      if (classify(Next).asks(Query::GlobalId) &&
+          dimensionOf(cast<CallBase>(Next)).value_or(Dimension) == Dimension)
+        Pending.push_back(&Next);
+  while (!Pending.empty()) {
+    for (const User *Reader : Pending.pop_back_val()->users()) {
+      if (isa<CastInst>(Reader))
+        Pending.push_back(Reader);
+      else if (!isa<ICmpInst>(Reader))
+        return false;
+    }
+  }
+  return true;
+}
 
 std::vector<Role> findRoles(const Structure &Model) { return RoleFinder(Model).run(); }
 

@@ -23,10 +23,11 @@ std::optional<int64_t> laneOf(const Constant &Number) {
 
 ValueLowering::ValueLowering(Bytecode &Code, const Inventory &Sites, const DataLayout &Layout)
     : Code(Code), Sites(Sites), Layout(Layout) {
-  for (const Input &Each : Sites.Inputs) {
+  for (size_t I = 0; I < Sites.Inputs.size(); ++I)
     Code.Inputs.push_back(newRegister());
-    Known[Each.Source].push_back(Code.Inputs.back());
-  }
+  for (const auto &[Source, Numbers] : Sites.InputsIn)
+    for (const unsigned Each : Numbers)
+      Known[Source].push_back(Code.Inputs[Each]);
 }
 
 Reg ValueLowering::emit(Op Operation) {

@@ -24,12 +24,15 @@ public:
   Reg newRegister() { return Code.RegisterCount++; }
   /// Adds the operation, with a new register for its result.
   Reg emit(Op Operation);
-  void emitEffect(const Op &Operation) { Current->Ops.push_back(Operation); }
+  void emitEffect(const Op &Operation) { Current->Ops.emplace_back(Operation).Origin = Origin; }
+  /// The number of the instruction that is being lowered.
+  uint32_t Origin = 0;
 
   Regs registersOf(const llvm::Value *Subject);
   void define(const llvm::Value *Subject, Regs Registers) { Known[Subject] = std::move(Registers); }
 
   Reg constant(int64_t Value, Taint Added = 0);
+  Reg ask(Query Asked, unsigned Dimension = 0);
   Reg compute(llvm::StringRef Name, LaneTypes Types, llvm::ArrayRef<Reg> Operands);
   /// `Base` + `Index` * `Bytes`
   Reg offset(Reg Base, Reg Index, int64_t Bytes);

@@ -29,8 +29,19 @@ Builtin computes(StringRef Operation, uint32_t Traits = 0) {
 Builtin compares(uint8_t Outcomes) {
   return {.Is = Pure, .Operation = "#compare", .Detail = Outcomes};
 }
+Builtin twoResults(Expansion Cost, uint8_t Bytes = 0) {
+  return {.Is = Pure, .Traits = StoresLast, .Detail = Bytes, .Cost = Cost};
+}
 Builtin side(uint8_t First) { return {.Is = ImageQuery, .Operation = "#size", .Detail = First}; }
-Builtin vendors(StringRef Macro) { return {.Is = Pure, .Traits = VendorsOwn, .Feature = Macro}; }
+Builtin vendors(StringRef Macro, Builtin::Kind Is = Pure) {
+  return {.Is = Is, .Traits = VendorsOwn, .Feature = Macro};
+}
+Builtin block(Builtin::Kind Is) {
+  return {.Is = Is,
+          .Traits = VendorsOwn | Convergent,
+          .Among = Scope::Warp,
+          .Feature = "cl_intel_subgroups"};
+}
 
 std::vector<Row> functions() {
   enum : uint8_t { Equal = 1, Greater = 2, Less = 4, Unordered = 8 };
@@ -52,11 +63,16 @@ std::vector<Row> functions() {
       {"get_max_sub_group_size", query(Query::MaxSubGroupSize, SubGroups)},
       {"get_num_sub_groups get_enqueued_num_sub_groups", query(Query::SubGroupCount, SubGroups)},
 
-      {"barrier work_group_barrier", {Barrier, Convergent, Scope::Group}},
+      {"barrier work_group_barrier intel_work_group_barrier_wait",
+       {Barrier, Convergent, Scope::Group}},
       {"sub_group_barrier",
        {.Is = Barrier, .Traits = Convergent, .Among = Scope::Warp, .Feature = SubGroups}},
       {"mem_fence read_mem_fence write_mem_fence atomic_work_item_fence", {Inert}},
-      {"prefetch get_fence", {Inert}},
+      {"prefetch get_fence intel_work_group_barrier_arrive", {Inert}},
+      {"async_work_group_copy_fence", {Inert, Convergent, Scope::Group}},
+      {"ndrange_* enqueue_marker get_default_queue create_user_event retain_event release_event "
+       "is_valid_event set_user_event_status capture_event_profiling_info",
+       {Inert}},
       {"printf", {Inert, Prints}},
 
       {"vload*", {VectorLoad}},
@@ -65,11 +81,16 @@ std::vector<Row> functions() {
       {"vstore*", {VectorStore}},
       {"vstore_half*", {VectorStore, Halves}},
       {"vstorea_half*", {VectorStore, Halves | Aligned}},
+      {"intel_sub_group_block_read* intel_sub_group_media_block_read*", block(BlockLoad)},
+      {"intel_sub_group_block_write* intel_sub_group_media_block_write*", block(BlockStore)},
       {"async_work_group_copy", {AsyncCopy, Convergent, Scope::Group}},
       {"async_work_group_strided_copy", {AsyncCopy, Convergent | Strided, Scope::Group}},
       {"wait_group_events", {WaitEvents, Convergent, Scope::Group}},
       {"atomic_*", {Atomic}},
-      {"atomic_xchg atomic_cmpxchg atomic_store* atomic_init", {Atomic, Overwrites}},
+      {"atomic_xchg atomic_cmpxchg atomic_exchange* atomic_compare_exchange_*",
+       {Atomic, Overwrites}},
+      {"atomic_load*", {Atomic, OnlyLoads}},
+      {"atomic_store* atomic_init atomic_flag_clear*", {Atomic, OnlyStores}},
       {"atom_*", {.Is = Atomic, .Traits = WideOnly, .Feature = "64-bit atomics"}},
       {"atom_xchg atom_cmpxchg",
        {.Is = Atomic, .Traits = WideOnly | Overwrites, .Feature = "64-bit atomics"}},
@@ -111,7 +132,12 @@ std::vector<Row> functions() {
       {"sqrt rsqrt length distance normalize hypot", math(4, 1)},
       {"exp exp2 exp10 expm1 fmod remainder", math(8, 1)},
       {"log log2 log10 log1p cbrt erf erfc", math(24, 1)},
-      {"sin cos sincos sinpi cospi tan tanpi", math(28, 1)},
+      {"sin cos sinpi cospi tan tanpi", math(28, 1)},
+      {"sincos", twoResults({28, 1})},
+      {"fract modf", twoResults({})},
+      {"frexp", twoResults({}, 4)},
+      {"remquo", twoResults({8, 1}, 4)},
+      {"lgamma_r", twoResults({85, 2}, 4)},
       {"asin acos atan sinh cosh tanh", math(18, 2)},
       {"atan2 asinh acosh atanh", math(32, 2)},
       {"pow powr pown rootn lgamma tgamma", math(85, 2)},
@@ -119,7 +145,10 @@ std::vector<Row> functions() {
       {"amd_*", vendors("cl_amd_media_ops")},
       {"amdgcn_*", vendors("__AMDGCN__")},
       {"arm_dot*", vendors("cl_arm_integer_dot_product_int8")},
+      {"arm_get_core_id", vendors("cl_arm_core_id", Inert)},
       {"qcom_*", vendors("cl_qcom_dot_product8")},
+      {"qcom_read_image*", vendors("cl_qcom_vector_image_ops", ImageRead)},
+      {"qcom_write_image*", vendors("cl_qcom_vector_image_ops", ImageWrite)},
   };
 }
 
@@ -133,6 +162,7 @@ std::vector<Row> circles() {
           {"sub_group_non_uniform_", Circle(Scope::Warp, SubGroups)},
           {"get_sub_group_", Circle(Scope::Warp, SubGroups)},
           {"intel_sub_group_", Circle(Scope::Warp, "cl_intel_subgroups", VendorsOwn)},
+          {"qcom_sub_group_", Circle(Scope::Warp, "cl_qcom_subgroup_shuffle", VendorsOwn)},
           {"sub_group_qcom_", Circle(Scope::Warp, "cl_qcom_subgroup_shuffle", VendorsOwn)}};
 }
 
@@ -149,8 +179,7 @@ std::vector<Row> exchanges() {
           {"broadcast", Does(Broadcast, Convergent | OneResult)},
           {"broadcast_first ballot all_equal", Does(Other, OneResult)},
           {"shuffle", Does(Shuffle)},
-          {"shuffle_xor", Does(ShuffleXor)},
-          {"block_*", Does(Other, Convergent)}};
+          {"shuffle_xor", Does(ShuffleXor)}};
 }
 
 llvm::StringMap<Builtin> buildTable() {
@@ -179,8 +208,9 @@ llvm::StringMap<Builtin> buildTable() {
 } // namespace
 
 bool Builtin::touchesMemory() const {
-  return llvm::is_contained({VectorLoad, VectorStore, Atomic, AsyncCopy, ImageRead, ImageWrite},
-                            Is);
+  return llvm::is_contained(
+      {VectorLoad, VectorStore, BlockLoad, BlockStore, Atomic, AsyncCopy, ImageRead, ImageWrite},
+      Is);
 }
 
 const Builtin &builtinNamed(StringRef Name) {

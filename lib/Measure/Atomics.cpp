@@ -17,7 +17,7 @@ using namespace llvm;
 constexpr int64_t SampledGroups = 5;
 
 struct Spread {
-  DenseSet<int64_t> Queues;
+  DenseSet<int64_t, AddressKeys> Queues;
   int64_t Lowest = INT64_MAX;
   int64_t Highest = INT64_MIN;
   /// The queues that the first group to get there used.
@@ -50,7 +50,7 @@ private:
       return;
     Spread &Sum = Found[Number];
     const unsigned Together = isCombined(Site, Model) ? Model.Target.Lanes : 1;
-    DenseSet<int64_t> Addresses;
+    DenseSet<int64_t, AddressKeys> Addresses;
     DenseSet<unsigned> Senders;
     for (const unsigned Item : Lanes.active().set_bits()) {
       const int64_t Offset = offsetOf(Address[Item]);

@@ -7,9 +7,9 @@
 namespace kernlint {
 namespace {
 
-/// An image's layout is the driver's secret. It is taken to suit the access, and to have one pixel
-/// for each work-item.
-void addImageTraffic(Workload &Work, const KernelModel &Model) {
+/// An image's layout is the driver's secret, and is taken to suit the access. Unless its size is
+/// given, it has one pixel for each work-item.
+void addImageTraffic(Workload &Work, const KernelModel &Model, const LaunchOptions &Options) {
   const Profile &Target = Model.Target;
   std::vector<double> Visits(Work.Buffers.size());
   for (const AccessSite &Site : Model.Sites.Accesses)
@@ -18,14 +18,18 @@ void addImageTraffic(Workload &Work, const KernelModel &Model) {
     if (Site.How != AccessSite::Via::Image)
       continue;
     const Executions &Runs = Work.Blocks[Site.Block].Runs;
-    const double Bytes = Runs.Items * Site.Shape.bytes();
-    const double Fresh = Bytes / std::max(1.0, Visits[Site.Object]);
+    const auto Given = Options.Images.find(Model.Sites.Objects[Site.Object].Described.Name);
+    const bool Known = Given != Options.Images.end();
+    const double Pixels = Known ? static_cast<double>(Given->second.Pixels.count()) : Work.items();
+    const double PixelBytes =
+        (Known ? Given->second.PixelBytes : std::nullopt).value_or(Site.Shape.bytes());
+    const double Bytes = Runs.Items * PixelBytes;
+    const double Fresh = Bytes / std::max(1.0, Visits[Site.Object] * Work.items() / Pixels);
     Access.Issued = denseTraffic(Runs.Warps, Bytes, Target);
     Access.FreshGranules = Fresh / Target.GranuleBytes;
     Access.FreshBursts = Fresh / Target.BurstBytes;
     Access.FreshLines = Fresh / Target.LineBytes;
-    Work.Buffers[Site.Object] = {Work.items() * Site.Shape.bytes(),
-                                 Work.items() * Site.Shape.bytes()};
+    Work.Buffers[Site.Object] = {Pixels * PixelBytes, Pixels * PixelBytes};
   }
 }
 
@@ -74,6 +78,8 @@ Buffer describeBuffer(const MemoryObject &Object, const LaunchOptions &Options) 
     Described.Extents = {Given->second};
     Described.Bytes = Given->second * Described.ElementBytes;
   }
+  if (const auto Image = Options.Images.find(Described.Name); Image != Options.Images.end())
+    Described.Pixels = Image->second.Pixels;
   return Described;
 }
 
@@ -127,7 +133,7 @@ std::pair<Workload, std::vector<SpilledArray>> buildWorkload(const Observed &In,
               ? 16 * Setting.Run.Local.count()
               : Model.Target.LocalBytesPerGroup)));
   }
-  addImageTraffic(Work, Model);
+  addImageTraffic(Work, Model, Options);
   addAtomicQueues(Work, In);
   std::vector<SpilledArray> Spills = addSpills(Work, Model);
   return {std::move(Work), std::move(Spills)};

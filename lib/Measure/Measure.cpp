@@ -19,7 +19,13 @@ public:
   Describer(Measurements &Facts, const KernelModel &Model, const Scenario &Setting,
             const Census &Counted)
       : Facts(Facts), Model(Model), Flow(Model.Flow), Setting(Setting), Counted(Counted),
-        Seen(Counted.Seen) {}
+        Seen(Counted.Seen) {
+    for (const auto [Each, Notes] : zip(Flow.Loops, Seen.Loops))
+      if (Notes.CutShort && !Notes.OnData)
+        FirstUnsure = std::min(FirstUnsure, Flow.indexOf(Each->getOutermostLoop()->getHeader()));
+    for (const CallBase *Call : Model.Sites.BlindCalls)
+      FirstUnsure = std::min(FirstUnsure, Flow.indexOf(Call->getParent()));
+  }
 
   void addAccess(const AccessSite &Site, const AccessNotes &Notes, const Traffic &Whole) {
     const SourceRole Wanted = Site.How != AccessSite::Via::Instruction ? SourceRole::Call
@@ -33,7 +39,10 @@ public:
                  .Whole = Seen.Visited[Site.Block] ? Whole : Notes.WorstTraffic,
                  .Worst = Notes.Worst,
                  .Gather = (Notes.Address & (taint::Data | taint::Lost)) != 0,
-                 .UniformAddress = Model.Uniform.of(Site.Pointer) == Scope::Launch && !Site.Index};
+                 .UniformAddress =
+                     Model.Uniform.of(Site.Pointer) == Scope::Launch && !Site.Index && !Site.Row,
+                 .ByGroup = Site.How == AccessSite::Via::AsyncCopy,
+                 .Atomic = Site.Atomic};
     if (Site.How != AccessSite::Via::Image && !Added.Gather)
       addStrides(Added, Site);
     const bool KnownStep =
@@ -61,12 +70,13 @@ public:
         .UniformIn = Model.Uniform.of(Test),
         .Splits = Counted.Totals.Splits[Block],
         .OnData = (Marks & (taint::Data | taint::Lost)) != 0,
-        .ConditionGuessed = (Marks & taint::StandIn) != 0};
+        .ConditionGuessed = (Marks & taint::StandIn) != 0,
+        .Synthetic = Code.getTerminator()->hasMetadata(SyntheticMetadata)};
     const Loop *Around = Flow.LoopTree.getLoopFor(&Code);
     if (Around && Around->isLoopExiting(&Code))
       Added.ExitsLoop = Flow.indexOf(Around);
     // Only the arms of a branch that can split are worth their size, which is quadratic in nesting.
-    if (Added.UniformIn < Scope::Launch && !Added.OnData && !Added.ExitsLoop)
+    if (Added.UniformIn < Scope::Launch && !Added.OnData && !Added.ExitsLoop && !Added.Synthetic)
       for (unsigned Way = 0; Way < Code.getTerminator()->getNumSuccessors(); ++Way)
         Added.Arms.push_back(Flow.armOf({Block, Way}));
     for (; Around && !Added.ExitsLoop; Around = Around->getParentLoop())
@@ -92,10 +102,9 @@ public:
                            Model.Uniform.of(conditionOf(*Block)) < Scope::Group &&
                            Model.Algebra.idsIn(conditionOf(*Block));
     }
-    if (Notes.CutShort && !std::exchange(SaidCutShort, true))
-      Facts.Limits.push_back(fmt::format("the loop at line {} was not followed to its end, so the "
-                                         "counts are too low",
-                                         Added.Where.Range.Line));
+    if (Notes.OnData || Notes.CutShort)
+      Facts.Limits.push_back(
+          {Notes.OnData ? Shortfall::Kind::DataLoop : Shortfall::Kind::Loop, Added.Where.Range});
     Facts.Loops.push_back(std::move(Added));
   }
 
@@ -128,12 +137,13 @@ private:
       return Basis::DataDependent;
     if (Assumed.any())
       return Basis::Assumed;
-    bool Sampled =
-        Marks & taint::Stale || (!Counted.EveryGroup && (!Repeats || Path & taint::Group));
+    bool Sampled = Block >= FirstUnsure || Marks & taint::Stale ||
+                   (!Counted.EveryGroup && (!Repeats || Path & taint::Group));
     for (const Loop *Around = Flow.LoopTree.getLoopFor(Flow.Blocks[Block]); Around;
          Around = Around->getParentLoop())
-      Sampled |=
-          Seen.Loops[Flow.indexOf(Around)].Sampled || Seen.Loops[Flow.indexOf(Around)].CutShort;
+      // Where a cycle has several ways in, it is open when its work-items get in step.
+      Sampled |= Seen.Loops[Flow.indexOf(Around)].Sampled ||
+                 Around->getHeader()->getTerminator()->hasMetadata(SyntheticMetadata);
     const bool Ragged = Setting.shapeOf(lastGroup(Setting.Run)) != Setting.Run.Local;
     return Sampled || (Ragged && !Counted.EveryGroup) ? Basis::Estimated : Basis::Exact;
   }
@@ -176,7 +186,8 @@ private:
   const Scenario &Setting;
   const Census &Counted;
   const Counter &Seen;
-  bool SaidCutShort = false;
+  /// The first block at or after a cut-off.
+  unsigned FirstUnsure = ~0U;
 };
 
 } // namespace
@@ -230,13 +241,9 @@ Measurements measure(const Observed &In, const StaticCosts &Costs) {
     Writer.addLoop(*Each, Notes);
   for (const BarrierSite &Site : Model.Sites.Barriers)
     Writer.addBarrier(Site);
-  if (!Model.Sites.BlindCalls.empty()) {
-    const Site First =
-        Model.Sources.find(Model.Sites.BlindCalls.front()->getDebugLoc(), SourceRole::Call).Where;
-    Facts.Limits.push_back(fmt::format(
-        "the call at line {} was not followed, since its function has no body or is too large",
-        First.Range.Line));
-  }
+  for (const CallBase *Call : Model.Sites.BlindCalls)
+    Facts.Limits.push_back({Shortfall::Kind::Call,
+                            Model.Sources.find(Call->getDebugLoc(), SourceRole::Call).Where.Range});
   KERNLINT_ASSERT(Facts.Work.Accesses.size() >= Facts.Accesses.size());
   return Facts;
 }

@@ -166,15 +166,27 @@ private:
     Result.Builds.push_back(std::move(Added));
   }
 
-  void readLaunch(const toml::table &In) {
-    allow(In, {"kernel", "files", "global", "local", "args", "buffers"});
-    LaunchOptions Launch;
-    for (const std::string Key : {"global", "local"})
-      at(In[Key], [&] { Launch.take("--" + Key, typed(*In.get(Key))); });
-    for (const std::string Key : {"arg", "buffer"})
-      for (const auto &Entry : table(In, Key + "s"))
+  /// TOML makes a table of `view.width = 3`.
+  void readNamed(const toml::table &In, const std::string &Flag, const std::string &Prefix,
+                 LaunchOptions &Launch) {
+    for (const auto &Entry : In) {
+      const std::string Name = Prefix + std::string(Entry.first);
+      if (const toml::table *Members = Entry.second.as_table())
+        readNamed(*Members, Flag, Name + ".", Launch);
+      else
         at(toml::node_view(Entry.second),
-           [&] { Launch.take("--" + Key, std::string(Entry.first) + "=" + typed(Entry.second)); });
+           [&] { Launch.take(Flag, Name + "=" + typed(Entry.second)); });
+    }
+  }
+
+  void readLaunch(const toml::table &In) {
+    allow(In, {"kernel", "files", "global", "local", "offset", "sub-group", "args", "buffers",
+               "images"});
+    LaunchOptions Launch;
+    for (const std::string Key : {"global", "local", "offset", "sub-group"})
+      at(In[Key], [&] { Launch.take("--" + Key, typed(*In.get(Key))); });
+    for (const std::string Key : {"arg", "buffer", "image"})
+      readNamed(table(In, Key + "s"), "--" + Key, "", Launch);
     if (!In.contains("kernel"))
       fail(In, R"(a launch needs a 'kernel'; "*" stands for all)");
     for (const std::string &Kernel : texts(In, "kernel"))

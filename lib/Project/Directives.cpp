@@ -158,20 +158,25 @@ std::vector<std::pair<SourceRange, std::string>> Directives::used() const {
 }
 
 std::string misfit(const LaunchOptions &Launch, const KernelDeclaration &Declared) {
-  const auto Check = [&](const auto &Given, bool Pointers) -> std::string {
+  using enum Parameter::Role;
+  const auto Check = [&](const auto &Given, Parameter::Role Wanted,
+                         const char *Noun) -> std::string {
     std::vector<std::string> Known;
     for (const Parameter &Each : Declared.Parameters)
-      if ((Each.Is == Parameter::Role::Pointer) == Pointers)
-        Known.push_back(Each.Name);
+      if ((Each.Is == Pointer || Each.Is == Image ? Each.Is : Other) == Wanted)
+        llvm::append_range(Known, Each.names());
     for (const auto &Entry : Given)
       if (!llvm::is_contained(Known, Entry.first))
-        return fmt::format("'{}' has no {} argument {}{}", Declared.Name,
-                           Pointers ? "pointer" : "scalar", inQuotes(Entry.first),
-                           suggestion(Entry.first, Known));
+        return fmt::format("'{}' has no {} argument {}{}", Declared.Name, Noun,
+                           inQuotes(Entry.first), suggestion(Entry.first, Known));
     return "";
   };
-  const std::string Why = Check(Launch.Arguments, false);
-  return Why.empty() ? Check(Launch.Buffers, true) : Why;
+  for (std::string Why :
+       {Check(Launch.Arguments, Other, "scalar"), Check(Launch.Buffers, Pointer, "pointer"),
+        Check(Launch.Images, Image, "image")})
+    if (!Why.empty())
+      return Why;
+  return "";
 }
 
 } // namespace kernlint

@@ -38,12 +38,8 @@ std::vector<CountedLaunch> launchesOf(const KernelDeclaration &Declared, const V
       All.push_back({std::move(Each)});
   if (All.empty() && !Options.OnlyRecorded)
     All = configuredLaunches(Declared, Options);
-  for (CountedLaunch &Each : All) {
+  for (CountedLaunch &Each : All)
     Each.Launch.override(Options.Launch);
-    for (auto [Change, End] = Options.Relaunched.equal_range(Declared.Name); Change != End;
-         ++Change)
-      Change->second.applyTo(Each.Launch);
-  }
   return All;
 }
 

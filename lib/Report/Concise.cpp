@@ -29,12 +29,8 @@ std::string printConcise(const RunResult &Run, const PrintOptions &Options) {
            '\n';
   }
   for (const FileResult &File : Run.Files)
-    if (File.Status == FileStatus::Assumed)
-      Out +=
-          fmt::format("{}: note: {}\n", placeOf({File.Path, 1, 1}), inert(describeGuesses(File)));
-  for (const FileResult &File : Run.Files)
-    for (const std::string &Limit : File.Limits)
-      Out += fmt::format("{}: note: {}\n", placeOf({File.Path, 1, 1}), inert(Limit));
+    for (const std::string &Caveat : caveatsOf(File))
+      Out += fmt::format("{}: note: {}\n", placeOf({File.Path, 1, 1}), inert(Caveat));
   for (const std::string &Remark : Run.Remarks)
     Out += inert(Remark) + '\n';
   return Out;

@@ -39,9 +39,9 @@ std::string printGitHub(const RunResult &Run, const PrintOptions &Options) {
         property(fmt::format("kernlint ({})", Each.Found.Rule)), message(inFull(Each.Found)));
   }
   for (const FileResult &File : Run.Files)
-    if (File.Status == FileStatus::Assumed)
+    for (const std::string &Caveat : caveatsOf(File))
       Out += fmt::format("::notice file={},title=kernlint::{}\n", property(inRepository(File.Path)),
-                         message(describeGuesses(File)));
+                         message(Caveat));
   for (const std::string &Remark : Run.Remarks)
     Out += fmt::format("::notice title=kernlint::{}\n", message(Remark));
   return Out + summaryOf(Run) + '\n';

@@ -60,13 +60,9 @@ public:
 )",
                                   Styles, escaped(summaryOf(Run)));
     for (const FileResult &File : Run.Files)
-      if (File.Status == FileStatus::Failed || File.Status == FileStatus::Assumed)
-        Out += fmt::format(
-            "<p class=faint>{}: {}</p>\n", escaped(File.Path),
-            escaped(File.Status == FileStatus::Failed ? File.Reason : describeGuesses(File)));
-    for (const FileResult &File : Run.Files)
-      for (const std::string &Limit : File.Limits)
-        Out += fmt::format("<p class=faint>{}: {}</p>\n", escaped(File.Path), escaped(Limit));
+      for (const std::string &Caveat :
+           File.Status == FileStatus::Failed ? std::vector{File.Reason} : caveatsOf(File))
+        Out += fmt::format("<p class=faint>{}: {}</p>\n", escaped(File.Path), escaped(Caveat));
     for (const std::string &Remark : Run.Remarks)
       Out += fmt::format("<p class=faint>{}</p>\n", escaped(Remark));
     Out += ranking();

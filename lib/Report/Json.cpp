@@ -146,6 +146,7 @@ Json kernelOf(const KernelSummary &Each) {
                 {"assumed", Each.Run.assumed()}}},
               {"assumed_values", toStrings(Each.StandIns)},
               {"limits", Each.Limits},
+              {"coverage", {{"reached", Each.Covered.Reached}, {"total", Each.Covered.Total}}},
               {"work_per_item",
                {{"operations", hundredths(Work.total())},
                 {"bytes", hundredths(Each.BytesPerItem)},
@@ -173,6 +174,8 @@ Json kernelOf(const KernelSummary &Each) {
               {"accesses", listOf(Each.Accesses)},
               {"branches", listOf(Each.Branches)},
               {"barriers", listOf(Each.Barriers)}};
+  if (Each.Run.Offset != Index{})
+    Out["launch"]["offset"] = toJson(Extent{Each.Run.Offset, Each.Run.Global.Dimensions});
   if (!Each.Case.empty())
     Out["case"] = Each.Case;
   if (Each.Ran)

@@ -8,25 +8,7 @@
 #include <algorithm>
 
 namespace kernlint {
-
-std::string placeOf(const SourceRange &Range) {
-  // At the start of a line, two colons would be a command to GitHub's runner.
-  const size_t First = std::min(Range.File.find_first_not_of(' '), Range.File.size());
-  return fmt::format("{}{}:{}:{}", Range.File.substr(First).starts_with("::") ? "./" : "",
-                     inert(Range.File), Range.Line, Range.Column);
-}
-
-std::string describe(const Note &Remark, const Finding &Of) {
-  return !Remark.Range ? Remark.Message
-         : Remark.Range->File == Of.Range.File
-             ? fmt::format("line {}: {}", Remark.Range->Line, Remark.Message)
-             : fmt::format("{}: {}", placeOf(*Remark.Range), Remark.Message);
-}
-
-std::string describe(const Fix &Remedy) {
-  return Remedy.Caution.empty() ? Remedy.Title
-                                : fmt::format("{}; {}", Remedy.Title, Remedy.Caution);
-}
+namespace {
 
 std::string describeGuesses(const FileResult &File) {
   constexpr size_t Most = 6;
@@ -47,17 +29,47 @@ std::string describeGuesses(const FileResult &File) {
                      listed(Guessed), fmt::join(Options, " "));
 }
 
+} // namespace
+
+std::string placeOf(const SourceRange &Range) {
+  // At the start of a line, two colons would be a command to GitHub's runner.
+  const size_t First = std::min(Range.File.find_first_not_of(' '), Range.File.size());
+  return fmt::format("{}{}:{}:{}", Range.File.substr(First).starts_with("::") ? "./" : "",
+                     inert(Range.File), Range.Line, Range.Column);
+}
+
+std::string describe(const Note &Remark, const Finding &Of) {
+  return !Remark.Range ? Remark.Message
+         : Remark.Range->File == Of.Range.File
+             ? fmt::format("line {}: {}", Remark.Range->Line, Remark.Message)
+             : fmt::format("{}: {}", placeOf(*Remark.Range), Remark.Message);
+}
+
+std::string describe(const Fix &Remedy) {
+  return Remedy.Caution.empty() ? Remedy.Title
+                                : fmt::format("{}; {}", Remedy.Title, Remedy.Caution);
+}
+
+std::vector<std::string> caveatsOf(const FileResult &File) {
+  std::vector<std::string> All = File.Limits;
+  if (File.Status == FileStatus::Assumed)
+    All.insert(All.begin(), describeGuesses(File));
+  return All;
+}
+
 std::string summaryOf(const RunResult &Run) {
   double Kernels = 0;
   double Guessed = 0;
   double CompiledOut = 0;
   double Unfinished = 0;
   double Failed = 0;
+  double Limited = 0;
   for (const FileResult &File : Run.Files) {
     Kernels += static_cast<double>(std::ranges::count_if(File.Declared, &Signature::Analyzed));
     Guessed += static_cast<double>(std::ranges::count_if(File.Declared, &Signature::Guessed));
     CompiledOut += static_cast<double>(File.CompiledOut.size());
     Unfinished += static_cast<double>(File.Unfinished.size());
+    Limited += File.Limits.empty() ? 0 : 1;
     Failed += File.Status == FileStatus::Failed ? 1 : 0;
   }
   const auto Count = [&](Severity Level) {
@@ -74,6 +86,7 @@ std::string summaryOf(const RunResult &Run) {
   Add(Guessed, "kernel", "guessed at");
   Add(CompiledOut, "kernel", "compiled out by an #if");
   Add(Unfinished, "kernel", "left unfinished until the host runs (see 'kernlint record')");
+  Add(Limited, "file", "analysed only in part");
   Add(Failed, "file", "could not be analysed");
   return Text;
 }

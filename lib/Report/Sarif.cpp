@@ -108,8 +108,8 @@ Json invocationOf(const RunResult &Run, size_t Results) {
     Notify("error", File->Path + ": " + File->Reason);
   const bool Successful = Notifications.empty();
   for (const FileResult &File : Run.Files)
-    if (File.Status == FileStatus::Assumed)
-      Notify("note", File.Path + ": " + describeGuesses(File));
+    for (const std::string &Caveat : caveatsOf(File))
+      Notify("note", File.Path + ": " + Caveat);
   for (const std::string &Remark : Run.Remarks)
     Notify("note", Remark);
   if (Results > MostResults)

@@ -43,12 +43,8 @@ public:
 
   void summary(const RunResult &Run) {
     for (const FileResult &File : Run.Files)
-      if (File.Status == FileStatus::Assumed)
-        Out += fmt::format("{} {}\n", paint(placeOf({File.Path, 1, 1}) + ": note:"),
-                           inert(describeGuesses(File)));
-    for (const FileResult &File : Run.Files)
-      for (const std::string &Limit : File.Limits)
-        Out += fmt::format("{} {}\n", paint(placeOf({File.Path, 1, 1}) + ": note:"), inert(Limit));
+      for (const std::string &Caveat : caveatsOf(File))
+        Out += fmt::format("{} {}\n", paint(placeOf({File.Path, 1, 1}) + ": note:"), inert(Caveat));
     for (const std::string &Remark : Run.Remarks)
       Out += inert(Remark) + '\n';
     double Notes = 0;

@@ -1,11 +1,12 @@
 #include "BuildReview.h"
 
 #include "Doubts.h"
+#include "Formulas.h"
+#include "Scenarios.h"
 #include "Summary.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Project/Launches.h"
 #include "kernlint/Rewrite/Rewrite.h"
-#include "kernlint/Rules/Check.h"
 
 #include <algorithm>
 
@@ -33,20 +34,10 @@ void mergeByMacro(std::vector<Finding> &Findings, const std::vector<Kernel> &Ker
 
 } // namespace
 
-std::vector<Finding> judge(const AnalysedKernel &Subject, const Selection &Rules) {
-  Check Checker(Subject.Facts, Subject.target(), Subject.Time,
-                [&](const Extent &Local) { return Subject.workloadIn(Local); });
-  std::vector<Finding> Found;
-  for (const Rule &Each : allRules())
-    if (Each.Does.Judge && Rules.runs(Each, Subject.target()))
-      std::ranges::move(Checker.run(Each), std::back_inserter(Found));
-  return Found;
-}
-
 BuildReview::BuildReview(Engine &Analyser, const Build &Of, const Variant &Built,
-                         const LintOptions &Options, FileResult &Result, const ArmBuild *Arm)
-    : Analyser(Analyser), Of(Of), Built(Built), Options(Options), Result(Result), Arm(Arm),
-      Compiled(Analyser.compile(Of)), Comments(Compiled->directives()) {
+                         const LintOptions &Options, FileState &File, const ArmBuild *Arm)
+    : Analyser(Analyser), Of(Of), Built(Built), Options(Options), File(File), Result(File.Result),
+      Arm(Arm), Compiled(Analyser.compile(Of)), Comments(Compiled->directives()) {
   if (!Arm || !Arm->Added.empty())
     addOnce(Result.Guesses, Compiled->guesses());
   addOnce(Result.CompiledOut, Compiled->compiledOut());
@@ -62,7 +53,7 @@ void BuildReview::reviewArms() {
     const std::shared_ptr<const Program> Held = Analyser.adopt(Other, std::move(Next->Compiled));
     addOnce(Result.Includes, Held->includes());
     try {
-      BuildReview(Analyser, Other, Built, Options, Result, &*Next).conclude();
+      BuildReview(Analyser, Other, Built, Options, File, &*Next).conclude();
     } catch (const Error &Misfit) {
       addOnce(Result.Limits, {fmt::format("1 #if arm not analysed, since {}: line {} ({})",
                                           Misfit.what(), Next->Range.Line, Next->Selection)});
@@ -94,8 +85,21 @@ Signature &BuildReview::signatureOf(const KernelDeclaration &Declared) {
     return *Known;
   Signature &Added = Result.Declared.emplace_back(Signature{Declared.Name, Declared.Range});
   for (const Parameter &Formal : Declared.Parameters)
-    (Formal.Is == Parameter::Role::Pointer ? Added.Pointers : Added.Scalars).push_back(Formal.Name);
+    addOnce(Formal.Is == Parameter::Role::Pointer ? Added.Pointers
+            : Formal.Is == Parameter::Role::Image ? Added.Images
+                                                  : Added.Scalars,
+            Formal.names());
   return Added;
+}
+
+Proposal BuildReview::fromHost(const KernelDeclaration &Declared, Signature &Named) {
+  const std::vector<ProposedLaunch> Found = File.Project.launchesOf(Declared);
+  if (Found.empty())
+    return {};
+  const LaunchOptions &First = Found.front().Launch;
+  Named.InHost = {{First.Global, First.Local, {}, First.Arguments},
+                  {Found.front().File, Found.front().Line}};
+  return Named.InHost->first;
 }
 
 void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
@@ -108,18 +112,32 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
   const bool IsFirst = !Arm || Arm->Added.contains(Named.Name);
   Named.Guessed |= IsFirst && !Compiled->guesses().empty();
   for (size_t I = 0; I < Launches.size(); ++I) {
-    const AnalysedKernel Subject = Analyser.analyse({Of, Declared.Name, Launches[I].Launch});
+    LaunchOptions Launch = evaluated(Launches[I].Launch, Declared, Of->File, *Compiled);
+    for (auto [Change, End] = Options.Relaunched.equal_range(Declared.Name); Change != End;
+         ++Change)
+      Change->second.applyTo(Launch);
+    if (!Launch.Global && Options.Recover)
+      Launch.Proposed = fromHost(Declared, Named);
+    auto [Subject, Findings, Covered, Limits] =
+        judgeOverScenarios(Analyser, {Of, Declared.Name, std::move(Launch)}, Options.Rules);
     if (!Options.Dump.empty())
       std::fputs(Subject.dump(Options.Dump).c_str(), stderr);
     JudgedKernel &Added = Kernels.emplace_back(
-        JudgedKernel{Subject.Asked, Subject.Facts.Run, Built.Name, judge(Subject, Options.Rules)});
+        JudgedKernel{Subject.Asked, Subject.Facts.Run, Built.Name, std::move(Findings)});
     if (Launches.size() > 1)
       Added.Case += fmt::format("{}launch {}", Added.Case.empty() ? "" : ", ", I + 1);
     // An edit is checked only in the first build.
     if (Options.OfferFixes && !Arm)
       offerFixes(Added.Findings, Subject.Facts, *Compiled, Of->File);
-    if (Options.Summarize && IsFirst)
+    if (Options.Summarize && IsFirst) {
       Added.Summary = summarize(Subject, Added.Case, Options.Itemize);
+      Added.Summary->Covered = Covered;
+      Added.Summary->Limits = describe(Limits, Result.Path);
+    }
+    // Without an estimate, there is no time for a loop on data to fall short of.
+    std::ranges::copy_if(Limits, std::back_inserter(File.Shortfalls), [&](const Shortfall &Each) {
+      return Options.Summarize || Each.Is != Shortfall::Kind::DataLoop;
+    });
     if (Of->Target == Options.Targets.front())
       Named.RecordedSeconds += Subject.Time.Seconds * static_cast<double>(Launches[I].Recorded);
   }

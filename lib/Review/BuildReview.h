@@ -9,10 +9,10 @@ namespace kernlint {
 /// One variant of one program on one target.
 class BuildReview {
 public:
-  /// Judges every kernel. What is known of the file itself goes into `Result` at once. For an
+  /// Judges every kernel. What is known of the file itself goes into its result at once. For an
   /// `Arm`, it judges only the kernels that the arm changes.
   BuildReview(Engine &Analyser, const Build &Of, const Variant &Built, const LintOptions &Options,
-              FileResult &Result, const ArmBuild *Arm = nullptr);
+              FileState &File, const ArmBuild *Arm = nullptr);
 
   /// Settles the kernels' findings, and adds them to the result.
   void conclude();
@@ -26,6 +26,7 @@ private:
     return Options.Rules.runs(ruleNamed(Rule), Of->Target);
   }
   Signature &signatureOf(const KernelDeclaration &Declared);
+  Proposal fromHost(const KernelDeclaration &Declared, Signature &Named);
   void reviewKernel(const KernelDeclaration &Declared);
   void placeInArm(std::vector<Finding> &Findings) const;
   void addCommentFindings(std::vector<Finding> &Findings);
@@ -35,14 +36,12 @@ private:
   const Build Of;
   const Variant &Built;
   const LintOptions &Options;
+  FileState &File;
   FileResult &Result;
   const ArmBuild *Arm;
   const std::shared_ptr<const Program> Compiled;
   Directives Comments;
 };
-
-/// What the selected rules make of a kernel.
-std::vector<Finding> judge(const AnalysedKernel &Subject, const Selection &Rules);
 
 template <typename Item> void addOnce(std::vector<Item> &To, const std::vector<Item> &Items) {
   for (const Item &Each : Items)

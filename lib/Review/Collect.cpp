@@ -61,6 +61,7 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
   std::vector<std::string> Kernels;
   std::vector<std::string> Scalars;
   std::vector<std::string> Pointers;
+  std::vector<std::string> Images;
   for (const FileResult &File : Files) {
     if (File.Status == FileStatus::Failed)
       return;
@@ -69,6 +70,7 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
       if (Each.Analyzed) {
         Scalars.insert(Scalars.end(), Each.Scalars.begin(), Each.Scalars.end());
         Pointers.insert(Pointers.end(), Each.Pointers.begin(), Each.Pointers.end());
+        Images.insert(Images.end(), Each.Images.begin(), Each.Images.end());
       }
     }
   }
@@ -81,6 +83,8 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
     Require(Name, Kernels, "--kernel: there is no kernel");
   for (const auto &Entry : Options.Launch.Arguments)
     Require(Entry.first, Scalars, "--arg: no kernel has a scalar argument");
+  for (const auto &Entry : Options.Launch.Images)
+    Require(Entry.first, Images, "--image: no kernel has an image argument");
   std::vector<std::string> Buffers = Options.Launch.Loaded;
   for (const auto &Entry : Options.Launch.Buffers)
     Buffers.push_back(Entry.first);

@@ -1,6 +1,6 @@
 #include "Doubts.h"
 
-#include "BuildReview.h"
+#include "Scenarios.h"
 #include "kernlint/Core/Error.h"
 
 #include <algorithm>

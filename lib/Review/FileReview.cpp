@@ -1,6 +1,5 @@
 #include "BuildReview.h"
 
-#include "kernlint/Checkout/Checkout.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Host/Strings.h"
 
@@ -67,13 +66,12 @@ FileReview::FileReview(Engine &Analyser, const SourceFile &File, const LintOptio
     : Analyser(Analyser), Options(Options), Named(Named),
       Programs(File.Stretches.empty() ? programsIn(File) : std::vector{File}),
       Variants(Options.Variants.empty() ? std::vector<Variant>(1) : Options.Variants),
-      Result{.Path = File.Path} {
+      Shared{{.Path = File.Path}, Checkout(File)} {
   if (!File.Stretches.empty() || Programs.empty() || Programs.front().Stretches.empty())
     return;
-  Checkout Project(File);
   std::vector<std::string> Originals;
   std::erase_if(Programs, [&](const SourceFile &Each) {
-    const std::optional<std::string> Original = Project.originalOf(Each);
+    const std::optional<std::string> Original = Shared.Project.originalOf(Each);
     if (Original)
       Originals.push_back(fmt::format("'{}'", *Original));
     return Original.has_value();
@@ -111,7 +109,7 @@ std::vector<JudgedKernel> *FileReview::next() {
     addOnce(Result.Includes, Compiled->includes());
     if (Compiled->errors().empty()) {
       ++Started;
-      Current = std::make_unique<BuildReview>(Analyser, Of, Built, Options, Result);
+      Current = std::make_unique<BuildReview>(Analyser, Of, Built, Options, Shared);
       return &Current->Kernels;
     }
     if (File.IsTemplate)
@@ -130,6 +128,12 @@ FileResult FileReview::finish() && {
         }))
       Result.Unjudged.emplace_back(Each.Id);
   settleStatus(Result);
+  addOnce(Result.Limits, describe(std::move(Shared.Shortfalls), Result.Path));
+  if (!Result.Unfinished.empty())
+    Result.Limits.push_back(
+        fmt::format("{} not analysed, since the host finishes the text as it runs: {}",
+                    counted(static_cast<double>(Result.Unfinished.size()), "kernel"),
+                    shortened(listed(Result.Unfinished), 200)));
   return std::move(Result);
 }
 

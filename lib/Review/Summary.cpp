@@ -54,6 +54,8 @@ void addAccesses(KernelSummary &Summary, const AnalysedKernel &Subject) {
 void addBranches(KernelSummary &Summary, const KernelFacts &Kernel) {
   std::map<SourceRange, size_t> Known;
   for (const Branch &Each : Kernel.Branches) {
+    if (Each.Synthetic)
+      continue;
     BranchSummary &Entry =
         entryFor(Summary.Branches, Known, Each.Where.Range,
                  {Each.Where.Range, Each.Where.Text, Each.ExitsLoop.has_value()});
@@ -131,7 +133,7 @@ KernelSummary summarize(const AnalysedKernel &Subject, const std::string &Case, 
                         .Range = Kernel.Declared.Range,
                         .Run = Kernel.Run,
                         .StandIns = Kernel.Assumed.Values,
-                        .Limits = Kernel.Limits,
+
                         .ArithmeticWidth = Kernel.ArithmeticWidth,
                         .ActiveLanes = laneUse(Work, allBlocks(Work), Subject.target()) *
                                        Subject.target().Lanes,

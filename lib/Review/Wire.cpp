@@ -5,19 +5,23 @@
 namespace kernlint {
 
 KERNLINT_MEMBERS(SourceRange, File, Line, Column, EndLine, EndColumn)
-KERNLINT_MEMBERS(Launch, Global, Local, GlobalGiven, LocalOrigin)
+KERNLINT_MEMBERS(Launch, Global, Local, GlobalGiven, LocalOrigin, Offset, SubGroup, SubGroupKnown)
+KERNLINT_MEMBERS(Proposal, Global, Local, SubGroup, Arguments, Results)
+KERNLINT_MEMBERS(Coverage, Reached, Total)
 KERNLINT_MEMBERS(Operations, Integer, Float, Double, Special, DoubleConversion, Control)
 KERNLINT_MEMBERS(Traffic, Requests, Transactions, Ideal, Lines, Passes, Bytes)
 KERNLINT_MEMBERS(ArgumentValue, Name, Value)
+KERNLINT_MEMBERS(Assumptions, GlobalSize, LocalSize, Contents, Values, SubGroup)
 KERNLINT_MEMBERS(Note, Message, Range)
 KERNLINT_MEMBERS(Claim, Is, Predicted, At, Other, Groups, Values, NeedsData)
 KERNLINT_MEMBERS(Confirmation, Is, Evidence)
-KERNLINT_MEMBERS(FixPlan, Is, At, Other, Amount)
+KERNLINT_MEMBERS(FixPlan, Is, At, Other, Amount, Local)
 KERNLINT_MEMBERS(Edit, Range, Text, Offset, Length)
 KERNLINT_MEMBERS(LaunchChange, SwapsDimensions, Coarsening, CountArgument, Local)
 KERNLINT_MEMBERS(Fix, Title, Safe, Caution, Edits, Relaunch)
 KERNLINT_MEMBERS(Finding, Rule, Level, RestsOn, Kernel, Target, AboutTarget, Message, Range,
-                 SourceLine, Text, Notes, Help, Gain, Share, Claimed, Confirmed, Plan, Remedy)
+                 SourceLine, Text, Notes, Help, Gain, Share, Claimed, Confirmed, Assumed, Plan,
+                 Remedy)
 KERNLINT_MEMBERS(WarpSample, Addresses, ActiveLanes)
 KERNLINT_MEMBERS(AccessSummary, Range, Text, Memory, Kind, Bytes, Step, RestsOn, Predicted,
                  Measured, Sample)
@@ -30,12 +34,13 @@ KERNLINT_MEMBERS(BarrierSummary, Range, Function, ReachedBy, PerGroup)
 KERNLINT_MEMBERS(Timing, Median, Least, Most, Launches)
 KERNLINT_MEMBERS(RunSummary, Device, Arguments, TracedGroups, Time, Problem)
 KERNLINT_MEMBERS(TimeTerm, Name, Seconds)
-KERNLINT_MEMBERS(KernelSummary, Name, Target, Range, Run, StandIns, Limits, OperationsPerItem,
-                 BytesPerItem, MemoryWidth, ArithmeticWidth, ActiveLanes, Lanes, DivergentBranches,
-                 DivergentLoops, BarriersPerGroup, LocalBytes, PrivateBytes, GroupsPerUnit, Fills,
-                 Seconds, Bound, Terms, GuessedFigures, BestLocal, Accesses, Branches, Barriers,
-                 Ran, Case, Model, Lines, GranuleBytes, Banks)
-KERNLINT_MEMBERS(Signature, Name, Range, Analyzed, Guessed, RecordedSeconds, Scalars, Pointers)
+KERNLINT_MEMBERS(KernelSummary, Name, Target, Range, Run, StandIns, Limits, Covered,
+                 OperationsPerItem, BytesPerItem, MemoryWidth, ArithmeticWidth, ActiveLanes, Lanes,
+                 DivergentBranches, DivergentLoops, BarriersPerGroup, LocalBytes, PrivateBytes,
+                 GroupsPerUnit, Fills, Seconds, Bound, Terms, GuessedFigures, BestLocal, Accesses,
+                 Branches, Barriers, Ran, Case, Model, Lines, GranuleBytes, Banks)
+KERNLINT_MEMBERS(Signature, Name, Range, Analyzed, Guessed, RecordedSeconds, Scalars, Pointers,
+                 Images, InHost)
 KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels, Guesses,
                  CompiledOut, Unfinished, Limits, Includes, UsedSuppressions, Sources, Unjudged,
                  Errors, Accepted)

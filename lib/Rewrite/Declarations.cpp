@@ -104,6 +104,15 @@ Fix makeConstantsFloat(Editor &Source, const FixPlan &) {
   return Source.unsafe("make the constants float", "the results may differ in their last digits");
 }
 
+Fix requireLocalSize(Editor &Source, const FixPlan &Plan) {
+  require(!Source.Facts.Declared.RequiredLocal && !Source.hasOtherUsers());
+  Source.before(
+      Source.Kernel.getReturnTypeSourceRange(),
+      fmt::format("__attribute__((reqd_work_group_size({}))) ", fmt::join(Plan.Local.Size, ", ")));
+  return Source.unsafe(fmt::format("require groups of {}", toString(Plan.Local)),
+                       "the host must launch groups of exactly that size", {.Local = Plan.Local});
+}
+
 Fix addFpgaSimd(Editor &Source, const FixPlan &Plan) {
   constexpr int64_t UsualGroup = 64;
   const KernelFacts &Facts = Source.Facts;

@@ -118,6 +118,7 @@ Fix widenAccesses(Editor &Source, const FixPlan &Plan);
 Fix swapDimensions(Editor &Source, const FixPlan &Plan);
 Fix strideOverGrid(Editor &Source, const FixPlan &Plan);
 Fix coarsen(Editor &Source, const FixPlan &Plan);
+Fix requireLocalSize(Editor &Source, const FixPlan &Plan);
 Fix addFpgaSimd(Editor &Source, const FixPlan &Plan);
 
 } // namespace kernlint

@@ -13,7 +13,10 @@ using namespace clang;
 /// Work-items know nothing of each other, and only the kernel's own text asks for ids and sizes.
 std::vector<const CallExpr *> requireLoneItems(const Editor &Source) {
   require(!Source.Facts.BoundToLocalSize && !Source.hasOtherUsers() &&
-          Source.Facts.Limits.empty() && Source.Facts.Hazards.empty());
+          std::ranges::all_of(
+              Source.Facts.Limits,
+              [](const Shortfall &Each) { return Each.Is == Shortfall::Kind::DataLoop; }) &&
+          Source.Facts.Hazards.empty());
   std::vector<const CallExpr *> Queries;
   for (const CallExpr *Call : Source.all<CallExpr>()) {
     const Builtin &Called = calleeOf(*Call);

@@ -20,7 +20,8 @@ void offerFixes(std::vector<Finding> &Findings, const KernelFacts &Facts, const 
       {SwapDimensions, swapDimensions},
       {GridStride, strideOverGrid},
       {Coarsen, coarsen},
-      {FpgaSimd, addFpgaSimd}};
+      {FpgaSimd, addFpgaSimd},
+      {RequireLocal, requireLocalSize}};
   // Nothing is proved about code whose meaning was guessed, or that the analysis did not follow.
   if (!Compiled.alternatives().empty() || Compiled.options().FakesFunctions)
     return;

@@ -42,6 +42,10 @@ std::string Check::describe(const Assumptions &Assumed) const {
     Guesses.push_back("groups of " + toString(Kernel.Run.Local));
     Flags.emplace_back("--local");
   }
+  if (Assumed.SubGroup) {
+    Guesses.push_back(fmt::format("sub-groups of {}", Kernel.Run.SubGroup));
+    Flags.emplace_back("--sub-group");
+  }
   std::ranges::copy_n(toStrings(Assumed.Values).begin(),
                       std::min(Assumed.Values.size(), MostValues), std::back_inserter(Guesses));
   if (Assumed.Values.size() > MostValues)
@@ -58,6 +62,7 @@ std::string Check::describe(const Assumptions &Assumed) const {
 Finding &Check::defect(const Site &Where, const Assumptions &Assumed, std::string Message) {
   Finding &Added =
       add(Where, Assumed.any() ? Severity::Warning : Severity::Error, std::move(Message));
+  Added.Assumed = Assumed;
   Added.Claimed = {.Values = Assumed.Values, .NeedsData = Assumed.Contents};
   if (Assumed.any()) {
     Added.RestsOn = Basis::Assumed;
@@ -70,6 +75,7 @@ Finding &Check::cost(const Site &Where, const Price &Worth, std::string Message)
   const bool Clear = Worth.Gain >= ClearGain && !Worth.Doubtful;
   Finding &Added = add(Where, Clear ? Severity::Warning : Severity::Note, std::move(Message));
   Added.RestsOn = Worth.RestsOn;
+  Added.Assumed = Worth.Assumed;
   Added.Claimed.NeedsData = Worth.Assumed.Contents || Worth.RestsOn == Basis::DataDependent;
   Added.AboutTarget = true;
   Added.Gain = std::max(1.0, Worth.Gain);

@@ -21,6 +21,10 @@ const char *verbFor(AccessKind Kind) {
 
 std::string nameItem(const Witness &Proof) { return nameIn(Proof.Item, Proof.Group, Proof); }
 
+std::string nameMaker(const KernelFacts &Kernel, unsigned Access, const Witness &Proof) {
+  return Kernel.Accesses[Access].ByGroup ? "the copy" : nameItem(Proof);
+}
+
 std::string nameOther(const Witness &Proof) {
   return nameIn(Proof.Other, Proof.OtherGroup.value_or(Proof.Group), Proof);
 }
@@ -59,9 +63,13 @@ void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Rac
   Found.note(fmt::format("{} {} {} here{}, and {} {} it", nameOther(Race.Proof),
                          verbFor(Kernel.Work.Accesses[Race.First].Kind),
                          nameElement(Kernel.bufferOf(Race.Second), Race.Offset),
-                         Race.AcrossTrips ? " on the trip before" : "", nameItem(Race.Proof),
+                         Race.AcrossTrips ? " on the trip before" : "",
+                         nameMaker(Kernel, Race.Second, Race.Proof),
                          verbFor(Kernel.Work.Accesses[Race.Second].Kind)),
              Kernel.Accesses[Race.First].Where.Range);
+  // A trace does not see inside a copy.
+  if (Kernel.Accesses[Race.Second].ByGroup)
+    Found.claims(None);
   if (const Buffer &One = Kernel.bufferOf(Race.First), &Other = Kernel.bufferOf(Race.Second);
       &One != &Other && !Kernel.Aliases.empty())
     // A run gives each argument its own buffer, and so could only deny it.

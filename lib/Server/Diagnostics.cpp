@@ -75,9 +75,9 @@ Json diagnostics(const Document &Open, const Client &Editor) {
                    {"source", "kernlint"},
                    {"message", inert(Text)}});
   };
-  if (File.Status == FileStatus::Assumed)
-    AtTop(InformationLevel, describeGuesses(File));
-  else if (File.Status == FileStatus::Failed && File.Errors.empty())
+  for (const std::string &Caveat : caveatsOf(File))
+    AtTop(InformationLevel, Caveat);
+  if (File.Status == FileStatus::Failed && File.Errors.empty())
     AtTop(ErrorLevel, "the file could not be analysed: " + File.Reason);
   for (const std::string &Limit : File.Limits)
     AtTop(InformationLevel, Limit);

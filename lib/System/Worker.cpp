@@ -25,6 +25,9 @@ namespace {
 /// Exit statuses of a worker.
 enum : uint8_t { Done, Refused, OutOfMemory };
 
+/// A worker that waits for ever uses no processor time. No machine is this many times overloaded.
+constexpr unsigned Patience = 10;
+
 /// Clang recurses once for each operator. Linux leaves a stack at least 128 MiB to grow into.
 constexpr rlim_t StackBytes = 120 << 20;
 
@@ -65,6 +68,7 @@ constexpr rlim_t StackBytes = 120 << 20;
 void restartClock(unsigned Seconds) {
   const itimerval Limit{.it_value = {.tv_sec = Seconds}};
   setitimer(ITIMER_PROF, &Limit, nullptr);
+  alarm(Seconds * Patience);
 }
 
 Worker::Worker(const WorkerLimits &Limits, const std::function<std::string()> &Task)
@@ -98,6 +102,8 @@ bool Worker::receive() {
   waitpid(std::exchange(Process, 0), &Status, 0);
   if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGPROF)
     Outcome.Failure = fmt::format("it took longer than the limit of {} s", Limits.Seconds);
+  else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM)
+    Outcome.Failure = fmt::format("it was still waiting after {} s", Limits.Seconds * Patience);
   else if (WIFSIGNALED(Status))
     Outcome.Failure = fmt::format("the analysis crashed ({})", strsignal(WTERMSIG(Status)));
   else if (WEXITSTATUS(Status) == OutOfMemory)

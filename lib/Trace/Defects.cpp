@@ -17,9 +17,7 @@ using Pair = std::optional<std::pair<Record, Record>>;
 bool writes(const Trace &Seen, const Record &Each) {
   return Seen.Code.Probes[Each.Probe].Does.back() != AccessKind::Load;
 }
-bool isAtomic(const Trace &Seen, const Record &Each) {
-  return Seen.Code.Probes[Each.Probe].Does.back() == AccessKind::Atomic;
-}
+bool isAtomic(const Trace &Seen, const Record &Each) { return Seen.Code.Probes[Each.Probe].Atomic; }
 bool isLocal(const Trace &Seen, const Record &Each) {
   return Seen.Code.Probes[Each.Probe].Memory == Space::Local;
 }

@@ -38,7 +38,8 @@ Job plainJob(const Runnable &Subject, const Staging &Staged) {
           Subject.Code.Plain,
           buildOptions(Subject),
           Staged.Memory,
-          {{Subject.Kernel, Staged.Run.Global, Staged.Run.Local, Staged.Arguments}}};
+          {{Subject.Kernel, Staged.Run.Global, Staged.Run.Local, Staged.Arguments, 0,
+            Staged.Run.Offset}}};
 }
 
 Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &Plan) {
@@ -50,8 +51,8 @@ Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &P
 
   // In the order of Prelude.cl's KL_ constants.
   std::vector<uint64_t> Words = {Sampled, Plan.Quota, Plan.Fuel, Plan.Capacity};
-  for (const Extent &Each : {Staged.Run.Global, Staged.Run.groups()})
-    Words.insert(Words.end(), Each.Size.begin(), Each.Size.end());
+  for (const Index &Each : {Staged.Run.Global.Size, Staged.Run.groups().Size, Staged.Run.Offset})
+    Words.insert(Words.end(), Each.begin(), Each.end());
   for (size_t I = 0; I < Staged.Sizes.size(); ++I) {
     Words.push_back(Staged.Sizes[I].Bytes);
     if (Sampled && Words.back() > 0 && Launch.Arguments[I].Is == Argument::Kind::Memory) {

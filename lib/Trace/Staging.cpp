@@ -15,7 +15,7 @@ constexpr int64_t IndexRange = 4096;
 constexpr int64_t ConstantBytes = 64 << 10;
 constexpr int64_t LocalBytes = 16 << 10;
 constexpr int64_t LongestImageSide = 8192;
-/// For the integers in a struct: small enough to bound a loop, and large enough to be a size.
+/// For an integer in a struct that the analysis gave no value: small enough to bound a loop.
 constexpr uint64_t FieldValue = 16;
 
 class Stager {
@@ -49,26 +49,31 @@ private:
   Argument value(const ParameterType &Formal) {
     std::string Bytes(Formal.Bytes, '\0');
     std::vector<std::string> Shown;
-    for (const auto [Number, Each] : llvm::enumerate(Formal.Fields)) {
-      const auto Known =
-          Values.find(Formal.Fields.size() > 1 ? componentName(Formal.Name, Number) : Formal.Name);
+    const std::vector<Parameter::Number> &Numbers =
+        Facts.Declared.Parameters[Result.Arguments.size()].Numbers;
+    const bool IsStruct = Formal.Is == ParameterType::Kind::Struct;
+    for (const Field &Each : Formal.Fields) {
+      const auto Named = std::ranges::find(Numbers, Each.Offset, &Parameter::Number::Offset);
+      const auto Known = Named == Numbers.end() ? Values.end() : Values.find(Named->Name);
       const bool Real = Each.Is == Field::Kind::Float;
-      const Scalar Value = Formal.Is == ParameterType::Kind::Number && Known != Values.end()
-                               ? Known->second
-                           : Real ? Scalar(1.0)
-                                  : Scalar(FieldValue);
+      const Scalar Value = Known != Values.end() ? Known->second
+                           : Real                ? Scalar(1.0)
+                                                 : Scalar(FieldValue);
       if (Real)
         storeReal(Bytes.data(), Each,
                   std::visit([](auto Held) { return static_cast<double>(Held); }, Value));
       else
         storeInteger(Bytes.data(), Each,
                      std::visit([](auto Held) { return static_cast<uint64_t>(Held); }, Value));
-      Shown.push_back(toString(Value));
+      if (!IsStruct)
+        Shown.push_back(toString(Value));
+      else if (Known != Values.end())
+        Shown.push_back(
+            fmt::format("{} = {}", Named->Name.substr(Formal.Name.size()), toString(Value)));
     }
-    Result.Shown.push_back(
-        Formal.Is == ParameterType::Kind::Struct
-            ? fmt::format("{} = {{integers {}, floats 1}}", Formal.Name, FieldValue)
-            : fmt::format("{} = {}", Formal.Name, fmt::join(Shown, ",")));
+    Result.Shown.push_back(IsStruct
+                               ? fmt::format("{} = {{{}}}", Formal.Name, fmt::join(Shown, ", "))
+                               : fmt::format("{} = {}", Formal.Name, fmt::join(Shown, ",")));
     return {Argument::Kind::Value, 0, Bytes};
   }
 
@@ -133,6 +138,9 @@ private:
     for (unsigned D = 0; D < Pixels.Dimensions; ++D)
       Pixels.Size[D] = std::clamp<int64_t>(Facts.Run.Global[D], 16,
                                            Pixels.Dimensions == 3 ? 256 : LongestImageSide);
+    if (const auto Known = std::ranges::find(Facts.Buffers, Formal.Name, &Buffer::Name);
+        Known != Facts.Buffers.end() && Known->Pixels)
+      Pixels.Size = Known->Pixels->Size;
     Result.Shown.push_back(fmt::format("{}[{} pixels]", Formal.Name, toString(Pixels)));
     return memory({static_cast<uint64_t>(Pixels.count()) * Formal.Bytes, Formal.Bytes,
                    Formal.Fields, static_cast<uint64_t>(Range), "", MemorySpec::Fetch::Nothing,

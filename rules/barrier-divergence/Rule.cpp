@@ -55,6 +55,13 @@ void judge(Check &C) {
       alsoAt(Found, Barriers[Each->Barrier].Where,
              "the same holds for " + nameOf(Barriers[Each->Barrier]));
   }
+  for (const BadCopy &Each : C.Kernel.BadCopies)
+    if (Each.Why == BadCopy::Fault::Uneven)
+      C.defect(C.Kernel.Accesses[Each.Access].Where, Each.Proof.Assumed,
+               "work-items pass different arguments to this copy")
+          .note(fmt::format("{} and {} name different parts of '{}'", nameOther(Each.Proof),
+                            nameItem(Each.Proof), C.Kernel.bufferOf(Each.Access).Name))
+          .help("the group makes one copy together: give every work-item the whole range");
 }
 
 } // namespace

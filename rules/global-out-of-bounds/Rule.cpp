@@ -42,7 +42,7 @@ void judge(Check &C) {
                  fmt::format("{} reaches {} of '{}'", inQuotes(Subject.Where.Text),
                              First.Offset < 0 ? "before the start" : "past the end", Array.Name));
     Found.note(fmt::format(
-        "{} uses {}", nameItem(First.Proof),
+        "{} uses {}", nameMaker(C.Kernel, First.Access, First.Proof),
         nameElement(Array, First.Offset + (First.Offset < 0 ? 0 : Subject.Shape.bytes() - 1))));
     if (First.Guard)
       explainByGuard(Found, C, First);
@@ -50,7 +50,7 @@ void judge(Check &C) {
       Found
           .note(fmt::format("'{}' has {} elements", Array.Name, First.End / Array.ElementBytes),
                 Array.Declaration)
-          .claims(Claim::Kind::Overrun)
+          .claims(Subject.ByGroup ? Claim::Kind::None : Claim::Kind::Overrun)
           .help("guard the access, or enlarge the buffer");
     Found.witnessedBy(First.Proof);
     for (const Overrun *Each : Entry.second)

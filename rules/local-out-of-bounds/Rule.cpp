@@ -10,14 +10,16 @@ void judge(Check &C) {
     C.defect(Where, Each.Proof.Assumed,
              fmt::format("{} reaches {} of '{}'", inQuotes(Where.Text),
                          Each.Offset < 0 ? "before the start" : "past the end", Array.Name))
-        .note(fmt::format("{} uses {}", nameItem(Each.Proof), nameElement(Array, Each.Offset)))
+        .note(fmt::format("{} uses {}", nameMaker(C.Kernel, Each.Access, Each.Proof),
+                          nameElement(Array, Each.Offset)))
         .note(fmt::format("'{}' has {}", Array.Name,
                           counted(static_cast<double>(Array.Bytes.value_or(0)) / Array.ElementBytes,
                                   "element")),
               Array.Declaration)
-        .claims(Claim::Kind::Overrun)
+        .claims(C.Kernel.Accesses[Each.Access].ByGroup ? Claim::Kind::None : Claim::Kind::Overrun)
         .witnessedBy(Each.Proof)
-        .help(Each.Proof.Group == Index{}
+        .help(C.Kernel.Accesses[Each.Access].ByGroup ? "a copy's length counts elements, not bytes"
+              : Each.Proof.Group == Index{}
                   ? "guard the access, or enlarge the array"
                   : "each group has its own copy of a local array: index it by get_local_id");
   }

@@ -13,7 +13,9 @@ void judge(Check &C) {
                           C.Kernel.bufferOf(Each.Access).Name))
         .claims(Claim::Kind::Misaligned, static_cast<double>(Each.Needed))
         .witnessedBy(Each.Proof)
-        .help("use vloadN or vstoreN, which need only an element's alignment, or pad the data");
+        .help(Each.Needed > C.Kernel.Accesses[Each.Access].Shape.ElementBytes
+                  ? "use vloadN or vstoreN, which need only an element's alignment, or pad the data"
+                  : "pad the data, or put the value together from its bytes");
   }
 }
 

@@ -29,9 +29,8 @@ std::vector<Bundle> findBundles(const KernelFacts &Kernel) {
     const Access &Each = Kernel.Accesses[I];
     const AccessWork &Work = Kernel.Work.Accesses[I];
     const int64_t Step = Each.Worst.usualStep();
-    if (Work.Memory == Space::Global && Work.Kind != AccessKind::Atomic && !Each.Gather &&
-        Each.Field.empty() && Each.Shape.Components == 1 && Work.Issued.Requests > 0 && Step > 0 &&
-        Step <= WidestVector)
+    if (Work.Memory == Space::Global && !Each.Atomic && !Each.Gather && Each.Field.empty() &&
+        Each.Shape.Components == 1 && Work.Issued.Requests > 0 && Step > 0 && Step <= WidestVector)
       Neighbours[{Work.Block, Work.Buffer, Work.Kind, Step, FirstAddress(I) / Step}].push_back(I);
   }
   std::vector<Bundle> Bundles;

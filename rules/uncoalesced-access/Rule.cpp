@@ -116,6 +116,13 @@ bool isDoubtful(const KernelFacts &Kernel, Cause Why, unsigned Number) {
     return std::ranges::none_of(Kernel.Declared.Parameters, [&](const Parameter &Each) {
       return Each.Struct && Each.Name == Kernel.bufferOf(Number).Name;
     });
+  // Unless the code shows that another axis is the dense one, a guessed stride may well be it.
+  const auto IsKnown = [](const std::optional<Stride> &Step) {
+    return Step && Step->IsConstant && Step->Bytes != 0;
+  };
+  if (Subject.AddressGuessed && Why != Cause::NarrowGroup && !IsKnown(Subject.LoopStride) &&
+      std::ranges::none_of(Subject.Strides, IsKnown))
+    return true;
   // A stride that is an argument may well be 1, and taking every other element is often the job.
   return Why == Cause::Stride &&
          (Subject.AddressGuessed ||

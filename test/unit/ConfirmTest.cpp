@@ -58,7 +58,8 @@ kernel void k(global float4 *data, global int *count, int stride) {
 })";
 
 TEST(Verdicts, RefuteEveryKindOfWrongPrediction) {
-  const LaunchOptions Launch{Extent{{256, 1, 1}}, Extent{{64, 1, 1}}, {{"stride", "1"}}};
+  const LaunchOptions Launch{
+      .Global = Extent{{256, 1, 1}}, .Local = Extent{{64, 1, 1}}, .Arguments = {{"stride", "1"}}};
   inspect({"k.cl", Blameless}, Launch, [](Engine &Analyser, JudgedKernel &Subject) {
     const KernelFacts Facts = Analyser.analyse(Subject.Asked).Facts;
     const auto At = [&](const char *Text) {

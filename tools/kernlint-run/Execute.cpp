@@ -68,8 +68,8 @@ public:
                   byteSize(static_cast<double>(Bytes)));
     const auto Once = [&] {
       cl::Event Done;
-      Queue.enqueueNDRangeKernel(Kernel, cl::NullRange, rangeOf(Launch.Global),
-                                 rangeOf(Launch.Local), nullptr, &Done);
+      Queue.enqueueNDRangeKernel(Kernel, rangeOf({Launch.Offset, Launch.Global.Dimensions}),
+                                 rangeOf(Launch.Global), rangeOf(Launch.Local), nullptr, &Done);
       Done.wait();
       return 1e-9 * static_cast<double>(Done.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                         Done.getProfilingInfo<CL_PROFILING_COMMAND_START>());

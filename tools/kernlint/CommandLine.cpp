@@ -49,22 +49,18 @@ size_t choose(const char *Flag, const std::string &Value, const Names &Choices) 
 
 void readLaunch(const Typed &Given, Invocation &Wanted) {
   LaunchOptions &Launch = Wanted.Lint.Launch;
-  if (Given.Global)
-    Launch.take("--global", *Given.Global);
-  if (Given.Local)
-    Launch.take("--local", *Given.Local);
-  for (const std::string &Each : Given.Arguments)
-    Launch.take("--arg", Each);
-  for (const std::string &Each : Given.Buffers) {
-    const size_t At = Each.find("=@");
-    const std::string Name = Each.substr(0, At);
-    if (At == std::string::npos) {
-      Launch.take("--buffer", Each);
-    } else if (Wanted.Wanted == Command::Confirm) {
-      Wanted.Runs.Data[Name] = loadData(Each.substr(At + 2));
-      Launch.Loaded.push_back(Name);
-    } else {
-      throw Error("--buffer {}: only 'confirm' loads data; give the number of elements", Name);
+  for (const auto &[Flag, Values] : Given.Launch) {
+    for (const std::string &Each : Values) {
+      const size_t At = Flag == "--buffer" ? Each.find("=@") : std::string::npos;
+      const std::string Name = Each.substr(0, At);
+      if (At == std::string::npos) {
+        Launch.take(Flag, Each);
+      } else if (Wanted.Wanted == Command::Confirm) {
+        Wanted.Runs.Data[Name] = loadData(Each.substr(At + 2));
+        Launch.Loaded.push_back(Name);
+      } else {
+        throw Error("--buffer {}: only 'confirm' loads data; give the number of elements", Name);
+      }
     }
   }
 }

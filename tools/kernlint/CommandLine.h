@@ -42,6 +42,7 @@ struct Invocation {
   std::string Output;
   /// Empty if no finding fails the run.
   std::optional<Severity> FailOn;
+  bool FailOnLimits = false;
   std::string Baseline;
   std::string NewBaseline;
   std::optional<double> MostRegression;

@@ -49,7 +49,11 @@ ExitStatus statusOf(const RunResult &Result, const Invocation &Wanted) {
     const bool Refuted = Each.Confirmed && Each.Confirmed->Is == Verdict::Refuted;
     return Wanted.FailOn && Each.Level >= *Wanted.FailOn && !Refuted;
   });
-  return Failed ? Failure : Found ? Findings : Clean;
+  const bool Limited =
+      Wanted.FailOnLimits && std::ranges::any_of(Result.Files, [](const FileResult &File) {
+        return !File.Limits.empty();
+      });
+  return Failed ? Failure : Found || Limited ? Findings : Clean;
 }
 
 ExitStatus runConfirm(Invocation Wanted) {

@@ -32,11 +32,18 @@ void addAnalysisOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
   addRepeated(To, "--target", Wanted.TargetNames, "NAME|FILE",
               "A device from 'kernlint targets', or a profile; repeat to compare");
   addRepeated(To, "--kernel", Wanted.Lint.Kernels, "NAME", "Only this kernel");
-  addText(To, "--global", Given.Global, "X[,Y[,Z]]", "The global size");
-  addText(To, "--local", Given.Local, "X[,Y[,Z]]", "The local size");
-  addRepeated(To, "--arg", Given.Arguments, "NAME=VALUE", "A scalar argument");
-  addRepeated(To, "--buffer", Given.Buffers, "NAME=COUNT",
-              "The elements behind a pointer argument; for confirm, also NAME=@FILE");
+  const auto AddLaunch = [&](const char *Flag, const char *Type, const char *Help) {
+    addRepeated(To, Flag, Given.Launch[Flag], Type, Help);
+  };
+  AddLaunch("--global", "X[,Y[,Z]]",
+            "The global size; C expressions over macros and arguments will do");
+  AddLaunch("--local", "X[,Y[,Z]]", "The local size, likewise");
+  AddLaunch("--offset", "X[,Y[,Z]]", "The global offset");
+  AddLaunch("--sub-group", "WIDTH", "The width of sub-groups");
+  AddLaunch("--arg", "NAME=VALUE", "A scalar argument, or a member such as view.pitch[1]");
+  AddLaunch("--buffer", "NAME=COUNT",
+            "The elements behind a pointer argument; for confirm, also NAME=@FILE");
+  AddLaunch("--image", "NAME=WxH[:CHANNELS[:TYPE]]", "The size and format of an image argument");
   addText(To, "--launches", Wanted.Run.Launches, "FILE",
           "What 'kernlint record' saw; needs no path");
   To.option_defaults()->group("Findings");
@@ -64,6 +71,7 @@ void addLintOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
   To.option_defaults()->group("Findings");
   addText(To, "--fail-on", Given.FailOn, "LEVEL",
           "Exit with 1 from: note, warning (default), error, never");
+  To.add_flag("--fail-on-limits", Wanted.FailOnLimits, "Exit with 1 if anything was not analysed");
   To.add_flag("--notes", Wanted.Style.Notes, "Show notes in full");
   addText(To, "--format", Given.Format, "FORMAT",
           "text (default), concise, json, sarif, github, gitlab or html");

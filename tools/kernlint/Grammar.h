@@ -10,10 +10,8 @@ namespace kernlint {
 /// Options that need more reading than the parser gives them.
 struct Typed {
   using Names = std::vector<std::string>;
-  std::optional<std::string> Global;
-  std::optional<std::string> Local;
-  Names Arguments;
-  Names Buffers;
+  /// By flag.
+  std::map<std::string, Names> Launch;
   Names Select;
   Names Ignore;
   std::string Format = allFormats().front().Name;

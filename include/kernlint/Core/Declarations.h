@@ -20,6 +20,19 @@ struct StructLayout {
 
 struct Parameter {
   enum class Role : uint8_t { Signed, Unsigned, Float, Pointer, Image, Other };
+  /// One number in an argument that is passed by value.
+  struct Number {
+    /// "n", "size.x", "view.pitch[1]"
+    std::string Name;
+    /// The vector that it is a component of, if any.
+    std::string Vector;
+    unsigned Component = 0;
+    unsigned Components = 1;
+    unsigned Offset = 0;
+    unsigned Bytes = 4;
+    Role Is = Role::Signed;
+  };
+
   std::string Name;
   SourceRange Range;
   Role Is = Role::Other;
@@ -30,6 +43,10 @@ struct Parameter {
   Space Memory = Space::Private;
   bool Restrict = false;
   std::optional<StructLayout> Struct;
+  std::vector<Number> Numbers;
+
+  /// What --arg, --buffer or --image may call it, or a part of it.
+  std::vector<std::string> names() const;
 };
 
 /// "size.x", "weights.s7"
@@ -49,6 +66,7 @@ struct KernelDeclaration {
   std::vector<Parameter> Parameters;
   std::optional<Extent> RequiredLocal;
   std::optional<Extent> HintedLocal;
+  std::optional<unsigned> RequiredSubGroup;
   std::optional<FpgaAttribute> SimdWorkItems;
   std::optional<FpgaAttribute> ComputeUnits;
   std::optional<FpgaAttribute> MaxGlobalWorkDim;

@@ -93,6 +93,21 @@ struct LostPart : Stray {
   int64_t WorksWith = 0;
 };
 
+/// An async copy that is used wrongly.
+struct BadCopy {
+  enum class Fault : uint8_t {
+    UsedEarly,    ///< `Proof.Item` makes access `Use` before anybody has waited.
+    NeverAwaited, ///< The kernel ends first.
+    Uneven,       ///< `Proof.Item` and `Proof.Other` pass different arguments.
+  };
+  Fault Why = Fault::NeverAwaited;
+  /// The side of the copy that is concerned.
+  unsigned Access = 0;
+  unsigned Use = 0;
+  int64_t Offset = 0;
+  Witness Proof;
+};
+
 /// Numbers in these are indices into the lists of `Measurements`.
 struct Defects {
   std::vector<Endlessness> EndlessLoops;
@@ -107,6 +122,9 @@ struct Defects {
   /// Reads of local memory that nobody wrote, whose values reach a result.
   std::vector<Stray> UnsetReads;
   std::optional<LostPart> Lost;
+  std::vector<BadCopy> BadCopies;
+  /// What the finders had to leave out.
+  std::vector<Shortfall> Unchecked;
 
   bool diverges(unsigned Barrier) const {
     return std::ranges::count(Divergences, Barrier, &Divergence::Barrier) > 0;

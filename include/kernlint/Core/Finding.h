@@ -57,6 +57,8 @@ struct Finding {
   std::optional<double> Share;
   Claim Claimed;
   std::optional<Confirmation> Confirmed;
+  /// The guesses that its witness, or its price, rests on.
+  Assumptions Assumed;
   FixPlan Plan;
   std::optional<Fix> Remedy;
 

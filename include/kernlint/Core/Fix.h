@@ -19,14 +19,16 @@ struct FixPlan {
     VectorPointers, ///< In place of the kernel's vloadN and vstoreN.
     WidenAccesses,  ///< Join neighbouring scalar accesses.
     SwapDimensions,
-    GridStride, ///< For the loop around the access at `At`.
-    Coarsen,    ///< To `Amount` elements for each work-item.
-    FpgaSimd,   ///< With `Amount` work-items side by side.
+    GridStride,   ///< For the loop around the access at `At`.
+    Coarsen,      ///< To `Amount` elements for each work-item.
+    FpgaSimd,     ///< With `Amount` work-items side by side.
+    RequireLocal, ///< Enforce groups of `Local`.
   };
   Kind Is = Kind::None;
   SourceRange At;
   SourceRange Other;
   int64_t Amount = 0;
+  Extent Local;
 };
 
 struct Edit {

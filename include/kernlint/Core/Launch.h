@@ -36,20 +36,47 @@ struct ArgumentValue {
   bool operator==(const ArgumentValue &) const = default;
 };
 
+struct ImageFormat {
+  Extent Pixels;
+  /// Empty where it is that of the vector which the kernel reads or writes.
+  std::optional<unsigned> PixelBytes;
+
+  bool operator==(const ImageFormat &) const = default;
+};
+
+/// Stand-ins to try in place of the first guess. They remain assumptions.
+struct Proposal {
+  std::optional<Extent> Global;
+  std::optional<Extent> Local;
+  std::optional<unsigned> SubGroup;
+  /// As in `LaunchOptions`.
+  std::map<std::string, std::string> Arguments;
+  /// What a load, or a function that is not followed, gives; by the number of its instruction.
+  std::map<unsigned, double> Results;
+
+  bool operator==(const Proposal &) const = default;
+};
+
 /// What the user said about a launch. Anything may be missing.
 struct LaunchOptions {
   std::optional<Extent> Global;
   std::optional<Extent> Local;
-  /// Scalar arguments by name, as typed; a vector's components are separated by commas.
+  /// By flag: a size that is an expression, until a kernel gives it a value.
+  std::map<std::string, std::string> Formulas;
+  std::optional<Index> Offset;
+  std::optional<unsigned> SubGroup;
+  /// Scalar arguments and members by name, as typed; a vector's components are separated by commas.
   std::map<std::string, std::string> Arguments;
+  std::map<std::string, ImageFormat> Images;
   /// Elements behind pointer arguments, by name.
   std::map<std::string, int64_t> Buffers;
   /// The pointer arguments whose contents are given, which only a run looks at.
   std::vector<std::string> Loaded;
   /// Pairs of pointer arguments that were given the same buffer.
   std::vector<std::pair<std::string, std::string>> Aliases;
+  Proposal Proposed;
 
-  /// Reads --global, --local, --arg or --buffer. Throws `Error` on any other flag, or a bad value.
+  /// Reads one of the flags that describe a launch. Throws `Error` on any other, or a bad value.
   void take(const std::string &Flag, const std::string &Value);
   /// What `Stronger` says replaces what this says.
   void override(const LaunchOptions &Stronger);
@@ -69,6 +96,9 @@ struct Launch {
   Extent Local;
   bool GlobalGiven = false;
   LocalSizeOrigin LocalOrigin = LocalSizeOrigin::Inferred;
+  Index Offset = {};
+  unsigned SubGroup = 1;
+  bool SubGroupKnown = false;
 
   /// Counts a smaller last group, as non-uniform launches have.
   Extent groups() const;
@@ -80,6 +110,7 @@ struct Launch {
 
 inline constexpr int64_t MaxLaunchItems = int64_t{1} << 48;
 inline constexpr int64_t MaxGroupItems = 16384;
+inline constexpr unsigned WidestSubGroup = 128;
 
 /// Reads "X[,Y[,Z]]". Throws `Error` if it is malformed or holds more than `MaxItems` items.
 Extent parseExtent(std::string_view Text, int64_t MaxItems);

@@ -24,8 +24,9 @@ struct Assumptions {
   /// A value that is read from memory, or a path that stand-ins did not take.
   bool Contents = false;
   std::vector<ArgumentValue> Values;
+  bool SubGroup = false;
 
-  bool any() const { return GlobalSize || LocalSize || Contents || !Values.empty(); }
+  bool any() const { return GlobalSize || LocalSize || Contents || SubGroup || !Values.empty(); }
   void add(const Assumptions &Other);
 };
 
@@ -83,6 +84,10 @@ struct Access {
   bool AddressGuessed = false;
   /// Every work-item provably has the same address.
   bool UniformAddress = false;
+  /// It is one side of an async copy, which the whole group makes.
+  bool ByGroup = false;
+  /// It is made by an atomic function, though it may only load or store.
+  bool Atomic = false;
   Basis RestsOn = Basis::Exact;
   Assumptions Assumed;
 };
@@ -99,6 +104,7 @@ struct Buffer {
   /// One past the last byte that was seen in use; and whether data decides some of its addresses.
   int64_t Reached = 0;
   bool Scattered = false;
+  std::optional<Extent> Pixels;
 };
 
 /// The widest set of work-items in which a value is the same, whatever the launch.
@@ -121,6 +127,8 @@ struct Branch {
   bool OnData = false;
   /// The condition depends on a stand-in.
   bool ConditionGuessed = false;
+  /// The author did not write it: it stands for the ways into a cycle that has several.
+  bool Synthetic = false;
   Basis RestsOn = Basis::Exact;
   Assumptions Assumed;
 };
@@ -182,6 +190,25 @@ struct Promotion {
   std::map<unsigned, Operations> InFloat;
 };
 
+/// Where the analysis stopped short.
+struct Shortfall {
+  enum class Kind : uint8_t {
+    Call,      ///< It has no body, or is too large.
+    Loop,      ///< It was left for lack of budget.
+    DataLoop,  ///< Data decides its length, so only its first trips are counted.
+    Address,   ///< The evaluator lost track of it.
+    RaceTable, ///< The group touches more memory than the search for races remembers.
+    Unreached, ///< No scenario ran this access or barrier.
+  };
+  Kind Is = Kind::Call;
+  SourceRange At;
+
+  std::strong_ordering operator<=>(const Shortfall &) const = default;
+};
+
+/// One sentence for each kind.
+std::vector<std::string> describe(std::vector<Shortfall> All, const std::string &File);
+
 struct Measurements {
   KernelDeclaration Declared;
   Launch Run;
@@ -189,8 +216,7 @@ struct Measurements {
   Assumptions Assumed;
   /// The value of each scalar argument and vector component, given or not.
   std::map<std::string, Scalar> Arguments;
-  /// Where the analysis stopped short, in words; empty if it saw everything.
-  std::vector<std::string> Limits;
+  std::vector<Shortfall> Limits;
   /// It asks for no work-item or group id.
   bool SingleItem = false;
   bool UsesChannels = false;

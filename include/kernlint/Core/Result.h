@@ -78,6 +78,12 @@ struct LineCost {
   std::string Text;
 };
 
+/// Of the accesses in the source that some launch could run.
+struct Coverage {
+  unsigned Reached = 0;
+  unsigned Total = 0;
+};
+
 struct KernelSummary {
   std::string Name;
   std::string Target;
@@ -85,6 +91,7 @@ struct KernelSummary {
   Launch Run;
   std::vector<ArgumentValue> StandIns;
   std::vector<std::string> Limits;
+  Coverage Covered;
 
   Operations OperationsPerItem;
   double BytesPerItem = 0;
@@ -137,6 +144,9 @@ struct Signature {
   double RecordedSeconds = 0;
   std::vector<std::string> Scalars;
   std::vector<std::string> Pointers;
+  std::vector<std::string> Images;
+  /// The launch that the project's host code seems to make, and where.
+  std::optional<std::pair<Proposal, SourceRange>> InHost;
 };
 
 struct FileResult {
@@ -150,7 +160,7 @@ struct FileResult {
   /// Kernels that an #if leaves out, and those whose text the host has yet to finish.
   std::vector<std::string> CompiledOut;
   std::vector<std::string> Unfinished;
-  /// Sentences about other code that was not analysed.
+  /// Sentences about whatever was not analysed.
   std::vector<std::string> Limits;
   std::vector<std::string> Includes;
   /// A comment, and the name in it.

@@ -6,12 +6,27 @@
 #include "kernlint/Frontend/Program.h"
 #include "kernlint/Model/Estimate.h"
 
+#include <set>
 #include <unordered_map>
 
 namespace kernlint {
 
 struct Compiled;
 struct Prepared;
+
+/// How much of a kernel runs, under its request and under other stand-ins.
+struct Reach {
+  struct Step {
+    Proposal Proposed;
+    /// The accesses and barriers that no earlier step runs.
+    std::set<SourceRange> Adds;
+  };
+  std::vector<Step> Further;
+  /// Stand-ins under which far more runs than under those of the request.
+  std::optional<Proposal> Better;
+  Coverage Covered;
+  std::vector<Shortfall> Unreached;
+};
 
 /// It keeps its program alive.
 struct AnalysedKernel {
@@ -20,10 +35,16 @@ struct AnalysedKernel {
   Estimate Time;
   std::shared_ptr<const Program> Source;
   std::shared_ptr<const Prepared> Stages;
+  /// The blocks that ran.
+  std::vector<unsigned> Visited;
 
-  const Profile &target() const { return Asked.Of->Target; }
+  const Profile &target() const;
   /// The same launch and arguments in groups of another shape, from few samples.
   Workload workloadIn(const Extent &Local) const;
+  /// Searches for stand-ins that run the rest of the kernel.
+  Reach reach() const;
+  /// Launches that state what this one guessed, and are as natural as the guess.
+  std::vector<LaunchOptions> rivals() const;
   /// The estimate, shared among the lines of the source.
   std::vector<LineCost> lines() const;
   /// One of `stageNames`, as text for a developer.

@@ -15,6 +15,9 @@ Builtin classify(const llvm::Value &Subject);
 /// Marks the load of one component from a vector that a single request could fetch whole.
 inline constexpr const char *ComponentMetadata = "kernlint.component";
 
+/// Marks a branch that was added to give a cycle a single way in.
+inline constexpr const char *SyntheticMetadata = "kernlint.synthetic";
+
 /// The address spaces of the spir64 target.
 enum AddressSpace : uint8_t { PrivateSpace, GlobalSpace, ConstantSpace, LocalSpace, GenericSpace };
 

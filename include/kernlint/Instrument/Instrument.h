@@ -23,6 +23,7 @@ struct Probe {
   unsigned Store = 0;
   /// For a barrier, who must reach it.
   Scope Joins = Scope::Group;
+  bool Atomic = false;
 };
 
 /// Something that accesses are checked against. The kernel's parameters come first, in order.

@@ -77,6 +77,7 @@ struct Step {
   std::vector<Argument> Arguments;
   /// After one launch to warm up, it is timed up to this often; slow ones less.
   unsigned Repeats = 0;
+  Index Offset = {};
 };
 
 /// With no source, it asks for the list of devices.

@@ -40,19 +40,24 @@ struct AccessSite {
   /// The pointer may point into other objects as well.
   bool Ambiguous = false;
   unsigned Block = 0;
+  /// In a sub-group's block access, the work-item adds its own number and this many sub-groups.
+  std::optional<unsigned> Row;
+  /// What its address has to be a multiple of.
+  unsigned Alignment = 1;
+  bool Atomic = false;
 };
 
 struct BarrierSite {
   llvm::CallBase *At = nullptr;
   Barrier Described;
+  /// The work-items whose accesses it orders.
+  Scope Orders = Scope::Item;
+  bool FencesImages = false;
 };
 
-/// A scalar argument, or one component of a vector argument.
-struct Input {
+/// A scalar argument, a component of a vector, or a member of a struct.
+struct Input : Parameter::Number {
   const llvm::Argument *Source = nullptr;
-  unsigned Component = 0;
-  std::string Name;
-  Parameter::Role Is = Parameter::Role::Signed;
 };
 
 class Inventory {
@@ -76,6 +81,8 @@ public:
   std::vector<AccessSite> PrivateAccesses;
   std::vector<BarrierSite> Barriers;
   std::vector<Input> Inputs;
+  /// For each component of an argument, or of a load that fetches members of one.
+  llvm::DenseMap<const llvm::Value *, llvm::SmallVector<unsigned, 1>> InputsIn;
   /// Calls that may touch shared memory or wait at a barrier, unseen.
   std::vector<const llvm::CallBase *> BlindCalls;
   bool UsesChannels = false;
@@ -83,6 +90,7 @@ public:
 private:
   unsigned addObject(const llvm::Value *Root, Buffer Described);
   void addParameters(const KernelDeclaration &Declared);
+  void addMembers(const llvm::Argument &Source, const Parameter &Written);
   void addVariable(const llvm::Value &Root, const SourceMap &Sources);
   void addAccess(AccessSite Site);
   void addCall(llvm::CallBase &Call, llvm::SmallPtrSetImpl<const llvm::Function *> &Harmless);
@@ -93,6 +101,9 @@ private:
   /// For each query, a bit for each dimension.
   std::array<uint8_t, 16> Queries = {};
 };
+
+/// Whether it loads from a struct argument that nothing changes.
+bool loadsArgument(const llvm::Value &Subject);
 
 unsigned componentsOf(const llvm::Type *Type);
 

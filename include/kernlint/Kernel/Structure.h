@@ -10,7 +10,7 @@ namespace kernlint {
 struct Structure {
   Structure(const Kernel &Subject, const SourceMap &Sources)
       : Subject(Subject), Sources(Sources), Flow(*Subject.Code),
-        Sites(Flow, Subject.Declared, Sources), Changes(Flow), Uniform(*Subject.Code),
+        Sites(Flow, Subject.Declared, Sources), Changes(Flow), Uniform(Flow, Sites),
         Algebra(Flow, Sites, Changes, Sources) {}
 
   const Kernel &Subject;

@@ -6,24 +6,21 @@
 // "May differ" is all that this can say. Accusing anyone takes a witness from the lane evaluator.
 #pragma once
 
-#include "kernlint/Core/Measurements.h"
+#include "kernlint/Kernel/Inventory.h"
 
-#include "llvm/ADT/DenseMap.h"
-
-namespace llvm {
-class Function;
-class Value;
-} // namespace llvm
+#include "llvm/ADT/DenseSet.h"
 
 namespace kernlint {
 
 class Uniformity {
 public:
-  explicit Uniformity(llvm::Function &Code);
+  Uniformity(const ControlFlow &Flow, const Inventory &Sites);
 
   Scope of(const llvm::Value *Value) const;
 
 private:
+  void analyse(llvm::Function &Code, const llvm::DenseSet<const llvm::Value *> &SameInGroup);
+
   /// Values that are the same in the whole launch are absent.
   llvm::DenseMap<const llvm::Value *, Scope> Narrowed;
 };

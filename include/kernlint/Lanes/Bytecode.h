@@ -31,6 +31,7 @@ struct Op {
     Compute,       ///< Result = Function(operands)
     Opaque,        ///< Result = something that follows from the operands; `Added` taints it.
     Query,         ///< Result = work-item function `Number` in dimension A
+    ImageSide,     ///< Result = side A of the image that is object `Number`
     Collective,    ///< Result = collective `Number` of A, with lane B
     Access,        ///< Tells the observer of access `Number` at A, of value or count B, and step C.
     Load,          ///< Result = shared memory at A + `Number`
@@ -49,6 +50,8 @@ struct Op {
   uint32_t Number = 0;
   const LaneFunction *Function = nullptr;
   Taint Added = 0;
+  /// The number of the instruction that it comes from.
+  uint32_t Origin = 0;
 };
 
 struct Collective {
@@ -76,6 +79,8 @@ struct Edge {
   /// For a switch's case.
   int64_t Case = 0;
   bool LeavesLoop = false;
+  /// It leads to nothing but a `return` that the author wrote.
+  bool GivesUp = false;
 };
 
 /// A loop test of the form `Left - Right <relation> 0`, which holds while the loop goes on.

@@ -29,6 +29,8 @@ public:
   virtual void onGap(const Evaluator &, std::optional<unsigned> /*Loop*/) {}
   /// The loop was left before its end, for lack of budget.
   virtual void onCutShort(const Evaluator &, unsigned /*Loop*/) {}
+  /// Data decides how long the loop is, so its length is made up.
+  virtual void onAssumedEnd(const Evaluator &, unsigned /*Loop*/) {}
   /// A work-item starts a trip in the state in which it started the one before.
   virtual void onStall(const Evaluator &, unsigned /*Loop*/, Taint) {}
 };

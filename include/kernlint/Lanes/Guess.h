@@ -9,6 +9,16 @@ namespace kernlint {
 /// Completes what the user gave. An assumed launch is large, and fits the kernel's local arrays.
 Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options);
 
+/// The largest local size in each dimension that the kernel's constants allow; 0 if they say none.
+Index impliedLocalSize(const KernelModel &Model);
+
+bool usesSubGroups(const KernelModel &Model);
+
+/// Other launches that the kernel's author could as well have had in mind as this one. Each states
+/// one choice that `Options` leaves open.
+std::vector<LaunchOptions> rivalsOf(const KernelModel &Model, const LaunchOptions &Options,
+                                    const Launch &Run);
+
 /// Whether the kernel asks for no id at all.
 bool isSingleItem(const KernelModel &Model);
 

@@ -14,7 +14,8 @@ struct KernelModel : Structure {
   /// It also computes what each store writes, which few kernels need.
   const Bytecode &codeWithValues() const;
 
-  const Profile &Target;
+  /// With the width of sub-groups that the kernel requires.
+  const Profile Target;
   Bytecode Code;
   std::vector<Role> Roles;
 

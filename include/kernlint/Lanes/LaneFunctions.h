@@ -17,7 +17,8 @@ struct NumberType {
   bool operator==(const NumberType &) const = default;
 };
 
-enum class Rounding : uint8_t { TowardZero, Nearest, Up, Down };
+/// The usual way is toward zero to an integer, and to the nearest float.
+enum class Rounding : uint8_t { Usual, TowardZero, Nearest, Up, Down };
 
 struct LaneTypes {
   NumberType Result;

@@ -40,6 +40,7 @@ private:
   void opaque(const Op &Operation);
   void query(const Op &Operation);
   void queryDimension(Register &Result, Query Asked, uint64_t Dimension);
+  void imageSide(const Op &Operation);
   void collective(const Op &Operation, const Mask &Active);
 
   const Bytecode &Code;

@@ -25,6 +25,9 @@ public:
     const Mask &Active;
   };
 
+  /// The members of struct arguments, by address.
+  std::map<int64_t, std::pair<Register, NumberType>> Members;
+
   void loadShared(Register &Result, const Place &From);
   void loadPrivate(Register &Result, const Place &From);
   /// `Control` is the taint of the conditions that leave work-items out, if any are.

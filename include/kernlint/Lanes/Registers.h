@@ -35,6 +35,11 @@ struct Register {
 
 uint64_t scramble(uint64_t Seed);
 
+/// LLVM's own hash of an integer loses its high bits, in which strided addresses differ.
+struct AddressKeys : llvm::DenseMapInfo<int64_t> {
+  static unsigned getHashValue(int64_t Address) { return Address * 0x9e3779b97f4a7c15 >> 32; }
+};
+
 /// Owns the lanes of all registers.
 class LaneStore {
 public:

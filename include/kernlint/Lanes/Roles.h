@@ -17,6 +17,7 @@ struct Role {
     Count,     ///< Bounds a loop.
     Pitch,     ///< Multiplies part of an address.
     Plane,     ///< Multiplies a loop counter, in an address that the first id walks along.
+    Step,      ///< From one element to the next, where every axis has a stride of its own.
     Small,     ///< A radius, a number of channels, a shift or a step.
     Margin,    ///< Moves a guard, or is a lower bound.
     LocalSize, ///< Bounds a local id.
@@ -24,12 +25,16 @@ struct Role {
     Size,      ///< Bounds a global id.
   };
   Kind Is = Kind::Unknown;
-  /// The dimension of a size, or the value of a flag or a small number.
+  /// The dimension of a size, or the value of a flag, a step or a small number.
   int64_t Detail = 0;
   /// For a size: elements for each work-item, or for each group.
   double Scale = 1;
   bool ByGroup = false;
 };
+
+/// Whether ids along this dimension tell groups apart only for guards to test. Then all groups
+/// there would do the same work, so there is one.
+bool hasOneGroup(const Structure &Model, unsigned Dimension);
 
 /// By input number.
 std::vector<Role> findRoles(const Structure &Model);

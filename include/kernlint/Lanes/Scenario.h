@@ -18,11 +18,16 @@ struct Scenario {
   Launch Run;
   /// By input number.
   std::vector<Value> Inputs;
+  /// By object: the sizes of images that were given.
+  std::map<unsigned, Extent> Images;
+  /// As in `Proposal`.
+  std::map<unsigned, double> Results;
 
   /// The guesses that these marks stand for.
   Assumptions behind(Taint Marks) const {
     Assumptions Found{(Marks & taint::GlobalSize) != 0, (Marks & taint::LocalSize) != 0,
                       (Marks & taint::Memory) != 0};
+    Found.SubGroup = Marks & taint::SubGroup;
     for (size_t I = 0; I < Inputs.size(); ++I)
       if (!Inputs[I].Given && Marks & taint::input(I))
         Found.Values.push_back(Inputs[I].Argument);

@@ -42,6 +42,9 @@ inline constexpr Taint Forced = flag(11);
 /// Control only: a guess decided the path, in a test that is no bounds guard.
 inline constexpr Taint Conditional = flag(12);
 
+/// It follows from a width of sub-groups that was assumed.
+inline constexpr Taint SubGroup = flag(13);
+
 inline constexpr Taint StandIn = Inputs | Memory;
 /// Nothing can be proved from a value with any of these.
 inline constexpr Taint Unreliable = Memory | Data | Lost | Stale | Forced;

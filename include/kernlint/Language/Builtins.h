@@ -53,6 +53,8 @@ struct Builtin {
     Barrier,
     VectorLoad,
     VectorStore,
+    BlockLoad, ///< Of a sub-group, whose work-items take turns at the elements; or from an image.
+    BlockStore,
     Atomic,
     AsyncCopy,
     WaitEvents,
@@ -78,6 +80,10 @@ struct Builtin {
     VendorsOwn = 1 << 12,  ///< `Feature` is the macro that announces it.
     WideOnly = 1 << 13,    ///< `Feature` is needed only for 64 bits.
     Prints = 1 << 14,
+    OnlyLoads = 1 << 15,  ///< An atomic that changes nothing.
+    OnlyStores = 1 << 16, ///< An atomic that does not look at the old value.
+    /// It stores a second result through its last argument: as the first, or of `Detail` bytes.
+    StoresLast = 1 << 17,
   };
 
   Kind Is = Kind::Unknown;

@@ -50,6 +50,7 @@ struct AccessNotes {
 struct LoopNotes {
   bool Sampled = false;
   bool CutShort = false;
+  bool OnData = false;
   std::optional<Taint> Stalls;
 };
 
@@ -94,6 +95,7 @@ private:
   void onSampling(const Evaluator &Lanes, unsigned Loop, unsigned Test,
                   llvm::ArrayRef<int64_t> Exits) override;
   void onCutShort(const Evaluator &, unsigned Loop) override { Loops[Loop].CutShort = true; }
+  void onAssumedEnd(const Evaluator &, unsigned Loop) override { Loops[Loop].OnData = true; }
   void onStall(const Evaluator &, unsigned Loop, Taint Marks) override {
     Loops[Loop].Stalls = Marks;
   }
@@ -113,7 +115,7 @@ private:
   Tally Current;
   std::vector<Pattern> Patterns;
   bool Tracing = false;
-  std::array<llvm::DenseSet<int64_t>, 3> Touched;
+  std::array<llvm::DenseSet<int64_t, AddressKeys>, 3> Touched;
   std::vector<std::array<double, 3>> FreshInGroup;
   std::vector<Footprint> Footprints;
   llvm::DenseMap<std::pair<unsigned, unsigned>, std::optional<int64_t>> LoopSteps;

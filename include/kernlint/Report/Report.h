@@ -39,8 +39,8 @@ std::span<const Format> allFormats();
 /// With its place in front, if it has one.
 std::string describe(const Note &Remark, const Finding &Of);
 std::string describe(const Fix &Remedy);
-/// What was guessed, and how to supply it.
-std::string describeGuesses(const FileResult &File);
+/// What was guessed, with how to supply it; and what was not analysed.
+std::vector<std::string> caveatsOf(const FileResult &File);
 /// What was analysed and found, and what was not analysed.
 std::string summaryOf(const RunResult &Run);
 

@@ -2,6 +2,7 @@
 // comments hide.
 #pragma once
 
+#include "kernlint/Checkout/Checkout.h"
 #include "kernlint/Engine/Engine.h"
 #include "kernlint/Project/Options.h"
 
@@ -16,6 +17,13 @@ struct JudgedKernel {
   std::vector<Finding> Findings;
   /// If the options ask for it.
   std::optional<KernelSummary> Summary;
+};
+
+/// What the builds of one file share.
+struct FileState {
+  FileResult Result;
+  Checkout Project;
+  std::vector<Shortfall> Shortfalls;
 };
 
 class BuildReview;
@@ -41,7 +49,8 @@ private:
   size_t Started = 0;
   size_t FirstSummary = 0;
   std::unique_ptr<BuildReview> Current;
-  FileResult Result;
+  FileState Shared;
+  FileResult &Result = Shared.Result;
 };
 
 FileResult reviewFile(const SourceFile &File, const LintOptions &Options, bool Named = true);

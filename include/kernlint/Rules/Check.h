@@ -73,6 +73,8 @@ private:
 /// "work-item (3, 1)", with its group unless that is the first.
 std::string nameItem(const Witness &Proof);
 std::string nameOther(const Witness &Proof);
+/// The work-item, or "the copy" if the whole group makes the access.
+std::string nameMaker(const KernelFacts &Kernel, unsigned Access, const Witness &Proof);
 
 /// "tile[3][1]"
 std::string nameElement(const Buffer &Array, int64_t Offset);

@@ -1,0 +1,143 @@
+#include "kernlint/Core/Launch.h"
+
+#include "kernlint/Core/Error.h"
+#include "kernlint/Core/Words.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <ranges>
+
+namespace kernlint {
+namespace {
+
+constexpr int64_t MostElements = int64_t{1} << 40;
+
+std::vector<std::string> partsOf(const std::string &Text, char Separator) {
+  std::vector<std::string> Parts;
+  for (const auto Each : std::views::split(Text, Separator))
+    Parts.emplace_back(Each.begin(), Each.end());
+  return Parts;
+}
+
+/// Anything but digits, with commas or an x between them.
+bool isFormula(const std::string &Text) {
+  return Text.find_first_not_of("0123456789,x. -") != std::string::npos || Text.starts_with('x') ||
+         Text.find('-', Text.find_last_of(',') + 2) != std::string::npos;
+}
+
+Index parseOffset(const std::string &Text) {
+  Index Offset = {};
+  const std::vector<std::string> Parts = partsOf(withoutSpace(Text), ',');
+  bool Valid = !Parts.empty() && Parts.size() <= Offset.size();
+  for (size_t D = 0; Valid && D < Parts.size(); ++D) {
+    const char *End = Parts[D].data() + Parts[D].size();
+    Valid = std::from_chars(Parts[D].data(), End, Offset[D]) ==
+                std::from_chars_result{End, std::errc()} &&
+            Offset[D] >= 0 && Offset[D] <= MaxLaunchItems;
+  }
+  if (!Valid)
+    throw Error("{} is not an offset: give one to three whole numbers, as in 64,0", inQuotes(Text));
+  return Offset;
+}
+
+unsigned parseSubGroup(const std::string &Text) {
+  const auto Width = static_cast<uint64_t>(parseExtent(Text, MaxGroupItems).count());
+  if (Width > WidestSubGroup || !std::has_single_bit(Width))
+    throw Error("{} is not a power of two up to {}", inQuotes(Text), WidestSubGroup);
+  return Width;
+}
+
+/// OpenCL's own names will do, in either case and with or without their CL_.
+unsigned lookUp(std::string Name, const std::map<std::string, unsigned> &Known, const char *What) {
+  std::ranges::transform(Name, Name.begin(), [](unsigned char Each) { return std::tolower(Each); });
+  const auto Found = Known.find(Name.starts_with("cl_") ? Name.substr(3) : Name);
+  if (Found == Known.end())
+    throw Error("{} is not {}: give one of {}", inQuotes(Name), What,
+                fmt::join(std::views::keys(Known), ", "));
+  return Found->second;
+}
+
+ImageFormat parseImage(const std::string &Text) {
+  static const std::map<std::string, unsigned> Orders = {
+      {"1", 1},    {"2", 2},         {"3", 3},         {"4", 4},   {"r", 1},
+      {"a", 1},    {"intensity", 1}, {"rg", 2},        {"ra", 2},  {"rgb", 3},
+      {"rgba", 4}, {"bgra", 4},      {"luminance", 1}, {"argb", 4}};
+  static const std::map<std::string, unsigned> Types = {
+      {"char", 1},          {"uchar", 1},          {"short", 2},         {"ushort", 2},
+      {"int", 4},           {"uint", 4},           {"half", 2},          {"half_float", 2},
+      {"float", 4},         {"unorm_int8", 1},     {"snorm_int8", 1},    {"unorm_int16", 2},
+      {"snorm_int16", 2},   {"signed_int8", 1},    {"signed_int16", 2},  {"signed_int32", 4},
+      {"unsigned_int8", 1}, {"unsigned_int16", 2}, {"unsigned_int32", 4}};
+  const std::vector<std::string> Parts = partsOf(withoutSpace(Text), ':');
+  if (Parts.empty() || Parts.size() > 3)
+    throw Error("{} is not of the form WxH[:CHANNELS[:TYPE]]", inQuotes(Text));
+  ImageFormat Format{parseExtent(Parts[0], MostElements)};
+  if (Parts.size() > 1)
+    Format.PixelBytes = lookUp(Parts[1], Orders, "a set of channels") *
+                        lookUp(Parts.size() > 2 ? Parts[2] : "float", Types, "a channel's type");
+  return Format;
+}
+
+} // namespace
+
+void LaunchOptions::take(const std::string &Flag, const std::string &Value) {
+  const std::vector<std::string> Flags = {"--global", "--local", "--offset", "--sub-group",
+                                          "--arg",    "--image", "--buffer"};
+  const auto Known = std::ranges::find(Flags, Flag);
+  if (Known == Flags.end())
+    throw Error("{} is not part of a launch{}", inQuotes(Flag), suggestion(Flag, Flags));
+  const bool Named = Known >= std::ranges::find(Flags, "--arg");
+  const size_t Equals = Value.find('=');
+  if (Named && (Equals == std::string::npos || Equals == 0 || Equals + 1 == Value.size()))
+    throw Error("{}: {} is not of the form NAME=VALUE", Flag, inQuotes(Value));
+  const std::string Name = Named ? withoutSpace(Value.substr(0, Equals)) : "";
+  const std::string Text = Named ? Value.substr(Equals + 1) : Value;
+  try {
+    if (Flag == "--global" || Flag == "--local") {
+      std::optional<Extent> &Size = Flag == "--global" ? Global : Local;
+      Size.reset();
+      Formulas.erase(Flag);
+      if (isFormula(Text))
+        Formulas[Flag] = Text;
+      else
+        Size = parseExtent(Text, Flag == "--global" ? MaxLaunchItems : MaxGroupItems);
+    } else if (Flag == "--offset") {
+      Offset = parseOffset(Text);
+    } else if (Flag == "--sub-group") {
+      SubGroup = parseSubGroup(Text);
+    } else if (Flag == "--arg") {
+      Arguments[Name] = Text;
+    } else if (Flag == "--image") {
+      Images[Name] = parseImage(Text);
+    } else {
+      Buffers[Name] = parseExtent(Text, MostElements).count();
+    }
+  } catch (const Error &Failure) {
+    throw Error("{}{}{}: {}", Flag, Named ? " " : "", Name, Failure.what());
+  }
+}
+
+void LaunchOptions::override(const LaunchOptions &Stronger) {
+  const auto Replace = [](auto &Own, const auto &Others) {
+    for (const auto &[Name, Value] : Others)
+      Own[Name] = Value;
+  };
+  if (Stronger.Global || Stronger.Formulas.contains("--global")) {
+    Global = Stronger.Global;
+    Formulas.erase("--global");
+  }
+  if (Stronger.Local || Stronger.Formulas.contains("--local")) {
+    Local = Stronger.Local;
+    Formulas.erase("--local");
+  }
+  Offset = Stronger.Offset ? Stronger.Offset : Offset;
+  SubGroup = Stronger.SubGroup ? Stronger.SubGroup : SubGroup;
+  Replace(Formulas, Stronger.Formulas);
+  Replace(Arguments, Stronger.Arguments);
+  Replace(Images, Stronger.Images);
+  Replace(Buffers, Stronger.Buffers);
+  Loaded = Stronger.Loaded;
+}
+
+} // namespace kernlint
