@@ -4,7 +4,6 @@
 #include "Summary.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Project/Launches.h"
-#include "kernlint/Rewrite/Rewrite.h"
 #include "kernlint/Rules/Check.h"
 
 #include <algorithm>
@@ -117,7 +116,7 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
       Added.Case += fmt::format("{}launch {}", Added.Case.empty() ? "" : ", ", I + 1);
     // An edit is checked only in the first build.
     if (Options.OfferFixes && !Arm)
-      offerFixes(Added.Findings, Subject.Facts, *Compiled, Of->File);
+      Fixes.offer(Added.Findings, Subject.Facts);
     if (Options.Summarize && IsFirst)
       Added.Summary = summarize(Subject, Added.Case, Options.Itemize);
     if (Of->Target == Options.Targets.front())

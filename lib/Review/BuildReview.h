@@ -3,6 +3,7 @@
 #include "kernlint/Frontend/Arms.h"
 #include "kernlint/Project/Directives.h"
 #include "kernlint/Review/FileReview.h"
+#include "kernlint/Rewrite/Rewrite.h"
 
 namespace kernlint {
 
@@ -39,6 +40,7 @@ private:
   const ArmBuild *Arm;
   const std::shared_ptr<const Program> Compiled;
   Directives Comments;
+  FixMaker Fixes{*Compiled, Of->File};
 };
 
 /// What the selected rules make of a kernel.

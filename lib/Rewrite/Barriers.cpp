@@ -79,6 +79,8 @@ Fix addFence(Editor &Source, const FixPlan &Plan) {
     Source.replace(Flags->getSourceRange(), Flag);
   else
     Source.extend(Flags, fmt::format(" | {}", Flag));
+  // One more fence is right in any build.
+  Source.restsOnlyOn({});
   return Source.safe(fmt::format("add {} to the barrier", Flag));
 }
 

@@ -5,6 +5,8 @@
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
 
+#include <cfloat>
+#include <cmath>
 #include <set>
 
 namespace kernlint {
@@ -16,7 +18,7 @@ using namespace clang;
 bool isOnlyIndexed(const Editor &Source, const Expr *Part) {
   const Stmt *Above = Source.parentOf(Part);
   if (!Part->getType()->isArrayType()) {
-    while (isa_and_nonnull<ParenExpr>(Above))
+    while (isa_and_nonnull<ParenExpr, MemberExpr>(Above))
       Above = Source.parentOf(Above);
     const auto *Unary = dyn_cast_or_null<UnaryOperator>(Above);
     return !Unary || Unary->getOpcode() != UO_AddrOf;
@@ -45,6 +47,41 @@ void makeFloat(Editor &Source, const Expr *Constant) {
     Source.before(Constant->getSourceRange(), "(float)");
 }
 
+std::optional<double> constantIn(const Editor &Source, const Expr *Value) {
+  if (const VarDecl *Variable = variableIn(Value);
+      Variable && Variable->isFileVarDecl() && Variable->hasInit())
+    Value = Variable->getInit();
+  llvm::APFloat Number(0.0);
+  return isDouble(Value) && Value->EvaluateAsFloat(Number, Source.Context)
+             ? std::optional(Number.convertToDouble())
+             : std::nullopt;
+}
+
+/// How many powers of two its constants may move a value by, all together, in either direction.
+double scalingBy(const Editor &Source, const Expr *Value) {
+  const std::optional<double> Number = constantIn(Source, Value);
+  const double Own = Number && *Number != 0 ? std::abs(std::log2(std::abs(*Number))) : 0;
+  const auto *Binary = dyn_cast<BinaryOperator>(Value);
+  const bool Compounds = isa<CallExpr>(Value) || (Binary && Binary->isMultiplicativeOp());
+  // The value of a call on constants, such as exp(100.0), is not known here.
+  require(
+      !isa<CallExpr>(Value) || Number ||
+      llvm::any_of(nodesIn<DeclRefExpr>(Value), [](const Expr *Use) { return variableIn(Use); }) ||
+      llvm::all_of(cast<CallExpr>(Value)->arguments(), [&](const Expr *Each) {
+        return std::abs(constantIn(Source, Each).value_or(0)) <= 16;
+      }));
+  double Parts = 0;
+  for (const Stmt *Child : Value->children()) {
+    const auto *Part = dyn_cast_or_null<Expr>(Child);
+    const double Each = Part && isDouble(Part) ? scalingBy(Source, Part) : 0;
+    Parts = Compounds ? Parts + Each : std::max(Parts, Each);
+  }
+  // Constants that nearly cancel leave a float none of its digits.
+  if (Number && *Number != 0 && Binary && Binary->isAdditiveOp())
+    require(std::abs(*Number) > 1e-3 * std::abs(constantIn(Source, Binary->getLHS()).value_or(0)));
+  return std::max(Own, Parts);
+}
+
 /// The doubles in this arithmetic all come from constants, each of which becomes a float.
 void makeLeavesFloat(Editor &Source, const Expr *Value) {
   Value = Value->IgnoreImpCasts();
@@ -53,8 +90,11 @@ void makeLeavesFloat(Editor &Source, const Expr *Value) {
                           Value->isEvaluatable(Source.Context);
   if (!isDouble(Value))
     return;
-  if (isa<FloatingLiteral>(Value) || WholeMacro || (Variable && Variable->isFileVarDecl()))
+  if (isa<FloatingLiteral>(Value) || WholeMacro || (Variable && Variable->isFileVarDecl())) {
+    require(!Variable || (Variable->hasInit() && Variable->getType().isConstant(Source.Context) &&
+                          constantIn(Source, Variable->getInit())));
     return makeFloat(Source, Value);
+  }
   require(isa<ParenExpr, UnaryOperator, BinaryOperator, ConditionalOperator, CallExpr>(Value));
   for (const Stmt *Child : Value->children())
     makeLeavesFloat(Source, cast<Expr>(Child));
@@ -80,6 +120,7 @@ Fix padRows(Editor &Source, const FixPlan &Plan) {
                    fmt::to_string(Number->getValue().getSExtValue() + Plan.Amount));
   else
     Source.extend(Length, fmt::format(" + {}", Plan.Amount));
+  Source.restsOnlyOn({Array});
   return Source.safe(
       fmt::format("pad each row of '{}' by {}", Array->getNameAsString(), Plan.Amount));
 }
@@ -98,8 +139,10 @@ Fix makeConstantsFloat(Editor &Source, const FixPlan &) {
          (Above = dyn_cast_or_null<Expr>(Source.parentOf(Top))) && isDouble(Above) &&
          !(isa<BinaryOperator>(Above) && cast<BinaryOperator>(Above)->isAssignmentOp());)
       Top = Above;
-    if (Done.insert(Top).second)
-      makeLeavesFloat(Source, Top);
+    if (!Done.insert(Top).second)
+      continue;
+    require(scalingBy(Source, Top) < -FLT_MIN_EXP);
+    makeLeavesFloat(Source, Top);
   }
   return Source.unsafe("make the constants float", "the results may differ in their last digits");
 }

@@ -1,6 +1,7 @@
 #include "Editor.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -19,6 +20,14 @@ const FunctionDecl &kernelNamed(const ParsedFile &Parsed, const std::string &Nam
   throw Unfixable();
 }
 
+bool isNamed(const Decl *Declared, StringRef Name) {
+  const auto *Named = dyn_cast<NamedDecl>(Declared);
+  const auto *Enumeration = dyn_cast<EnumDecl>(Declared);
+  return (Named && Named->getIdentifier() && Named->getName() == Name) ||
+         (Enumeration && llvm::any_of(Enumeration->enumerators(),
+                                      [&](const Decl *Each) { return isNamed(Each, Name); }));
+}
+
 } // namespace
 
 const VarDecl *variableIn(const Expr *Value) {
@@ -28,14 +37,22 @@ const VarDecl *variableIn(const Expr *Value) {
 
 const Builtin &calleeOf(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
-  return builtinNamed(Callee && Callee->getIdentifier() ? Callee->getName() : "");
+  return builtinNamed(
+      Callee && Callee->getIdentifier() && !Callee->getDefinition() ? Callee->getName() : "");
 }
 
 bool isLoop(const Stmt *Node) { return isa<ForStmt, WhileStmt, DoStmt>(Node); }
 
-Editor::Editor(const ParsedFile &Parsed, const SourceFile &File, const KernelFacts &Facts)
+bool declares(const Stmt *Node, StringRef Name) {
+  return llvm::any_of(nodesIn<DeclStmt>(Node), [&](const DeclStmt *Group) {
+    return llvm::any_of(Group->decls(), [&](const Decl *Each) { return isNamed(Each, Name); });
+  });
+}
+
+Editor::Editor(const ParsedFile &Parsed, const SourceFile &File, const KernelFacts &Facts,
+               const OtherBuilds &Builds)
     : Facts(Facts), Kernel(kernelNamed(Parsed, Facts.Declared.Name)),
-      Context(Kernel.getASTContext()), Parsed(Parsed), File(File), Text(File.Text),
+      Context(Kernel.getASTContext()), Parsed(Parsed), Builds(Builds), File(File), Text(File.Text),
       LineEnd(Text.contains("\r\n") ? "\r\n" : "\n"), Functions{&Kernel} {
   // C++ has too many ways to act at a distance for these proofs.
   require(!Context.getLangOpts().CPlusPlus);
@@ -83,6 +100,15 @@ bool Editor::isRead(const Expr *Place) const {
 
 bool Editor::changes(const VarDecl *Variable) const {
   return !llvm::all_of(usesOf(Variable), [&](const DeclRefExpr *Each) { return isRead(Each); });
+}
+
+bool Editor::hasAddressTaken(const VarDecl *Variable) const {
+  return llvm::any_of(usesOf(Variable), [&](const Stmt *Use) {
+    while (isa_and_nonnull<ParenExpr, MemberExpr>(parentOf(Use)))
+      Use = parentOf(Use);
+    const auto *Unary = dyn_cast_or_null<UnaryOperator>(parentOf(Use));
+    return Unary && Unary->getOpcode() == UO_AddrOf;
+  });
 }
 
 bool Editor::hasOtherUsers() const { return Kernel.isReferenced() || Kernel.getPreviousDecl(); }
@@ -219,12 +245,11 @@ void Editor::wrap(const CompoundStmt *Block, const std::vector<std::string> &Ope
 std::string Editor::freshName(const std::string &Wanted) {
   const auto IsTaken = [&](const std::string &Name) {
     const auto Known = Context.Idents.find(Name);
-    const auto Named = [&](const Decl *Each) {
-      return isa<NamedDecl>(Each) && cast<NamedDecl>(Each)->getNameAsString() == Name;
-    };
-    return Known != Context.Idents.end() &&
-           (Known->second->hadMacroDefinition() || llvm::any_of(Kernel.decls(), Named) ||
-            llvm::any_of(Kernel.parameters(), Named) || llvm::any_of(Parsed.Declarations, Named));
+    const auto Named = [&](const Decl *Each) { return isNamed(Each, Name); };
+    return Builds.hasMacro(Name) ||
+           (Known != Context.Idents.end() &&
+            (Known->second->hadMacroDefinition() || declares(Kernel.getBody(), Name) ||
+             llvm::any_of(Kernel.parameters(), Named) || llvm::any_of(Parsed.Declarations, Named)));
   };
   std::string Name = Wanted;
   for (int Number = 2; IsTaken(Name) || llvm::is_contained(NewNames, Name); ++Number)
@@ -232,8 +257,34 @@ std::string Editor::freshName(const std::string &Wanted) {
   return NewNames.emplace_back(Name);
 }
 
+bool Editor::holdsInEveryBuild() const {
+  if (!RestsOn)
+    return !Builds.mayChange(Functions);
+  return llvm::none_of(
+      *RestsOn, [&](const VarDecl *Each) { return Builds.mayUse(Functions, Each->getName()); });
+}
+
+bool Editor::usesShadowedBuiltin(StringRef Code) const {
+  const auto IsPart = [](char Byte) { return isAsciiIdentifierContinue(Byte); };
+  while (!(Code = Code.drop_until(IsPart)).empty()) {
+    const StringRef Name = Code.take_while(IsPart);
+    Code = Code.drop_front(Name.size());
+    const auto Named = [&](const Decl *Each) { return isNamed(Each, Name); };
+    const bool IsLocal =
+        declares(Kernel.getBody(), Name) || llvm::any_of(Kernel.parameters(), Named);
+    // No variable can be called, so such a name is meant as a built-in.
+    if (IsLocal &&
+        (Code.starts_with("(") || llvm::any_of(Parsed.Declarations, [&](const Decl *Each) {
+           return isa<TypedefDecl>(Each) && Named(Each);
+         })))
+      return true;
+  }
+  return false;
+}
+
 Fix Editor::safe(std::string Title) {
-  require(!Edits.empty());
+  require(!Edits.empty() && holdsInEveryBuild() &&
+          llvm::none_of(Edits, [&](const Edit &Each) { return usesShadowedBuiltin(Each.Text); }));
   std::ranges::stable_sort(
       Edits, {}, [](const Edit &Each) { return std::pair(Each.Offset, Each.Length > 0); });
   Fix Result{std::move(Title), /*Safe=*/true};

@@ -1,6 +1,7 @@
 // One kernel's tree and text, and the edits that a fix makes to it.
 #pragma once
 
+#include "OtherBuilds.h"
 #include "kernlint/Frontend/Nodes.h"
 #include "kernlint/Frontend/Parse.h"
 #include "kernlint/Language/Builtins.h"
@@ -30,10 +31,13 @@ template <typename Node> Node *required(Node *Found) {
 const clang::VarDecl *variableIn(const clang::Expr *Value);
 const Builtin &calleeOf(const clang::CallExpr &Call);
 bool isLoop(const clang::Stmt *Node);
+/// Whether anything of this name is declared in the statement.
+bool declares(const clang::Stmt *Node, llvm::StringRef Name);
 
 class Editor {
 public:
-  Editor(const ParsedFile &Parsed, const SourceFile &File, const KernelFacts &Facts);
+  Editor(const ParsedFile &Parsed, const SourceFile &File, const KernelFacts &Facts,
+         const OtherBuilds &Builds);
 
   const KernelFacts &Facts;
   const clang::FunctionDecl &Kernel;
@@ -65,6 +69,8 @@ public:
   bool isRead(const clang::Expr *Place) const;
   /// Whether anything but its initialiser may set it.
   bool changes(const clang::VarDecl *Variable) const;
+  /// Whether a pointer to it may exist.
+  bool hasAddressTaken(const clang::VarDecl *Variable) const;
   bool inKernel(const clang::Stmt *Node) const { return pathFrom(Node).back() == Kernel.getBody(); }
   /// Whether another function calls this kernel, or it is declared twice.
   bool hasOtherUsers() const;
@@ -85,6 +91,13 @@ public:
   /// A name that means nothing yet in the kernel.
   std::string freshName(const std::string &Wanted);
 
+  /// A fix needs the kernel to be the same in every #if arm, unless it says that it rests on less:
+  /// only on how these variables are used.
+  void restsOnlyOn(std::vector<const clang::VarDecl *> Variables) {
+    RestsOn = std::move(Variables);
+  }
+
+  /// These two also refuse what another build, or a name in the kernel, would make wrong.
   Fix safe(std::string Title);
   Fix unsafe(std::string Title, std::string Caution, LaunchChange Relaunch = {});
 
@@ -95,8 +108,11 @@ private:
   /// The white space before this byte, if nothing else is on its line before it.
   std::optional<llvm::StringRef> indentAt(size_t Offset) const;
   void edit(size_t From, size_t To, std::string Text);
+  bool holdsInEveryBuild() const;
+  bool usesShadowedBuiltin(llvm::StringRef Code) const;
 
   const ParsedFile &Parsed;
+  const OtherBuilds &Builds;
   const SourceFile &File;
   const llvm::StringRef Text;
   const std::string LineEnd;
@@ -105,6 +121,7 @@ private:
   llvm::DenseMap<const clang::Decl *, std::vector<const clang::DeclRefExpr *>> Uses;
   std::vector<std::string> NewNames;
   std::vector<Edit> Edits;
+  std::optional<std::vector<const clang::VarDecl *>> RestsOn;
 };
 
 // Each of these carries out one kind of plan.

@@ -35,6 +35,12 @@ bool liesIn(const Editor &Source, const Stmt *Node, const Stmt *Around) {
   return llvm::is_contained(Source.pathFrom(Node), Around);
 }
 
+bool castsToWritable(const Stmt *Node) {
+  const auto *Cast = dyn_cast<ExplicitCastExpr>(Node);
+  return Cast && Cast->getType()->isPointerType() &&
+         !Cast->getType()->getPointeeType().isConstQualified();
+}
+
 /// The elements `Index`, for all work-items together, are 0 up to `Length` times the global size.
 class ChunkLoop {
 public:
@@ -121,14 +127,18 @@ private:
   void requireIndependentTrips() {
     for (const Stmt *Each : cast<CompoundStmt>(Source.Kernel.getBody())->body())
       require(Each == &Loop || (isa<DeclStmt>(Each) && nodesIn<ArraySubscriptExpr>(Each).empty() &&
-                                llvm::none_of(nodesIn<Expr>(Each), [](const Expr *Part) {
-                                  return Part->getType()->isPointerType() &&
-                                         !Part->getType()->isFunctionPointerType();
+                                llvm::none_of(nodesIn<Expr>(Each), [&](const Expr *Part) {
+                                  return (Part->getType()->isPointerType() &&
+                                          !Part->getType()->isFunctionPointerType()) ||
+                                         Part->HasSideEffects(Source.Context,
+                                                              /*IncludePossibleEffects=*/false);
                                 })));
+    // The new indices name the counter.
+    require(!declares(Loop.getBody(), Counter->getName()));
     for (const DeclStmt *Each : nodesIn<DeclStmt>(Loop.getBody()))
       Inner.insert(Each->decl_begin(), Each->decl_end());
     for (const Stmt *Node : nodesIn<Stmt>(Loop.getBody())) {
-      require(!isa<ReturnStmt, BreakStmt, GotoStmt>(Node));
+      require(!isa<ReturnStmt, BreakStmt, GotoStmt>(Node) && !castsToWritable(Node));
       const auto *Value = dyn_cast<Expr>(Node);
       const auto *Use = dyn_cast<DeclRefExpr>(Node);
       if (Use && variableIn(Use) && !Inner.contains(variableIn(Use)))

@@ -4,8 +4,11 @@
 
 namespace kernlint {
 
-void offerFixes(std::vector<Finding> &Findings, const KernelFacts &Facts, const Program &Compiled,
-                const SourceFile &File) {
+FixMaker::FixMaker(const Program &Compiled, const SourceFile &File)
+    : Compiled(Compiled), File(File) {}
+FixMaker::~FixMaker() = default;
+
+void FixMaker::offer(std::vector<Finding> &Findings, const KernelFacts &Facts) {
   using enum FixPlan::Kind;
   static const std::map<FixPlan::Kind, Fix (*)(Editor &, const FixPlan &)> Makers = {
       {PadRows, padRows},
@@ -27,7 +30,9 @@ void offerFixes(std::vector<Finding> &Findings, const KernelFacts &Facts, const 
   for (Finding &Each : Findings) {
     try {
       require(Each.Plan.Is != None);
-      Editor Source(Compiled.parsed(), File, Facts);
+      if (!Builds)
+        Builds = std::make_unique<OtherBuilds>(Compiled.parsed());
+      Editor Source(Compiled.parsed(), File, Facts, *Builds);
       Each.Remedy = Makers.at(Each.Plan.Is)(Source, Each.Plan);
     } catch (const Unfixable &) {
       Each.Remedy.reset();

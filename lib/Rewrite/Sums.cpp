@@ -117,11 +117,6 @@ Sum Sum::operator*(const Sum &Other) const {
 
 int64_t Sum::constantPart() const { return Terms.contains({}) ? Terms.at({}) : 0; }
 
-bool Sum::mentions(Factor Wanted) const {
-  return llvm::any_of(Terms,
-                      [&](const auto &Term) { return llvm::is_contained(Term.first, Wanted); });
-}
-
 bool Sum::isMultipleOf(int64_t Divisor) const {
   return llvm::all_of(Terms, [&](const auto &Term) { return Term.second % Divisor == 0; });
 }

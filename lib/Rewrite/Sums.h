@@ -22,7 +22,6 @@ public:
   bool operator==(const Sum &) const = default;
 
   int64_t constantPart() const;
-  bool mentions(Factor Wanted) const;
   bool isMultipleOf(int64_t Divisor) const;
   /// It is made of constants and of parameters that never change.
   bool isFixed(const Editor &Source) const;

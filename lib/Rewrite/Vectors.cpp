@@ -70,7 +70,8 @@ bool isUnconditional(const Editor &Source, const Stmt *Node) {
   const Stmt *Statement = Source.statementOf(Node);
   for (; Node != Statement; Node = Source.parentOf(Node)) {
     const auto *Binary = dyn_cast<BinaryOperator>(Source.parentOf(Node));
-    if (isa<ConditionalOperator>(Source.parentOf(Node)) || (Binary && Binary->isLogicalOp()))
+    if (isa<AbstractConditionalOperator>(Source.parentOf(Node)) ||
+        (Binary && Binary->isLogicalOp()))
       return false;
   }
   return isa<Expr, DeclStmt>(Statement);
@@ -98,33 +99,64 @@ std::vector<Neighbours> findNeighbours(const Editor &Source) {
   return Found;
 }
 
+/// A pointer to global memory that is not simply one of the kernel's buffers may be any of them.
+bool mayAlias(const Editor &Source, const Stmt *Node) {
+  const auto *Cast = dyn_cast<CastExpr>(Node);
+  if (!Cast || !Cast->getType()->isPointerType() ||
+      (Cast->getCastKind() != CK_LValueToRValue && Cast->getCastKind() != CK_IntegralToPointer) ||
+      !llvm::is_contained({LangAS::opencl_global, LangAS::opencl_generic},
+                          Cast->getType()->getPointeeType().getAddressSpace()))
+    return false;
+  const VarDecl *Variable = variableIn(Cast);
+  return !llvm::is_contained(Source.Kernel.parameters(), Variable) || Source.changes(Variable);
+}
+
+/// Whether this use of the group's buffer is right wherever the joined access goes. In place, an
+/// element has to be loaded in the statement that stores it, and in no later one.
+bool isInStep(const Editor &Source, const DeclRefExpr *Use, const Neighbours &Group,
+              const std::vector<Neighbours> &All) {
+  for (const Neighbours &Other : All) {
+    for (const auto &[Member, Place] : Other.Members) {
+      if (Member->getBase()->IgnoreParenImpCasts() != Use)
+        continue;
+      const Stmt *Last = nullptr;
+      for (const auto &[Own, OwnPlace] : Group.Members)
+        Last = OwnPlace == Place ? Source.statementOf(Own) : Last;
+      return &Other == &Group || (Other.Base == Group.Base && Last == Source.statementOf(Use));
+    }
+  }
+  return false;
+}
+
 /// From the first member's statement to the last's, nothing else uses the buffer, jumps, calls a
-/// helper or waits, or changes the index.
+/// helper or waits. The first member's text is used at both ends, so its names keep their meanings
+/// and their values.
 bool isUndisturbed(const Editor &Source, const Neighbours &Group,
                    const std::vector<Neighbours> &All) {
   const auto Body = cast<CompoundStmt>(Group.Block)->body();
+  const std::vector<const DeclRefExpr *> Names = nodesIn<DeclRefExpr>(Group.Members.front().first);
+  if (llvm::any_of(Names, [&](const Expr *Each) {
+        return variableIn(Each) && Source.hasAddressTaken(variableIn(Each));
+      }))
+    return false;
   for (const Stmt *Statement :
        llvm::make_range(llvm::find(Body, Source.statementOf(Group.Members.front().first)),
                         llvm::find(Body, Source.statementOf(Group.Members.back().first)) + 1)) {
+    if (llvm::any_of(Names, [&](const DeclRefExpr *Each) {
+          return declares(Statement, Each->getDecl()->getName());
+        }))
+      return false;
     for (const Stmt *Node : nodesIn<Stmt>(Statement)) {
       const auto *Call = dyn_cast<CallExpr>(Node);
       const auto *Use = dyn_cast<DeclRefExpr>(Node);
-      // In place, each element has to be loaded before it is stored.
-      const auto IsMember = [&](const Neighbours &Other) {
-        return Other.Buffer == Group.Buffer && Other.Base == Group.Base &&
-               llvm::any_of(Other.Members, [&](const auto &Member) {
-                 return Member.first->getBase()->IgnoreParenImpCasts() == Use &&
-                        (&Other == &Group || llvm::any_of(Group.Members, [&](const auto &Own) {
-                          return Own.second == Member.second &&
-                                 Source.statementOf(Own.first) == Statement;
-                        }));
-               });
+      const auto IsUsed = [&](const DeclRefExpr *Each) {
+        return Each->getDecl() == Use->getDecl();
       };
-      if (!isa<Expr, DeclStmt>(Node) ||
-          (Call &&
-           (required(Call->getDirectCallee())->getDefinition() || Call->getType()->isVoidType())) ||
-          (Use && Use->getDecl() == Group.Buffer && llvm::none_of(All, IsMember)) ||
-          (Use && variableIn(Use) && Group.Base.mentions(variableIn(Use)) && !Source.isRead(Use)))
+      if (!isa<Expr, DeclStmt>(Node) || mayAlias(Source, Node) ||
+          (Call && (required(Call->getDirectCallee())->getDefinition() ||
+                    Call->getType()->isVoidType() || calleeOf(*Call).Among != Scope::Item)) ||
+          (Use && Use->getDecl() == Group.Buffer && !isInStep(Source, Use, Group, All)) ||
+          (Use && variableIn(Use) && llvm::any_of(Names, IsUsed) && !Source.isRead(Use)))
         return false;
     }
   }

@@ -5,8 +5,22 @@
 
 namespace kernlint {
 
-/// Gives each finding a remedy, where the source shows that its plan's preconditions hold.
-void offerFixes(std::vector<Finding> &Findings, const KernelFacts &Facts, const Program &Compiled,
-                const SourceFile &File);
+class OtherBuilds;
+
+/// Makes the fixes for one program.
+class FixMaker {
+public:
+  FixMaker(const Program &Compiled, const SourceFile &File);
+  ~FixMaker();
+
+  /// Gives each finding a remedy, where the source shows that its plan's preconditions hold.
+  void offer(std::vector<Finding> &Findings, const KernelFacts &Facts);
+
+private:
+  const Program &Compiled;
+  const SourceFile &File;
+  /// Read when the first plan needs it.
+  std::unique_ptr<const OtherBuilds> Builds;
+};
 
 } // namespace kernlint
