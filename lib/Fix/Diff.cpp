@@ -23,7 +23,7 @@ std::vector<std::string> wholeLines(const std::string &Text) {
 std::string headerName(const std::string &Path) {
   std::string Quoted;
   for (const unsigned char Byte : Path)
-    Quoted += Byte < ' ' || Byte == 0x7F || Byte == '"' || Byte == '\\'
+    Quoted += Byte < ' ' || Byte >= 0x7F || Byte == '"' || Byte == '\\'
                   ? fmt::format("\\{:03o}", Byte)
                   : std::string(1, Byte);
   return Quoted != Path                        ? '"' + Quoted + '"'

@@ -23,6 +23,12 @@ KERNEL = """kernel void k{0}(global float *a, int n) {{
 {1}  a[i + (1L << 40)] = v;
 }}
 """
+FIXABLE = """kernel void k{0}(global const float *in, global float *out) {{
+  local float tile[64];
+  tile[get_local_id(0)] = in[get_global_id(0)];
+  out[get_global_id(0)] = tile[63 - get_local_id(0)];
+}}
+"""
 
 
 class Editor:
@@ -99,6 +105,19 @@ def growth(folder: Path) -> dict[str, float]:
     }
 
 
+def seconds_to_fix(folder: Path, kernels: int) -> float:
+    """For a file in which each kernel has one fix."""
+    path = folder / "fixable.cl"
+    path.write_text("".join(FIXABLE.format(k) for k in range(kernels)))
+    command = [str(BENCH.binary), "fix", "--isolated", "--diff", "--local=64", str(path)]
+    start = time.monotonic()
+    told = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    taken = time.monotonic() - start
+    if told.count("would fix") != kernels:
+        sys.exit(f"not every kernel was fixed, so nothing is timed: {told}")
+    return taken
+
+
 def main() -> int:
     BENCH.projects(without=set())
     rows = sorted(
@@ -128,6 +147,14 @@ def main() -> int:
                     1.3 if what in ("launch", "trips") else 13,
                 )
             )
+        fixing = {
+            kernels: statistics.median(seconds_to_fix(Path(folder), kernels) for _ in range(3))
+            for kernels in (10, 40, 160)
+        }
+        figures += [
+            (f"times as long to fix {4 * few} kernels as {few}", fixing[4 * few] / fixing[few], 5.2)
+            for few in (10, 40)
+        ]
     for what, figure, goal in figures:
         print(f"{figure:.3g} {what} (goal {goal:.3g} at most)")
     return 0 if all(figure <= goal for _, figure, goal in figures) else 1

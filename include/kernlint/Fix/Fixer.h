@@ -31,7 +31,7 @@ struct FixedFile {
   FileResult Left;
 };
 
-/// Tries one fix at a time on the text so far, so that fixes which overlap settle. Each task has a
+/// Tries one fix for each kernel at a time, so that fixes which overlap settle. Each task has a
 /// process of its own, and nothing is written. `Runs` is used only to verify.
 std::vector<FixedFile> fixAll(const Agenda &Planned, const RunOptions &Run,
                               const FixOptions &Wanted, const DeviceOptions &Runs);
