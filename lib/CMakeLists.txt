@@ -21,7 +21,7 @@ kernlint_library(Job USES Core LIBRARIES cereal::cereal)
 kernlint_library(Record USES Job System HEADERS Json)
 kernlint_library(Project USES Frontend Record Rules HEADERS Json LIBRARIES kernlint_llvm kernlint_toml)
 kernlint_library(Review USES Engine Project Rewrite LIBRARIES kernlint_llvm cereal::cereal)
-kernlint_library(Report USES System HEADERS Json)
+kernlint_library(Report USES System HEADERS Json LIBRARIES kernlint_llvm)
 
 kernlint_library(Device USES Job Model LIBRARIES kernlint_llvm)
 kernlint_library(Instrument USES Frontend Job HEADERS Clang)

@@ -82,10 +82,10 @@ std::vector<Variant> variantsOf(const std::string &Path, const Recording &Seen) 
 } // namespace
 
 Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
-  const auto Settings = std::make_shared<Project>(Run);
+  const auto Settings = std::make_shared<Project>(Run, Given.Build);
   const auto Seen =
       std::make_shared<Recording>(Run.Launches.empty() ? Recording() : loadRecording(Run.Launches));
-  Agenda Planned;
+  Agenda Planned{.Inside = Settings->inside()};
   if (Run.Paths.empty()) {
     addRecordedPrograms(Planned, Run, *Seen, Given, Settings);
     if (const std::vector<std::string> Unseen = Seen->withoutSource(); !Unseen.empty())
@@ -97,6 +97,8 @@ Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
     const std::string Path = Piped ? Run.StdinName : Each.Path;
     const auto Read = [=, &Given] {
       const auto Edited = Given.Build.Unsaved.find(realPath(Path));
+      if (Edited != Given.Build.Unsaved.end() && Edited->second.size() > MaxSourceBytes)
+        throw Error("it is larger than the limit of {}", byteSize(MaxSourceBytes));
       return SourceFile{Path, Edited != Given.Build.Unsaved.end() ? Edited->second
                               : Piped ? readStandardInput(MaxSourceBytes)
                                       : readFile(Path, MaxSourceBytes)};
@@ -119,9 +121,12 @@ Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
           Planned.Targets.push_back(Target.Name);
   };
   for (const Task &Each : Planned.Tasks)
-    AddTargets(Each.Path);
+    if (!Settings->isBroken(Each.Path))
+      AddTargets(Each.Path);
   if (Planned.Tasks.empty())
     AddTargets(Run.StdinName);
+  if (Planned.Targets.empty())
+    Planned.Targets = {Given.Targets.empty() ? "generic" : Given.Targets.front().Name};
   return Planned;
 }
 

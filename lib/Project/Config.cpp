@@ -22,8 +22,8 @@ constexpr uint64_t LargestConfig = 4 << 20;
 
 class ConfigReader {
 public:
-  explicit ConfigReader(const std::string &Path)
-      : Path(Path), Folder(realPath(fs::path(Path).parent_path())) {}
+  ConfigReader(const std::string &Path, const Boundary &Inside)
+      : Path(Path), Inside(Inside), Folder(realPath(fs::path(Path).parent_path())) {}
 
   Config read(const toml::table &File) {
     if (const toml::node *Version = File.get("format_version");
@@ -32,10 +32,7 @@ public:
     allow(File, {"format_version", "targets", "select", "ignore", "severity", "exclude", "build",
                  "launch"});
     for (const std::string &Name : texts(File, "targets"))
-      at(File["targets"], [&] {
-        Result.Targets.push_back(
-            loadProfile(Name.ends_with(".toml") ? shortPath(Folder / Name) : Name));
-      });
+      at(File["targets"], [&] { Result.Targets.push_back(target(Name)); });
     const Names Select = texts(File, "select");
     const Names Ignore = texts(File, "ignore");
     at(File["select"], [&] { Result.Rules = Selection(Select, {}); });
@@ -47,6 +44,7 @@ public:
       readBuild(*Each);
     for (const toml::table *Each : tables(File, "launch"))
       readLaunch(*Each);
+    Result.IsUsers = !Inside.holds(Folder);
     return std::move(Result);
   }
 
@@ -135,6 +133,25 @@ private:
     return fmt::to_string(fmt::join(Parts, ","));
   }
 
+  /// A profile from outside the checkout gives its figures, and none of its words.
+  Profile target(const std::string &Name) const {
+    const std::string File = Name.ends_with(".toml") ? shortPath(Folder / Name) : Name;
+    if (std::ranges::count(builtinTargets(), Name) || Inside.holds(File) || !Inside.holds(Folder))
+      return loadProfile(File);
+    try {
+      const Profile Usual = loadProfile("generic");
+      Profile Loaded = loadProfile(File);
+      Loaded.Name = fs::path(Name).stem();
+      Loaded.Description.clear();
+      Loaded.WarpName = Usual.WarpName;
+      Loaded.GranuleName = Usual.GranuleName;
+      return Loaded;
+    } catch (const Error &) {
+      throw Error("{0} lies outside the checkout, and is no valid profile; --target {0} says why",
+                  inQuotes(File));
+    }
+  }
+
   void readSeverity(const std::string &Rule, const toml::node &Value) {
     const Names Levels = {"note", "warning", "error"};
     at(toml::node_view(Value), [&] { ruleNamed(Rule); });
@@ -182,13 +199,17 @@ private:
   }
 
   const std::string &Path;
+  const Boundary &Inside;
   const fs::path Folder;
   Config Result;
 };
 
 } // namespace
 
-std::optional<Config> loadConfig(const std::string &Path) {
+std::optional<Config> loadConfig(const std::string &Path, const Boundary &Inside) {
+  if (Inside.holds(fs::path(Path).parent_path()) && !Inside.holds(Path))
+    throw Error("{}: it is a link that leads outside the checkout; --config can name its target",
+                Path);
   const std::string Text = readFile(Path, LargestConfig);
   const bool Shared = fs::path(Path).filename() == "pyproject.toml";
   // Another tool's file is not ours to judge.
@@ -201,7 +222,7 @@ std::optional<Config> loadConfig(const std::string &Path) {
     const toml::table *Own = File["tool"]["kernlint"].as_table();
     if (Shared && !Own)
       return std::nullopt;
-    return ConfigReader(Path).read(Own ? *Own : File);
+    return ConfigReader(Path, Inside).read(Own ? *Own : File);
   } catch (const toml::parse_error &Failure) {
     throw Error("{}:{}: {}", Path, Failure.source().begin.line, Failure.description());
   }

@@ -24,9 +24,11 @@ struct Config {
   Patterns Exclude;
   std::vector<Build> Builds;
   std::vector<Launch> Launches;
+  /// It lies outside the checkout, so the paths that it names are the user's own choice.
+  bool IsUsers = false;
 };
 
 /// Empty for a pyproject.toml with no [tool.kernlint]. Throws `Error`.
-std::optional<Config> loadConfig(const std::string &Path);
+std::optional<Config> loadConfig(const std::string &Path, const Boundary &Inside);
 
 } // namespace kernlint

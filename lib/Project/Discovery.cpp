@@ -91,6 +91,8 @@ void addIncluders(std::vector<FoundFile> &Found, Project &Settings) {
                          .str())
                 .filename(),
             Path);
+    if (Settings.isBroken(Path))
+      return;
     for (const std::string &Prelude : Settings.optionsFor(Path, {}).Build.Preludes)
       IncludersOf.emplace(fs::path(Prelude).filename(), Path);
   };

@@ -9,14 +9,30 @@ namespace kernlint {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+void admitPathsOf(const BuildOptions &Options, Boundary &To) {
+  for (const std::string &Folder : Options.IncludeFolders)
+    To.admit(Folder);
+  for (const std::string &Prelude : Options.Preludes)
+    To.admit(Prelude);
+}
+
+} // namespace
+
 fs::path placeOnDisk(const std::string &Path) {
   return fs::path(realPath(fs::path(Path).parent_path())) / fs::path(Path).filename();
 }
 
-Project::Project(const RunOptions &Run) {
+Project::Project(const RunOptions &Run, const BuildOptions &Given) {
+  for (const std::string &Path : Run.Paths)
+    Inside.admitAround(Path == "-" ? Run.StdinName : Path);
+  admitPathsOf(Given, Inside);
   if (!Run.Config.empty() && Run.Isolated)
     throw Error("--config and --isolated exclude each other");
-  Fixed = Run.Isolated ? Config() : Run.Config.empty() ? std::nullopt : loadConfig(Run.Config);
+  Fixed = Run.Isolated         ? Config()
+          : Run.Config.empty() ? std::nullopt
+                               : loadConfig(Run.Config, Inside);
   if (!Run.Config.empty() && !Fixed)
     throw Error("'{}' has no [tool.kernlint]", Run.Config);
 }
@@ -26,7 +42,7 @@ const Config &Project::nearest(const fs::path &Folder) {
   std::error_code Failure;
   for (const char *Name : {".kernlint.toml", "pyproject.toml"})
     if (!Known && fs::exists(Folder / Name, Failure))
-      if (std::optional<Config> Own = loadConfig(shortPath(Folder / Name)))
+      if (std::optional<Config> Own = loadConfig(shortPath(Folder / Name), Inside))
         Known = std::make_shared<Config>(std::move(*Own));
   if (!Known && Folder.has_relative_path()) {
     nearest(Folder.parent_path());
@@ -39,7 +55,18 @@ const Config &Project::configOf(const std::string &Path) {
   return Fixed ? *Fixed : nearest(placeOnDisk(Path).parent_path());
 }
 
+bool Project::isBroken(const std::string &Path) {
+  try {
+    configOf(Path);
+    return false;
+  } catch (const Error &) {
+    return true;
+  }
+}
+
 bool Project::excludes(const std::string &Path, bool IsFolder) {
+  if (isBroken(Path))
+    return false;
   const Patterns &Exclude = configOf(Path).Exclude;
   return !Exclude.empty() &&
          (IsFolder ? Exclude.match(placeOnDisk(Path), true) : Exclude.cover(placeOnDisk(Path)));
@@ -50,10 +77,13 @@ LintOptions Project::optionsFor(const std::string &Path, const LintOptions &Give
   const fs::path Place = placeOnDisk(Path);
   LintOptions Options = Given;
   Options.Build = {};
+  Options.Quotable = Inside;
   for (const Config::Build &Each : Own.Builds) {
     if (!Each.Files.empty() && !Each.Files.cover(Place))
       continue;
     Options.Build.append(Each.Options);
+    if (Own.IsUsers)
+      admitPathsOf(Each.Options, *Options.Quotable);
     if (!Each.Variants.empty())
       Options.Variants = Each.Variants;
   }

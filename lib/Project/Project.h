@@ -7,17 +7,22 @@ namespace kernlint {
 /// Finds each file's configuration: the nearest one above it, which is not merged with any other.
 class Project {
 public:
-  explicit Project(const RunOptions &Run);
+  Project(const RunOptions &Run, const BuildOptions &Given);
+
+  const Boundary &inside() const { return Inside; }
+  /// Whether this file's configuration cannot be loaded. It then excludes nothing.
+  bool isBroken(const std::string &Path);
+  bool excludes(const std::string &Path, bool IsFolder);
 
   /// These throw `Error` on a bad configuration.
   const Config &configOf(const std::string &Path);
-  bool excludes(const std::string &Path, bool IsFolder);
   /// What the configuration says about this file, with `Given` on top.
   LintOptions optionsFor(const std::string &Path, const LintOptions &Given);
 
 private:
   const Config &nearest(const std::filesystem::path &Folder);
 
+  Boundary Inside;
   std::optional<Config> Fixed;
   std::map<std::filesystem::path, std::shared_ptr<const Config>> ByFolder;
 };

@@ -12,11 +12,9 @@ namespace {
 
 std::string commandText(std::string_view Text, std::string_view Special) {
   std::string Safe;
-  for (const unsigned char Byte : Text)
-    Safe += Byte < ' ' && Byte != '\n' && Byte != '\r' ? inert(std::string(1, Byte))
-            : Special.find(Byte) != Special.npos       ? fmt::format("%{:02X}", Byte)
-                                                       : std::string(1, Byte);
-  return Safe;
+  for (size_t At = 0; (At = Text.find_first_of(Special)) != Text.npos; Text.remove_prefix(At + 1))
+    Safe += fmt::format("{}%{:02X}", inert(Text.substr(0, At)), Text[At]);
+  return Safe + inert(Text);
 }
 
 std::string property(std::string_view Text) { return commandText(Text, "%\r\n:,"); }

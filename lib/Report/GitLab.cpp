@@ -26,7 +26,7 @@ std::string printGitLab(const RunResult &Run, const PrintOptions &Options) {
     Add(Found.Message, Found.Rule, Fingerprint,
         std::array{"info", "major", "critical"}[static_cast<size_t>(Found.Level)], Found.Range.File,
         Found.Range.Line);
-  return Out.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  return inertJson(Out.dump(2, ' ', false, nlohmann::json::error_handler_t::replace)) + '\n';
 }
 
 } // namespace kernlint

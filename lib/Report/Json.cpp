@@ -1,6 +1,8 @@
 // Programs read this: fields may be added, but never renamed or removed.
 #include "Printers.h"
 
+#include "kernlint/Report/Terminal.h"
+
 #include <nlohmann/json.hpp>
 
 #include <cmath>
@@ -215,7 +217,7 @@ std::string printJson(const RunResult &Run, const PrintOptions &Options) {
     Out["in_baseline"] = Run.Accepted;
   if (Options.Estimates || Options.Runs)
     Out["kernels"] = std::move(Kernels);
-  return Out.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return inertJson(Out.dump(2, ' ', false, Json::error_handler_t::replace)) + '\n';
 }
 
 } // namespace kernlint

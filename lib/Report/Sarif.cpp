@@ -140,7 +140,7 @@ std::string printSarif(const RunResult &Run, const PrintOptions &Options) {
   const Json Out = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                     {"version", "2.1.0"},
                     {"runs", Json::array({Single})}};
-  return Out.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return inertJson(Out.dump(2, ' ', false, Json::error_handler_t::replace)) + '\n';
 }
 
 } // namespace kernlint

@@ -1,24 +1,58 @@
 #include "kernlint/Report/Terminal.h"
 
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Unicode.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace kernlint {
+namespace {
 
-std::string inert(std::string_view Text) {
+bool isControl(char32_t Code) { return Code < ' ' || (Code >= 0x7F && Code < 0xA0); }
+
+/// It shows nothing itself, and may hide, reorder or break the text around it.
+bool isInvisible(char32_t Code) {
+  return Code == U'\u2028' || Code == U'\u2029' ||
+         (Code > 0x7F && llvm::sys::unicode::isFormatting(static_cast<int>(Code)));
+}
+
+/// `Replace` gives nothing for a character that stays. Bytes that are no UTF-8 stay too.
+std::string replaced(std::string_view Text, std::string (*Replace)(char32_t)) {
   std::string Safe;
-  for (size_t I = 0; I < Text.size(); ++I) {
-    const auto Byte = static_cast<unsigned char>(Text[I]);
-    // U+0080 to U+009F are controls as well.
-    const bool Wide = Byte == 0xC2 && I + 1 < Text.size() && (Text[I + 1] & 0xE0) == 0x80;
-    I += Wide ? 1 : 0;
-    if (Byte == '\t')
-      Safe += ' ';
-    else if (Wide || Byte < ' ' || Byte == 0x7F)
-      Safe += "\uFFFD";
-    else
-      Safe += Text[I];
+  const auto *Next = reinterpret_cast<const llvm::UTF8 *>(Text.data());
+  for (const llvm::UTF8 *End = Next + Text.size(); Next != End;) {
+    const llvm::UTF8 *Start = Next;
+    llvm::UTF32 Code = 0;
+    const bool Valid =
+        llvm::convertUTF8Sequence(&Next, End, &Code, llvm::strictConversion) == llvm::conversionOK;
+    Next = Valid ? Next : Start + 1;
+    const std::string Other = Valid ? Replace(Code) : "";
+    Other.empty() ? Safe.append(Start, Next) : Safe.append(Other);
   }
   return Safe;
+}
+
+} // namespace
+
+std::string inert(std::string_view Text) {
+  return replaced(Text, [](char32_t Code) -> std::string {
+    if (isInvisible(Code))
+      return fmt::format("<U+{:04X}>", uint32_t{Code});
+    return Code == '\t' ? " " : isControl(Code) ? "\uFFFD" : "";
+  });
+}
+
+std::string inertJson(std::string_view Json) {
+  return replaced(Json, [](char32_t Code) -> std::string {
+    if (Code < ' ' || (!isControl(Code) && !isInvisible(Code)))
+      return "";
+    const uint32_t Rest = Code - 0x10000;
+    return Code < 0x10000
+               ? fmt::format("\\u{:04x}", uint32_t{Code})
+               : fmt::format("\\u{:04x}\\u{:04x}", 0xD800 + (Rest >> 10), 0xDC00 + (Rest & 0x3FF));
+  });
 }
 
 size_t widthOf(std::string_view Text) {

@@ -89,7 +89,7 @@ private:
   }
 
   void excerpt(const Finding &Found) {
-    const std::string Line = inert(Found.SourceLine);
+    const std::string &Line = Found.SourceLine;
     std::vector<size_t> Starts;
     for (size_t I = 0; I <= Line.size(); ++I)
       if (I == Line.size() || (Line[I] & 0xC0) != 0x80)
@@ -102,10 +102,13 @@ private:
     const size_t To = std::min(Length, First + ExcerptReach);
     const size_t End = std::min<size_t>(
         To, Found.Range.EndLine == Found.Range.Line ? Found.Range.EndColumn - 1 : To);
-    Out += fmt::format(
-        "{:>5} | {}\n{:>5} | {}{}\n", Found.Range.Line,
-        Line.substr(Starts[From], Starts[To] - Starts[From]), "", std::string(First - From, ' '),
-        paint("^" + std::string(std::max(End, First + 1) - First - 1, '~'), fg(Colour::green)));
+    const auto Shown = [&](size_t Begin, size_t Stop) {
+      return inert(Line.substr(Starts[Begin], Starts[Stop] - Starts[Begin]));
+    };
+    const size_t Marked = std::max<size_t>(widthOf(Shown(First, std::max(End, First))), 1);
+    Out += fmt::format("{:>5} | {}\n{:>5} | {}{}\n", Found.Range.Line, Shown(From, To), "",
+                       std::string(widthOf(Shown(From, First)), ' '),
+                       paint("^" + std::string(Marked - 1, '~'), fg(Colour::green)));
   }
 
   const PrintOptions &Options;

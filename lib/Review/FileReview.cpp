@@ -1,4 +1,5 @@
 #include "BuildReview.h"
+#include "Withhold.h"
 
 #include "kernlint/Checkout/Checkout.h"
 #include "kernlint/Core/Words.h"
@@ -130,6 +131,7 @@ FileResult FileReview::finish() && {
         }))
       Result.Unjudged.emplace_back(Each.Id);
   settleStatus(Result);
+  withholdOutsideText(Result, Programs, Options);
   return std::move(Result);
 }
 

@@ -11,8 +11,9 @@ namespace kernlint {
 std::string pathOf(const std::string &Uri) {
   const size_t Start =
       Uri.starts_with("file://") ? Uri.find('/', strlen("file://")) : Uri.find(':') + 1;
+  const size_t End = std::min(Uri.size(), isOnDisk(Uri) ? Uri.npos : Uri.find_first_of("?#"));
   std::string Path;
-  for (size_t I = Start; I < Uri.size(); ++I) {
+  for (size_t I = Start; I < End; ++I) {
     uint8_t Byte = Uri[I];
     if (Byte == '%' && I + 2 < Uri.size() &&
         std::from_chars(&Uri[I + 1], &Uri[I + 3], Byte, 16).ptr == &Uri[I + 3])

@@ -31,6 +31,8 @@ struct Document {
 };
 
 std::string pathOf(const std::string &Uri);
+/// Any other document, such as an old version from git, stands in for no file but its own.
+inline bool isOnDisk(const std::string &Uri) { return Uri.starts_with("file:"); }
 
 /// Turns kernlint's ranges, which count code points from 1, into the protocol's UTF-16 units from
 /// 0.

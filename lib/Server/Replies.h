@@ -12,7 +12,6 @@ enum class Refusal : int32_t {
   InvalidParams = -32602,
   NotInitialized = -32002,
   Cancelled = -32800,
-  ContentModified = -32801,
 };
 
 void reply(const Json &Id, Json Result);

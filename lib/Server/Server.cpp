@@ -11,6 +11,7 @@
 #include "kernlint/Review/Collect.h"
 #include "kernlint/Review/FileReview.h"
 #include "kernlint/System/Files.h"
+#include "kernlint/System/Process.h"
 #include "kernlint/System/Streams.h"
 
 #include <algorithm>
@@ -28,7 +29,9 @@ using Answerer = Json (*)(const Document &, const Client &, const Json &);
 
 class Server {
 public:
-  Server(RunOptions Run, LintOptions Options) : Run(std::move(Run)), Options(std::move(Options)) {}
+  Server(RunOptions Run, LintOptions Options) : Run(std::move(Run)), Options(std::move(Options)) {
+    follow(this->Run.ClientProcess);
+  }
 
   int run() {
     for (Unframer Input; !Exited;) {
@@ -38,6 +41,7 @@ public:
                                                     Ready ? 0 : WatchMilliseconds);
       if (Readable.empty()) {
         Ready ? start(*nextToAnalyse()) : lookAtDisk();
+        Exited = EditorProcess && !isRunning(EditorProcess);
       } else if (Readable[0]) {
         const std::string Chunk = readSome(StandardInput);
         Exited = Chunk.empty();
@@ -59,6 +63,13 @@ private:
     Answerer Answer;
     Json Params;
   };
+
+  /// From inside a container the editor's process cannot be seen, which does not mean that it
+  /// ended.
+  void follow(int Process) {
+    if (isRunning(Process))
+      EditorProcess = Process;
+  }
 
   void receive(const std::string &Body) {
     constexpr int Deepest = 64;
@@ -94,7 +105,7 @@ private:
       return refuse(Id, Stage == Phase::New ? NotInitialized : InvalidRequest,
                     "the server is not in a state for this");
     if (Method == "shutdown") {
-      dropQuestions([](const Question &) { return true; }, Cancelled);
+      cancelQuestions([](const Question &) { return true; });
       Busy.reset();
       Documents.clear();
       Stage = Phase::ShutDown;
@@ -115,6 +126,8 @@ private:
     Editor = {Offered("publishDiagnostics/relatedInformation") == true,
               std::find(Formats.begin(), Formats.end(), "markdown") != Formats.end(),
               !Offered("codeAction/codeActionLiteralSupport").is_null()};
+    if (Params.contains("processId") && Params["processId"].is_number_integer())
+      follow(Params["processId"]);
     Stage = Phase::Serving;
     return {{"serverInfo", {{"name", "kernlint"}, {"version", KERNLINT_VERSION}}},
             {"capabilities",
@@ -126,8 +139,7 @@ private:
 
   void notification(const std::string &Method, const Json &Params) {
     if (Method == "$/cancelRequest")
-      return dropQuestions([&](const Question &Each) { return Each.Id == Params.at("id"); },
-                           Cancelled);
+      return cancelQuestions([&](const Question &Each) { return Each.Id == Params.at("id"); });
     if (Method == "textDocument/didSave" || Method.starts_with("workspace/didChange"))
       return lookAtDisk();
     if (!Method.starts_with("textDocument/did"))
@@ -143,20 +155,21 @@ private:
     } else if (Method != "textDocument/didClose") {
       return;
     }
-    dropQuestions([&](const Question &Each) { return Each.Uri == Uri; }, ContentModified);
     const std::string Real = realPath(pathOf(Uri));
     for (auto &[Other, Open] : Documents)
-      if (Other == Uri || Open.Stamps.contains(Real) || (Busy && Other == BusyUri))
+      if (Other == Uri ||
+          (isOnDisk(Uri) && (Open.Stamps.contains(Real) || (Busy && Other == BusyUri))))
         outdate(Open);
     Latest = Uri;
     if (Method == "textDocument/didClose" && Documents.erase(Uri))
       publish({{"uri", Uri}, {"diagnostics", Json::array()}});
+    answerQuestions();
   }
 
-  template <typename Test> void dropQuestions(Test Which, Refusal Why) {
+  template <typename Test> void cancelQuestions(Test Which) {
     std::erase_if(Questions, [&](const Question &Each) {
       if (Which(Each))
-        refuse(Each.Id, Why, "the answer is no longer wanted");
+        refuse(Each.Id, Cancelled, "the answer is no longer wanted");
       return Which(Each);
     });
   }
@@ -204,11 +217,16 @@ private:
       Options.KeepSources = true;
       Options.Summarize = Options.Itemize = Options.OfferFixes = Open.Has == Known::Findings;
       for (const auto &[Uri, Each] : Documents)
-        Options.Build.Unsaved[realPath(Each.Path)] = Each.Text;
+        if (isOnDisk(Uri))
+          Options.Build.Unsaved[realPath(Each.Path)] = Each.Text;
+      Options.Build.Unsaved[realPath(Open.Path)] = Open.Text;
       const Agenda Planned = planRun(Run, Options);
-      return pack(Planned.Tasks.empty() ? FileResult{Open.Path, FileStatus::Skipped}
-                                        : reviewFile(Planned.Tasks[0].Read(),
-                                                     Planned.Tasks[0].Options(), /*Named=*/false));
+      if (Planned.Tasks.empty())
+        return pack(FileResult{Open.Path, FileStatus::Skipped});
+      LintOptions Own = Planned.Tasks[0].Options();
+      // Only the user sees the results, and could open any file.
+      Own.Quotable.reset();
+      return pack(reviewFile(Planned.Tasks[0].Read(), Own, /*Named=*/false));
     });
   }
 
@@ -230,6 +248,7 @@ private:
   Client Editor;
   Phase Stage = Phase::New;
   bool Exited = false;
+  int EditorProcess = 0;
   std::map<std::string, Document> Documents;
   std::string Latest;
   /// They wait for their document's analysis.

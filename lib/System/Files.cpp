@@ -2,8 +2,11 @@
 
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
+#include "kernlint/System/Boundary.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <cerrno>
@@ -11,6 +14,11 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <linux/limits.h>
+#include <map>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
 
 namespace kernlint {
 namespace {
@@ -38,20 +46,76 @@ std::error_code put(int File, const std::string &Text) {
   return Failure;
 }
 
-std::error_code replace(const fs::path &Real, const fs::file_status &Old, const std::string &Text) {
+/// Access lists and security labels are among them.
+std::map<std::string, std::string> attributesOf(const std::string &Path) {
+  const auto Fetch = [](auto Call) {
+    std::string Bytes(XATTR_SIZE_MAX, '\0');
+    Bytes.resize(std::max<ssize_t>(Call(Bytes.data(), Bytes.size()), 0));
+    return Bytes;
+  };
+  const std::string Names =
+      Fetch([&](char *To, size_t Room) { return listxattr(Path.c_str(), To, Room); });
+  std::map<std::string, std::string> All;
+  for (const llvm::StringRef Name : llvm::split(Names, '\0'))
+    if (!Name.empty())
+      All[Name.str()] = Fetch(
+          [&](char *To, size_t Room) { return getxattr(Path.c_str(), Name.data(), To, Room); });
+  return All;
+}
+
+/// Returns whether the draft can now take the old file's place with nothing lost.
+bool makeAlike(int File, const std::string &Draft, const std::string &Real,
+               const struct stat &Old) {
+  const bool Owned = fchown(File, Old.st_uid, Old.st_gid) == 0;
+  const std::map<std::string, std::string> Attributes = attributesOf(Real);
+  for (const auto &[Name, Value] : Attributes)
+    fsetxattr(File, Name.c_str(), Value.data(), Value.size(), 0);
+  return fchmod(File, Old.st_mode & ALLPERMS) == 0 && Owned && Old.st_nlink == 1 &&
+         attributesOf(Draft) == Attributes;
+}
+
+std::error_code overwrite(const std::string &Real, const std::string &Text) {
   int File = -1;
-  llvm::SmallString<128> Draft;
-  std::error_code Failure =
-      fs::exists(Old) ? disk::access(Real.native(), disk::AccessMode::Write) : std::error_code();
-  if (Failure || (Failure = disk::createUniqueFile(
-                      (Real.parent_path() / ".kernlint-%%%%%%%%").native(), File, Draft)))
-    return Failure;
-  Failure = put(File, Text);
-  if (!Failure && fs::exists(Old))
-    fs::permissions(Draft.c_str(), Old.permissions(), Failure);
-  if (Failure || (Failure = disk::rename(Draft, Real.native())))
-    std::remove(Draft.c_str());
+  std::error_code Failure = disk::openFileForWrite(Real, File, disk::CD_OpenExisting);
+  if (!Failure && !(Failure = put(File, Text)))
+    fs::resize_file(Real, Text.size(), Failure);
   return Failure;
+}
+
+std::error_code replace(const fs::path &Real, const std::string &Text, bool MayOverwrite) {
+  struct stat Old = {};
+  const bool Exists = stat(Real.c_str(), &Old) == 0;
+  std::error_code Failure =
+      Exists ? disk::access(Real.native(), disk::AccessMode::Write) : std::error_code();
+  // It has to be new, so a link of that name is never followed.
+  const std::string Draft =
+      Real.parent_path() / fmt::format(".kernlint-{:08x}", llvm::sys::Process::GetRandomNumber());
+  int File = -1;
+  if (Failure || (Failure = disk::openFileForWrite(Draft, File, disk::CD_CreateNew)))
+    return Failure;
+  const bool InPlace =
+      Exists && S_ISREG(Old.st_mode) && !makeAlike(File, Draft, Real, Old) && MayOverwrite;
+  if (!(Failure = put(File, Text)) && InPlace) {
+    if ((Failure = overwrite(Real, Text)))
+      throw Error("cannot write '{}': {}; its new text is in '{}'", Real.native(),
+                  Failure.message(), Draft);
+  } else if (!Failure && !(Failure = disk::rename(Draft, Real.native()))) {
+    return Failure;
+  }
+  std::remove(Draft.c_str());
+  return Failure;
+}
+
+void write(const std::string &Path, const std::string &Text, bool MayOverwrite) {
+  refuseLinkOut(Path);
+  std::error_code Failure;
+  // A device or a pipe cannot be replaced.
+  if (int File = -1; !fs::is_other(Path, Failure))
+    Failure = replace(realPath(Path), Text, MayOverwrite);
+  else if (!(Failure = disk::openFileForWrite(Path, File)))
+    Failure = put(File, Text);
+  if (Failure)
+    throw Error("cannot write '{}': {}", Path, Failure.message());
 }
 
 } // namespace
@@ -69,18 +133,15 @@ std::string readFile(const std::string &Path, uint64_t MostBytes) {
 std::string readStandardInput(uint64_t MostBytes) { return readAll(std::cin, MostBytes); }
 
 void writeFile(const std::string &Path, const std::string &Text) {
-  std::error_code Failure;
-  const fs::file_status Old = fs::status(Path, Failure);
-  // A device or a pipe cannot be replaced.
-  if (int File = -1; !fs::is_other(Old))
-    Failure = replace(realPath(Path), Old, Text);
-  else if (!(Failure = disk::openFileForWrite(Path, File)))
-    Failure = put(File, Text);
-  if (Failure)
-    throw Error("cannot write '{}': {}", Path, Failure.message());
+  write(Path, Text, /*MayOverwrite=*/false);
+}
+
+void editFile(const std::string &Path, const std::string &Text) {
+  write(Path, Text, /*MayOverwrite=*/true);
 }
 
 bool canWrite(const std::string &Path) {
+  refuseLinkOut(Path);
   return disk::can_write(fs::path(realPath(Path)).parent_path().native()) &&
          !disk::is_directory(Path);
 }

@@ -47,6 +47,8 @@ std::optional<std::string> findProgram(const std::string &Name) {
   return Path ? std::optional(*Path) : std::nullopt;
 }
 
+bool isRunning(int Process) { return Process > 0 && (kill(Process, 0) == 0 || errno == EPERM); }
+
 int runToEnd(const std::vector<std::string> &Command) {
   // The host decides what a signal means, and what it did until then is still saved. The terminal
   // has already sent it Ctrl-C.

@@ -24,6 +24,7 @@ std::string readSome(int Descriptor) {
           static_cast<size_t>(std::max<ssize_t>(read(Descriptor, Chunk.data(), Chunk.size()), 0))};
 }
 
+bool inputIsTerminal() { return isatty(STDIN_FILENO); }
 bool outputIsTerminal() { return isatty(STDOUT_FILENO); }
 
 } // namespace kernlint

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -23,8 +24,9 @@ async def client(lsp_client: LanguageClient):
 
 
 class Buffer:
-    def __init__(self, client, name, text):
-        self.client, self.uri, self.version = client, Path(name).absolute().as_uri(), 1
+    def __init__(self, client, name, text, scheme="file://"):
+        self.client, self.version = client, 1
+        self.uri = Path(name).absolute().as_uri().replace("file://", scheme)
         self.id = lsp.TextDocumentIdentifier(self.uri)
         client.text_document_did_open(
             lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(self.uri, "opencl", 1, text))
@@ -129,6 +131,37 @@ async def test_headers_and_configuration_are_followed(client):
     assert "did you mean 'ignore'" in (await buffer.shows(None))[0].message
 
 
+@pytest.mark.asyncio
+async def test_a_version_from_git_is_a_document_of_its_own(client):
+    write({"step.h": "#define STEP 16\n"})
+    user = Buffer(client, "k.cl", '#include "step.h"\n' + STRIDED.replace("16", "STEP"))
+    old = Buffer(client, "k.cl", DIVERGENT, scheme="git:")
+    header = Buffer(client, "step.h", "#define STEP 1\n", scheme="git:")
+    await header.shows()
+    await old.shows("barrier-divergence")
+    assert "stride: 256 bytes" in await user.hover(2, 3)
+    await user.shows("uncoalesced-access")
+
+
+@pytest.mark.asyncio
+async def test_a_question_outlives_an_edit(client):
+    buffer = Buffer(client, "k.cl", GOOD)
+    answer = asyncio.ensure_future(buffer.hover(1, 3))
+    await asyncio.sleep(0)
+    buffer.edit(STRIDED)
+    assert "stride" in await answer
+
+
+def test_the_server_ends_with_its_editor():
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as editor:
+        command = ["kernlint", "lsp", f"--clientProcessId={editor.pid}"]
+        server = subprocess.Popen(command, stdin=subprocess.PIPE)
+        with pytest.raises(subprocess.TimeoutExpired):
+            server.wait(1.5)
+    with server:
+        assert server.wait(60) == 1
+
+
 def dialogue(*messages, status):
     bodies = [m if isinstance(m, bytes) else json.dumps(m).encode() for m in messages]
     stream = b"".join(b"content-length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
@@ -156,6 +189,7 @@ def test_the_protocols_errors():
             "method": "textDocument/didChange",
             "params": document | {"contentChanges": [{"text": ""}]},
         },
+        {"method": "textDocument/didClose", "params": document},
         {"id": 7, "method": "shutdown"},
         {"id": 8, "method": "textDocument/hover"},
         {"method": "exit"},
@@ -167,7 +201,7 @@ def test_the_protocols_errors():
         (3, -32601),
         (4, -32602),
         (5, -32800),
-        (6, -32801),
+        (6, None),
         (7, None),
         (8, -32600),
     ]

@@ -61,6 +61,7 @@ void readLaunch(const Typed &Given, Invocation &Wanted) {
     if (At == std::string::npos) {
       Launch.take("--buffer", Each);
     } else if (Wanted.Wanted == Command::Confirm) {
+      refuseLinkOut(Each.substr(At + 2));
       Wanted.Runs.Data[Name] = loadData(Each.substr(At + 2));
       Launch.Loaded.push_back(Name);
     } else {
@@ -75,9 +76,15 @@ void readAnalysis(const Typed &Given, Invocation &Wanted) {
       throw Error("-include: there is no file {}", inQuotes(Prelude));
   if (!Wanted.Lint.Dump.empty())
     choose("--dump", Wanted.Lint.Dump, stageNames());
+  for (const std::string &Path :
+       {Wanted.Run.Config, Wanted.Run.Launches, Wanted.Baseline, Wanted.NewBaseline})
+    if (!Path.empty())
+      refuseLinkOut(Path);
   readLaunch(Given, Wanted);
-  for (const std::string &Name : Wanted.TargetNames)
+  for (const std::string &Name : Wanted.TargetNames) {
+    refuseLinkOut(Name);
     Wanted.Lint.Targets.push_back(loadProfile(Name));
+  }
   Wanted.Lint.Rules = Selection(Given.Select, Given.Ignore);
 }
 

@@ -19,6 +19,8 @@ ExitStatus conclude(RunResult Result, const Invocation &Wanted);
 
 ExitStatus runConfirm(Invocation Wanted);
 ExitStatus runFix(Invocation Wanted);
+/// For a command line that was refused: if it asks for `fix -`, the input goes back unchanged.
+void returnPipedInput(const std::vector<std::string> &Words);
 ExitStatus runInit(Invocation Wanted);
 /// Returns the host's exit status.
 int runRecord(const Invocation &Wanted);

@@ -4,6 +4,7 @@
 #include "kernlint/Core/Words.h"
 #include "kernlint/Report/Terminal.h"
 #include "kernlint/System/Files.h"
+#include "kernlint/System/Streams.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -32,16 +33,14 @@ void save(FixedFile &File) {
   try {
     if (readFile(File.Left.Path) != File.Before)
       throw Error("it changed while it was being fixed, and is left alone");
-    writeFile(File.Left.Path, File.After);
+    editFile(File.Left.Path, File.After);
   } catch (const Error &Failure) {
     File = {.Left = {File.Left.Path, FileStatus::Failed, Failure.what()}};
   }
 }
 
-} // namespace
-
-ExitStatus runFix(Invocation Wanted) {
-  const bool Piped = std::ranges::count(Wanted.Run.Paths, "-");
+/// Fixes the files, and leaves what is to be printed in place of the results in `Printed`.
+ExitStatus fixFiles(Invocation &Wanted, bool Piped, std::string &Printed) {
   if (Wanted.Run.Paths.empty() || (Piped && Wanted.Run.Paths.size() > 1))
     throw Error("'fix' needs the files to edit, or standard input alone");
   if (Wanted.Fixing.Verify)
@@ -54,14 +53,17 @@ ExitStatus runFix(Invocation Wanted) {
   std::ranges::transform(Files, std::back_inserter(Left), &FixedFile::Left);
   checkNames(Left, Wanted.Lint);
 
-  std::string Printed;
   for (size_t I = 0; I < Files.size(); ++I) {
     FixedFile &File = Files[I];
+    if (!Planned.Inside.holds(File.Left.Path)) {
+      complain(File.Left.Path + ": it leads outside the checkout, and is left alone");
+      File.After = File.Before;
+    }
     if (Wanted.Diff)
       Printed += unifiedDiff(
           std::filesystem::path(realPath(File.Left.Path)).lexically_proximate(realPath(".")),
           File.Before, File.After);
-    else if (Piped)
+    else if (Piped && File.After != File.Before)
       Printed = File.After;
     else if (File.After != File.Before)
       save(File);
@@ -70,9 +72,37 @@ ExitStatus runFix(Invocation Wanted) {
   }
   if (!Wanted.Diff && !Piped)
     return conclude(collect(std::move(Left), Planned.Targets), Wanted);
-  Wanted.Output.empty() ? print(Printed) : writeFile(Wanted.Output, Printed);
   const ExitStatus Status = statusOf(collect(std::move(Left), Planned.Targets), Wanted);
   return Status == Clean && Wanted.Diff && !Printed.empty() ? Findings : Status;
+}
+
+} // namespace
+
+// An editor replaces its buffer with what `fix -` prints, so the text goes back whatever happens.
+ExitStatus runFix(Invocation Wanted) {
+  const bool Piped = std::ranges::count(Wanted.Run.Paths, "-");
+  const bool Filters = Piped && !Wanted.Diff;
+  std::string Printed;
+  if (Filters)
+    Wanted.Lint.Build.Unsaved[realPath(Wanted.Run.StdinName)] = Printed =
+        readStandardInput(UINT64_MAX);
+  ExitStatus Status = Failure;
+  try {
+    Status = fixFiles(Wanted, Piped, Printed);
+  } catch (const std::exception &Stopped) {
+    if (!Filters)
+      throw;
+    complain(Stopped.what());
+  }
+  if (Piped || Wanted.Diff)
+    Wanted.Output.empty() ? print(Printed) : writeFile(Wanted.Output, Printed);
+  return Status;
+}
+
+void returnPipedInput(const std::vector<std::string> &Words) {
+  if (!Words.empty() && Words.front() == "fix" && std::ranges::count(Words, "-") &&
+      !std::ranges::count(Words, "--diff") && !inputIsTerminal())
+    print(readStandardInput(UINT64_MAX));
 }
 
 } // namespace kernlint

@@ -132,6 +132,7 @@ void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
       Wanted);
   CLI::App &Lsp = Add("lsp", Command::Lsp, "Serve an editor on standard input and output");
   Lsp.add_flag("--stdio")->description("Has no effect; some editors pass it");
+  addText(Lsp, "--clientProcessId", Wanted.Run.ClientProcess, "PID", "End when this process does");
   addAnalysisOptions(Lsp, Wanted, Given);
   addRepeated(Add("init", Command::Init, "Write a first .kernlint.toml for this folder"),
               "--target", Wanted.TargetNames, "NAME|FILE", "A device to lint for");

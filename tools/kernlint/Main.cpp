@@ -8,6 +8,15 @@
 namespace kernlint {
 namespace {
 
+Invocation understand(const std::vector<std::string> &Words) {
+  try {
+    return parseCommandLine(Words);
+  } catch (const std::exception &) {
+    returnPipedInput(Words);
+    throw;
+  }
+}
+
 int run(const Invocation &Wanted) {
   switch (Wanted.Wanted) {
   case Invocation::Command::Check:
@@ -51,7 +60,7 @@ int run(const Invocation &Wanted) {
 
 int main(int Count, char **Words) {
   try {
-    return kernlint::run(kernlint::parseCommandLine({Words + 1, Words + Count}));
+    return kernlint::run(kernlint::understand({Words + 1, Words + Count}));
   } catch (const std::exception &Failure) {
     kernlint::complain(Failure.what());
     return kernlint::Failure;

@@ -19,9 +19,10 @@ struct Agenda {
   std::vector<Task> Tasks;
   std::vector<std::string> Targets;
   std::vector<std::string> Remarks;
+  Boundary Inside;
 };
 
-/// Finds the files, and their configurations. Throws `Error` on a bad one.
+/// Finds the files, and their configurations. A bad one fails the tasks that it configures.
 Agenda planRun(const RunOptions &Run, const LintOptions &Options);
 
 /// Does the work for each task in a worker. The outcomes are in the order of the tasks.

@@ -5,6 +5,7 @@
 #include "kernlint/Frontend/BuildOptions.h"
 #include "kernlint/Project/Selection.h"
 #include "kernlint/Record/Recording.h"
+#include "kernlint/System/Boundary.h"
 #include "kernlint/System/Worker.h"
 
 namespace kernlint {
@@ -51,6 +52,8 @@ struct LintOptions {
   std::map<std::string, Severity> Severities;
   /// By kernel: what fixes have done to its launch, in order.
   std::multimap<std::string, LaunchChange> Relaunched;
+  /// Text from files outside it is kept out of the results. With none, any file is quoted.
+  std::optional<Boundary> Quotable;
 };
 
 struct RunOptions {
@@ -68,6 +71,8 @@ struct RunOptions {
   bool Includers = false;
   /// The path of a recording.
   std::string Launches;
+  /// The editor that started the server; 0 if none is named.
+  int ClientProcess = 0;
 };
 
 } // namespace kernlint

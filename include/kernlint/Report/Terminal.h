@@ -7,8 +7,12 @@
 
 namespace kernlint {
 
-/// Replaces control characters, so that a file's name or text cannot drive the terminal.
+/// Replaces control characters, so that a file's name or text cannot drive the terminal. Those that
+/// hide or reorder text are spelt out, as in <U+202E>.
 std::string inert(std::string_view Text);
+
+/// The same JSON, with the characters that `inert` would replace written as escapes.
+std::string inertJson(std::string_view Json);
 
 /// In code points.
 size_t widthOf(std::string_view Text);

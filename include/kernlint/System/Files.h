@@ -14,8 +14,11 @@ std::string readFile(const std::string &Path, uint64_t MostBytes = UINT64_MAX);
 std::string readStandardInput(uint64_t MostBytes);
 
 /// A reader sees the old text or the new, never a part. The file keeps its permissions, and a link
-/// stays a link. Throws `Error`.
+/// stays a link. Throws `Error`, also for a link that leads out of the checkout.
 void writeFile(const std::string &Path, const std::string &Text);
+
+/// The same, but it writes in place if only that keeps the owner, attributes and hard links.
+void editFile(const std::string &Path, const std::string &Text);
 
 bool canWrite(const std::string &Path);
 

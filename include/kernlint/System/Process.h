@@ -13,6 +13,8 @@ inline constexpr int CannotStart = 127;
 /// As a shell would find it.
 std::optional<std::string> findProgram(const std::string &Name);
 
+bool isRunning(int Process);
+
 /// Runs it on our terminal, and passes signals on. Returns the status as a shell would give it.
 /// Throws `Error`.
 int runToEnd(const std::vector<std::string> &Command);

@@ -14,6 +14,7 @@ std::vector<bool> awaitInput(const std::vector<int> &Descriptors, int Millisecon
 /// What has arrived; empty at the end.
 std::string readSome(int Descriptor);
 
+bool inputIsTerminal();
 bool outputIsTerminal();
 
 } // namespace kernlint
