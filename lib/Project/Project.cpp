@@ -78,6 +78,8 @@ LintOptions Project::optionsFor(const std::string &Path, const LintOptions &Give
   LintOptions Options = Given;
   Options.Build = {};
   Options.Quotable = Inside;
+  // Guesses come from the files around it, which would be outside too.
+  Options.Recover &= Inside.holds(Path);
   for (const Config::Build &Each : Own.Builds) {
     if (!Each.Files.empty() && !Each.Files.cover(Place))
       continue;

@@ -113,6 +113,8 @@ public:
     for (std::string &Each : llvm::concat<std::string>(Result.CompiledOut, Result.Unfinished))
       name(Each);
     prose(Result.Reason);
+    for (std::string &Each : Result.Limits)
+      prose(Each);
     std::erase_if(Result.Sources, [&](auto &File) { return !mayQuote(File.first, File.second); });
   }
 

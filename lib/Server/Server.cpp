@@ -226,6 +226,7 @@ private:
       LintOptions Own = Planned.Tasks[0].Options();
       // Only the user sees the results, and could open any file.
       Own.Quotable.reset();
+      Own.Recover = Options.Recover;
       return pack(reviewFile(Planned.Tasks[0].Read(), Own, /*Named=*/false));
     });
   }

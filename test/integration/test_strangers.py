@@ -54,8 +54,10 @@ def shown(*arguments, formats=FORMATS, **options):
         "// kernlint: --secret 1\n// NOLINTBEGIN(secret, write-race)\n",
         "#define fill secret_name\n#define float4 secret_type\n",
         HEADER,
+        "#ifdef secret_switch\n" + HEADER + "#endif\n",
+        "void f(global int *a) { a[secret_size] = secret_call(secret_table[1]); }\n",
     ],
-    ids=range(6),
+    ids=range(8),
 )
 @pytest.mark.parametrize("way", ["include", "prelude", "options", "link"])
 def test_outside_text_is_never_quoted(outside, way):
