@@ -1,5 +1,5 @@
 // Fixes that change a declaration or a constant, and no flow.
-#include "Editor.h"
+#include "Sums.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/TypeLoc.h"
@@ -29,6 +29,26 @@ bool isOnlyIndexed(const Editor &Source, const Expr *Part) {
                           ? dyn_cast_or_null<ArraySubscriptExpr>(Source.parentOf(Above))
                           : nullptr;
   return Index && isOnlyIndexed(Source, Index);
+}
+
+/// `tile[0][i]` is a way to run through all the rows, unless `i` is a column of other rows too.
+bool staysInRows(const Editor &Source, const VarDecl *Array) {
+  std::vector<const Expr *> OfFirstRow;
+  std::vector<const Expr *> OfAnyRow;
+  for (const ArraySubscriptExpr *Element : Source.all<ArraySubscriptExpr>()) {
+    const auto *Row = dyn_cast<ArraySubscriptExpr>(Element->getBase()->IgnoreParenImpCasts());
+    if (!Row || Element->getType()->isArrayType() ||
+        llvm::none_of(nodesIn<DeclRefExpr>(Row->getBase()),
+                      [&](const Expr *Use) { return variableIn(Use) == Array; }) ||
+        Element->getIdx()->isIntegerConstantExpr(Source.Context))
+      continue;
+    const auto Number = Row->getIdx()->getIntegerConstantExpr(Source.Context);
+    (Number && Number->isZero() ? OfFirstRow : OfAnyRow).push_back(Element->getIdx());
+  }
+  return llvm::all_of(OfFirstRow, [&](const Expr *Index) {
+    return llvm::any_of(
+        OfAnyRow, [&](const Expr *Column) { return Sum(Source, Column) == Sum(Source, Index); });
+  });
 }
 
 bool isDouble(const Expr *Value) {
@@ -109,6 +129,7 @@ Fix padRows(Editor &Source, const FixPlan &Plan) {
       Array = dyn_cast<VarDecl>(Each->getDecl());
   require(Array && llvm::all_of(Source.usesOf(Array),
                                 [&](const Expr *Use) { return isOnlyIndexed(Source, Use); }));
+  require(staysInRows(Source, Array));
   ArrayTypeLoc Row;
   for (TypeLoc Type = Array->getTypeSourceInfo()->getTypeLoc(); Type; Type = Type.getNextTypeLoc())
     Row = Type.getAs<ArrayTypeLoc>() ? Type.getAs<ArrayTypeLoc>() : Row;

@@ -50,6 +50,7 @@ def is_offered(text, rule):
 @pytest.mark.parametrize(
     ("rule", "harmful", "harmless"),
     [
+        ("bank-conflict", tile("out[i] += tile[0][y * N + x];"), tile("out[i] += tile[0][x];")),
         ("bank-conflict", tile(arms(f"out[i] += {FLAT};")), tile(arms("out[i] += x;"))),
         (
             "bank-conflict",
