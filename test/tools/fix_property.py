@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +68,15 @@ class Device:
         return None
 
 
+@cache
+def device() -> Device:
+    return Device()
+
+
+def fault_of(case: Case, fix: dict[str, Any]) -> str | None:
+    return device().fault(case, fix)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", default="build/bin/kernlint")
@@ -92,7 +103,8 @@ def main() -> int:
         os.environ.update(
             POCL_WORK_GROUP_METHOD="loops", POCL_CACHE_DIR=f"{folder}/.cache", PYOPENCL_NO_CACHE="1"
         )
-        device = Device()
+        # A wrong kernel can crash the process that runs it.
+        runner = ProcessPoolExecutor(1)
         offered = {
             (int(Path(found["location"]["file"]).stem), json.dumps(fix["edits"])): fix
             for found in json.loads(done.stdout)["findings"]
@@ -102,9 +114,14 @@ def main() -> int:
         wrong = 0
         for (seed, _), fix in sorted(offered.items()):
             tally[re.sub(r"\d+(?= elements)|(?<=by )\d+", "N", fix["title"])] += 1
-            if fault := device.fault(cases[seed], fix):
+            try:
+                fault = runner.submit(fault_of, cases[seed], fix).result()
+            except BrokenProcessPool:
+                fault, runner = "it crashes", ProcessPoolExecutor(1)
+            if fault:
                 wrong += 1
                 print(f"seed {seed}: {fix['title']}: {fault}", flush=True)
+        runner.shutdown()
     for title, count in tally.most_common():
         print(f"{count:5} {title}")
     print(f"{len(cases)} kernels, {len(offered)} fixes offered, {wrong} wrong")
