@@ -6,7 +6,6 @@
 #include "Summary.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Project/Launches.h"
-#include "kernlint/Rewrite/Rewrite.h"
 
 #include <algorithm>
 
@@ -128,7 +127,7 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
       Added.Case += fmt::format("{}launch {}", Added.Case.empty() ? "" : ", ", I + 1);
     // An edit is checked only in the first build.
     if (Options.OfferFixes && !Arm)
-      offerFixes(Added.Findings, Subject.Facts, *Compiled, Of->File);
+      Fixes.offer(Added.Findings, Subject.Facts);
     if (Options.Summarize && IsFirst) {
       Added.Summary = summarize(Subject, Added.Case, Options.Itemize);
       Added.Summary->Covered = Covered;

@@ -3,6 +3,7 @@
 #include "kernlint/Frontend/Arms.h"
 #include "kernlint/Project/Directives.h"
 #include "kernlint/Review/FileReview.h"
+#include "kernlint/Rewrite/Rewrite.h"
 
 namespace kernlint {
 
@@ -41,6 +42,7 @@ private:
   const ArmBuild *Arm;
   const std::shared_ptr<const Program> Compiled;
   Directives Comments;
+  FixMaker Fixes{*Compiled, Of->File};
 };
 
 template <typename Item> void addOnce(std::vector<Item> &To, const std::vector<Item> &Items) {

@@ -1,4 +1,5 @@
 #include "BuildReview.h"
+#include "Withhold.h"
 
 #include "kernlint/Core/Words.h"
 #include "kernlint/Host/Strings.h"
@@ -129,11 +130,9 @@ FileResult FileReview::finish() && {
       Result.Unjudged.emplace_back(Each.Id);
   settleStatus(Result);
   addOnce(Result.Limits, describe(std::move(Shared.Shortfalls), Result.Path));
-  if (!Result.Unfinished.empty())
-    Result.Limits.push_back(
-        fmt::format("{} not analysed, since the host finishes the text as it runs: {}",
-                    counted(static_cast<double>(Result.Unfinished.size()), "kernel"),
-                    shortened(listed(Result.Unfinished), 200)));
+  for (const std::string &Name : Result.Unfinished)
+    Result.Limits.push_back(fmt::format("'{}' was not analysed, since the host finishes its text as it runs", Name));
+  withholdOutsideText(Result, Programs, Options);
   return std::move(Result);
 }
 

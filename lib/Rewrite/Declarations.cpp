@@ -1,10 +1,12 @@
 // Fixes that change a declaration or a constant, and no flow.
-#include "Editor.h"
+#include "Sums.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
 
+#include <cfloat>
+#include <cmath>
 #include <set>
 
 namespace kernlint {
@@ -16,7 +18,7 @@ using namespace clang;
 bool isOnlyIndexed(const Editor &Source, const Expr *Part) {
   const Stmt *Above = Source.parentOf(Part);
   if (!Part->getType()->isArrayType()) {
-    while (isa_and_nonnull<ParenExpr>(Above))
+    while (isa_and_nonnull<ParenExpr, MemberExpr>(Above))
       Above = Source.parentOf(Above);
     const auto *Unary = dyn_cast_or_null<UnaryOperator>(Above);
     return !Unary || Unary->getOpcode() != UO_AddrOf;
@@ -27,6 +29,26 @@ bool isOnlyIndexed(const Editor &Source, const Expr *Part) {
                           ? dyn_cast_or_null<ArraySubscriptExpr>(Source.parentOf(Above))
                           : nullptr;
   return Index && isOnlyIndexed(Source, Index);
+}
+
+/// `tile[0][i]` is a way to run through all the rows, unless `i` is a column of other rows too.
+bool staysInRows(const Editor &Source, const VarDecl *Array) {
+  std::vector<const Expr *> OfFirstRow;
+  std::vector<const Expr *> OfAnyRow;
+  for (const ArraySubscriptExpr *Element : Source.all<ArraySubscriptExpr>()) {
+    const auto *Row = dyn_cast<ArraySubscriptExpr>(Element->getBase()->IgnoreParenImpCasts());
+    if (!Row || Element->getType()->isArrayType() ||
+        llvm::none_of(nodesIn<DeclRefExpr>(Row->getBase()),
+                      [&](const Expr *Use) { return variableIn(Use) == Array; }) ||
+        Element->getIdx()->isIntegerConstantExpr(Source.Context))
+      continue;
+    const auto Number = Row->getIdx()->getIntegerConstantExpr(Source.Context);
+    (Number && Number->isZero() ? OfFirstRow : OfAnyRow).push_back(Element->getIdx());
+  }
+  return llvm::all_of(OfFirstRow, [&](const Expr *Index) {
+    return llvm::any_of(
+        OfAnyRow, [&](const Expr *Column) { return Sum(Source, Column) == Sum(Source, Index); });
+  });
 }
 
 bool isDouble(const Expr *Value) {
@@ -45,6 +67,41 @@ void makeFloat(Editor &Source, const Expr *Constant) {
     Source.before(Constant->getSourceRange(), "(float)");
 }
 
+std::optional<double> constantIn(const Editor &Source, const Expr *Value) {
+  if (const VarDecl *Variable = variableIn(Value);
+      Variable && Variable->isFileVarDecl() && Variable->hasInit())
+    Value = Variable->getInit();
+  llvm::APFloat Number(0.0);
+  return isDouble(Value) && Value->EvaluateAsFloat(Number, Source.Context)
+             ? std::optional(Number.convertToDouble())
+             : std::nullopt;
+}
+
+/// How many powers of two its constants may move a value by, all together, in either direction.
+double scalingBy(const Editor &Source, const Expr *Value) {
+  const std::optional<double> Number = constantIn(Source, Value);
+  const double Own = Number && *Number != 0 ? std::abs(std::log2(std::abs(*Number))) : 0;
+  const auto *Binary = dyn_cast<BinaryOperator>(Value);
+  const bool Compounds = isa<CallExpr>(Value) || (Binary && Binary->isMultiplicativeOp());
+  // The value of a call on constants, such as exp(100.0), is not known here.
+  require(
+      !isa<CallExpr>(Value) || Number ||
+      llvm::any_of(nodesIn<DeclRefExpr>(Value), [](const Expr *Use) { return variableIn(Use); }) ||
+      llvm::all_of(cast<CallExpr>(Value)->arguments(), [&](const Expr *Each) {
+        return std::abs(constantIn(Source, Each).value_or(0)) <= 16;
+      }));
+  double Parts = 0;
+  for (const Stmt *Child : Value->children()) {
+    const auto *Part = dyn_cast_or_null<Expr>(Child);
+    const double Each = Part && isDouble(Part) ? scalingBy(Source, Part) : 0;
+    Parts = Compounds ? Parts + Each : std::max(Parts, Each);
+  }
+  // Constants that nearly cancel leave a float none of its digits.
+  if (Number && *Number != 0 && Binary && Binary->isAdditiveOp())
+    require(std::abs(*Number) > 1e-3 * std::abs(constantIn(Source, Binary->getLHS()).value_or(0)));
+  return std::max(Own, Parts);
+}
+
 /// The doubles in this arithmetic all come from constants, each of which becomes a float.
 void makeLeavesFloat(Editor &Source, const Expr *Value) {
   Value = Value->IgnoreImpCasts();
@@ -53,8 +110,11 @@ void makeLeavesFloat(Editor &Source, const Expr *Value) {
                           Value->isEvaluatable(Source.Context);
   if (!isDouble(Value))
     return;
-  if (isa<FloatingLiteral>(Value) || WholeMacro || (Variable && Variable->isFileVarDecl()))
+  if (isa<FloatingLiteral>(Value) || WholeMacro || (Variable && Variable->isFileVarDecl())) {
+    require(!Variable || (Variable->hasInit() && Variable->getType().isConstant(Source.Context) &&
+                          constantIn(Source, Variable->getInit())));
     return makeFloat(Source, Value);
+  }
   require(isa<ParenExpr, UnaryOperator, BinaryOperator, ConditionalOperator, CallExpr>(Value));
   for (const Stmt *Child : Value->children())
     makeLeavesFloat(Source, cast<Expr>(Child));
@@ -69,6 +129,7 @@ Fix padRows(Editor &Source, const FixPlan &Plan) {
       Array = dyn_cast<VarDecl>(Each->getDecl());
   require(Array && llvm::all_of(Source.usesOf(Array),
                                 [&](const Expr *Use) { return isOnlyIndexed(Source, Use); }));
+  require(staysInRows(Source, Array));
   ArrayTypeLoc Row;
   for (TypeLoc Type = Array->getTypeSourceInfo()->getTypeLoc(); Type; Type = Type.getNextTypeLoc())
     Row = Type.getAs<ArrayTypeLoc>() ? Type.getAs<ArrayTypeLoc>() : Row;
@@ -80,6 +141,7 @@ Fix padRows(Editor &Source, const FixPlan &Plan) {
                    fmt::to_string(Number->getValue().getSExtValue() + Plan.Amount));
   else
     Source.extend(Length, fmt::format(" + {}", Plan.Amount));
+  Source.restsOnlyOn({Array});
   return Source.safe(
       fmt::format("pad each row of '{}' by {}", Array->getNameAsString(), Plan.Amount));
 }
@@ -98,8 +160,10 @@ Fix makeConstantsFloat(Editor &Source, const FixPlan &) {
          (Above = dyn_cast_or_null<Expr>(Source.parentOf(Top))) && isDouble(Above) &&
          !(isa<BinaryOperator>(Above) && cast<BinaryOperator>(Above)->isAssignmentOp());)
       Top = Above;
-    if (Done.insert(Top).second)
-      makeLeavesFloat(Source, Top);
+    if (!Done.insert(Top).second)
+      continue;
+    require(scalingBy(Source, Top) < -FLT_MIN_EXP);
+    makeLeavesFloat(Source, Top);
   }
   return Source.unsafe("make the constants float", "the results may differ in their last digits");
 }
