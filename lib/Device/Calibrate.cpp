@@ -42,6 +42,7 @@ public:
          Provenance::Published);
     Target.LocalBytesPerUnit = std::max(Target.LocalBytesPerUnit, Target.LocalBytesPerGroup);
     Target.UsualGroupSize = std::min<unsigned>(Target.UsualGroupSize, Group);
+    noteFeatures();
     if (Info.ClockMhz > 0)
       note("clock_ghz", Target.ClockGhz, static_cast<double>(Info.ClockMhz) / 1000,
            Provenance::Published);
@@ -59,6 +60,7 @@ public:
     };
     note("lanes", Target.Lanes, std::bit_floor(std::clamp<uint64_t>(Times[0].Lanes, 1, MaxLanes)),
          Provenance::Published);
+    Target.SubGroupSizes = {Target.Lanes};
     Target.BankLanes = std::min(Target.BankLanes, Target.Lanes);
     note("launch_us", Target.LaunchUs, rounded(1e6 * Times[0].median()));
     note("group_dispatch_ns", Target.GroupDispatchNs, rounded(PerGroup(Times[1])));
@@ -127,11 +129,29 @@ public:
   Profile Target;
 
 private:
+  /// Drivers build more than they announce, so what is not announced only loses its macro.
+  void noteFeatures() {
+    if (const size_t Space = Info.Version.find(' '); Space != std::string::npos)
+      if (const double Version = std::strtod(Info.Version.c_str() + Space, nullptr); Version > 0)
+        note("opencl_version", Target.OpenClVersion, Version, Provenance::Published);
+    std::erase_if(Target.Macros, [&](const std::string &Each) {
+      return Each.starts_with('!') || (Each.starts_with("cl_") && !Info.has(Each));
+    });
+    // Only a device of 3.0 or later lists the features of the language.
+    for (const std::string &Name : optionalMacros())
+      if (!Info.has(Name) && (Name.starts_with("cl_") || Target.OpenClVersion >= 3))
+        Target.Macros.push_back("!" + Name);
+    std::erase_if(Target.Lacks, [&](const std::string &Feature) {
+      const auto Known = std::ranges::find(optionalFeatures(), Feature, &OptionalFeature::Name);
+      return Known->Macros.empty() || Info.has(Known->Macros.front());
+    });
+  }
+
   template <typename Figure, typename Number>
   void note(const char *Key, Figure &Member, Number Value,
             Provenance Source = Provenance::Measured) {
     Member = static_cast<Figure>(Value);
-    Target.Sources.at(Key) = Source;
+    Target.Sources[Key] = Source;
   }
 
   Step step(const char *Kernel, int64_t Items, uint32_t Number = 0, int64_t Local = 0) const {

@@ -4,6 +4,8 @@
 #include "kernlint/Frontend/Nodes.h"
 #include "kernlint/Language/Builtins.h"
 
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
@@ -15,22 +17,32 @@ namespace {
 
 using namespace clang;
 
+bool isWide(QualType Type) {
+  return Type->isSpecificBuiltinType(BuiltinType::Long) ||
+         Type->isSpecificBuiltinType(BuiltinType::ULong) ||
+         Type->isSpecificBuiltinType(BuiltinType::Double);
+}
+
 /// A pointer to half is in the core language, for vload_half.
 const char *featureOf(QualType Type, bool BehindPointer = false) {
   if (Type->isPointerType() || Type->isArrayType())
     return featureOf(QualType(Type->getPointeeOrArrayElementType(), 0), Type->isPointerType());
   if (const auto *Vector = Type->getAs<VectorType>())
     return featureOf(Vector->getElementType());
+  if (const auto *Atomic = Type->getAs<AtomicType>())
+    return isWide(Atomic->getValueType()) ? "64-bit atomics" : "";
   return Type->isSpecificBuiltinType(BuiltinType::Double) ? "double"
+         : Type->isPipeType()                             ? "pipes"
+         : Type->isQueueT()                               ? "device enqueue"
          : Type->isHalfType() && !BehindPointer           ? "half"
                                                           : "";
 }
 
 FeatureUse featureOf(const CallExpr &Call, StringRef Name) {
-  const bool Wide = Call.getType()->isSpecificBuiltinType(BuiltinType::Long) ||
-                    Call.getType()->isSpecificBuiltinType(BuiltinType::ULong);
+  if (Call.getType()->isQueueT())
+    return {featureOf(Call.getType())};
   const Builtin &Called = builtinNamed(Name);
-  return {Wide || !Called.has(Builtin::WideOnly) ? Called.Feature.str() : "",
+  return {isWide(Call.getType()) || !Called.has(Builtin::WideOnly) ? Called.Feature.str() : "",
           Called.has(Builtin::VendorsOwn)};
 }
 
@@ -47,6 +59,11 @@ std::vector<FeatureUse> FeatureFinder::usedBy(const FunctionDecl &Function) {
     if (IsNew(Use))
       Found.push_back({Use.Feature, Use.VendorsOwn, Places.site(Where)});
   };
+  if (Function.hasAttr<OpenCLKernelAttr>() &&
+      Function.getASTContext().getLangOpts().getOpenCLCompatibleVersion() >= 200) {
+    FirstKernel = FirstKernel ? FirstKernel : &Function;
+    Add({"OpenCL C 2.0 or later"}, FirstKernel->getLocation());
+  }
   for (const ParmVarDecl *Each : Function.parameters())
     Add({featureOf(Each->getType())}, Each->getSourceRange());
   for (const Stmt *Next : nodesIn<Stmt>(Function.getBody())) {

@@ -25,6 +25,8 @@ public:
 private:
   const Locator &Places;
   const bool Matter;
+  /// The language is the whole file's, so it is placed here for every kernel.
+  const clang::FunctionDecl *FirstKernel = nullptr;
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<FeatureUse>> Known;
 };
 

@@ -61,23 +61,34 @@ private:
   std::map<std::string, std::string> Unsaved;
 };
 
-/// Clang's spir64 claims every vendor's extensions at once, which no device does.
+/// Clang's spir64 names itself, and claims every vendor's extensions at once. No device does that.
 std::string targetMacros(const BuildOptions &Options) {
   const auto UserSays = [&](llvm::StringRef Name) {
     return llvm::any_of(Options.Macros, [&](llvm::StringRef Each) {
       return Each.drop_front(2).split('=').first == Name;
     });
   };
-  std::vector<std::string> Hidden = {"cl_amd_media_ops", "cl_amd_media_ops2", "cl_intel_subgroups",
+  std::vector<std::string> Hidden = {"cl_amd_media_ops",
+                                     "cl_amd_media_ops2",
+                                     "cl_intel_subgroups",
                                      "cl_intel_subgroups_short",
-                                     "cl_intel_device_side_avc_motion_estimation"};
+                                     "cl_intel_device_side_avc_motion_estimation",
+                                     "__SPIR",
+                                     "__SPIR__",
+                                     "__SPIR64",
+                                     "__SPIR64__"};
   llvm::append_range(Hidden, Options.TargetLacks);
   std::string Text;
   for (const std::string &Name : Hidden)
     if (!UserSays(Name))
       Text += fmt::format("#undef {}\n", Name);
+  // Clang declares the built-ins that take pointers under one of these two macros.
+  if (llvm::is_contained(Hidden, "__opencl_c_generic_address_space"))
+    Text += "#define __opencl_c_named_address_space_builtins 1\n";
+  if (Options.Standard == "CL3.1")
+    Text += "#define CL_VERSION_3_1 310\n#define __OPENCL_C_VERSION__ 310\n";
   for (const llvm::StringRef Macro : Options.TargetMacros)
-    if (const auto [Name, Value] = Macro.split('='); !UserSays(Name) && !Name.starts_with("!"))
+    if (const auto [Name, Value] = Macro.split('='); !UserSays(Name))
       Text += fmt::format("#define {} {}\n", Name.str(), Value.empty() ? "1" : Value.str());
   return Text;
 }

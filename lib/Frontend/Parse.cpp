@@ -80,9 +80,9 @@ private:
   std::vector<clang::Decl *> &Found;
 };
 
-/// The value of __OPENCL_VERSION__, which drivers define and Clang does not.
+/// The value of __OPENCL_VERSION__, which Clang does not define, for a target that states none.
 std::string deviceVersion(llvm::StringRef Standard) {
-  if (Standard == "CL3.0" || Standard == "CLC++2021")
+  if (Standard.starts_with("CL3") || Standard == "CLC++2021")
     return "300";
   return Standard == "CL2.0" || Standard.starts_with("CLC++") ? "200" : "120";
 }
@@ -98,7 +98,7 @@ std::vector<std::string> clangArguments(const BuildOptions &Options) {
       "-fpreserve-vec3-type", "-debug-info-kind=line-tables-only",
       "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard), "-include", PreambleFile};
   if (!Options.Standard.empty())
-    Words.push_back("-cl-std=" + Options.Standard);
+    Words.push_back("-cl-std=" + Options.commonStandard());
   llvm::append_range(Words, Options.Flags);
   llvm::append_range(Words, Options.Macros);
   for (const std::string &Folder : Options.IncludeFolders)

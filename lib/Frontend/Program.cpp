@@ -47,6 +47,7 @@ Program::Program(const SourceFile &File, const BuildOptions &Options, bool Recov
                                           Sources.getLocForStartOfFile(Sources.getMainFileID())))
       continue;
     const bool Uniform =
+        !Options.NonUniformGroups &&
         Body->getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
     Self->Kernels.push_back({describeKernel(*Declaration, *Parsed.Places), Body, !Uniform,
                              Features.usedBy(*Declaration)});

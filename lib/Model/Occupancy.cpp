@@ -5,14 +5,34 @@
 #include <cmath>
 
 namespace kernlint {
+namespace {
+
+/// What a group takes from its unit's local memory, which is handed out in pieces.
+double allottedLocalBytes(double Bytes, const Profile &Target) {
+  if (Bytes > 0) {
+    Bytes = std::max<double>(Bytes, Target.LocalLeastBytes);
+    if (Target.LocalStepBytes)
+      Bytes = std::ceil(Bytes / Target.LocalStepBytes) * Target.LocalStepBytes;
+    if (Target.LocalPowerOfTwo)
+      Bytes = std::exp2(std::ceil(std::log2(Bytes)));
+  }
+  return Bytes + Target.LocalReservedBytes;
+}
+
+} // namespace
 
 Occupancy occupancy(const Workload &Work, const Profile &Target) {
   Occupancy Result;
   Result.WarpsPerGroup = std::ceil(Work.GroupSize / Target.Lanes);
-  const double BySlots = std::min<double>(Target.GroupsPerUnit,
-                                          std::floor(Target.WarpsPerUnit / Result.WarpsPerGroup));
-  const double ByMemory =
-      Work.LocalBytes > 0 ? std::floor(Target.LocalBytesPerUnit / Work.LocalBytes) : BySlots;
+  double BySlots = std::min<double>(Target.GroupsPerUnit,
+                                    std::floor(Target.WarpsPerUnit / Result.WarpsPerGroup));
+  if (Target.WideGroupsPerUnit && Result.WarpsPerGroup > 1)
+    BySlots = std::min<double>(BySlots, Target.WideGroupsPerUnit);
+  if (Target.BarrierGroupsPerUnit &&
+      std::ranges::any_of(Work.Blocks, [](const BlockWork &Each) { return Each.Barriers > 0; }))
+    BySlots = std::min<double>(BySlots, Target.BarrierGroupsPerUnit);
+  const double Allotted = allottedLocalBytes(Work.LocalBytes, Target);
+  const double ByMemory = Allotted > 0 ? std::floor(Target.LocalBytesPerUnit / Allotted) : BySlots;
   Result.LimitedByLocalMemory = ByMemory < BySlots;
   Result.GroupsPerUnit = std::max(1.0, std::min(BySlots, ByMemory));
   Result.Fills = Work.Groups / (Result.GroupsPerUnit * Target.ComputeUnits);

@@ -32,7 +32,12 @@ struct Figure {
   bool MayBeZero = false;
   /// If set, the figure is a power of two up to this.
   unsigned PowerOfTwoUpTo = 0;
+  bool Optional = false;
 };
+
+constexpr Figure optional(std::string_view Key, auto Member) {
+  return {.Key = Key, .Member = Member, .MayBeZero = true, .Optional = true};
+}
 
 constexpr Figure Figures[] = {
     {"lanes", &Profile::Lanes, false, MaxLanes},
@@ -75,6 +80,15 @@ constexpr Figure Figures[] = {
     {"cache_latency_ns", &Profile::CacheLatencyNs},
     {"atomic_ns", &Profile::AtomicNs},
     {"atomic_queue_bytes", &Profile::AtomicQueueBytes},
+    optional("opencl_version", &Profile::OpenClVersion),
+    optional("default_max_group_size", &Profile::DefaultMaxGroupSize),
+    optional("constant_bytes", &Profile::ConstantBytes),
+    optional("barrier_groups_per_unit", &Profile::BarrierGroupsPerUnit),
+    optional("wide_groups_per_unit", &Profile::WideGroupsPerUnit),
+    optional("local_reserved_bytes", &Profile::LocalReservedBytes),
+    optional("local_least_bytes", &Profile::LocalLeastBytes),
+    optional("local_step_bytes", &Profile::LocalStepBytes),
+    optional("local_power_of_two", &Profile::LocalPowerOfTwo),
 };
 
 constexpr const char *KindNames[] = {"gpu", "cpu", "fpga"};
@@ -99,10 +113,13 @@ public:
     for (const auto &[Key, Value] : File)
       readEntry(Key.str(), Value);
     for (const Figure &Wanted : Figures)
-      if (!Result.Sources.contains(Wanted.Key))
+      if (!Wanted.Optional && !Result.Sources.contains(Wanted.Key))
         throw Error("{}: '{}' is missing; give it, or name a 'base' target", Origin, Wanted.Key);
     if (Result.GranuleBytes > Result.BurstBytes || Result.BurstBytes > Result.LineBytes)
       throw Error("{}: granule_bytes, burst_bytes and line_bytes must not fall", Origin);
+    // A base's widths say nothing about a device with other lanes.
+    if (!File.contains("sub_group_sizes") && Result.Lanes != BaseLanes)
+      Result.SubGroupSizes = {Result.Lanes};
     return Result;
   }
 
@@ -123,6 +140,15 @@ private:
     std::vector<std::string> All;
     for (const toml::node &Each : *Value.as_array())
       All.push_back(text(Key, Each));
+    return All;
+  }
+
+  std::vector<unsigned> numbers(const Figure &Wanted, const toml::node &Value) const {
+    if (!Value.is_array())
+      fail(Value, fmt::format("'{}' must be a list of numbers", Wanted.Key));
+    std::vector<unsigned> All;
+    for (const toml::node &Each : *Value.as_array())
+      assign(All.emplace_back(), Wanted, Each);
     return All;
   }
 
@@ -153,6 +179,7 @@ private:
            fmt::format("unknown base target '{}'{}", Name, suggestion(Name, builtinTargets())));
     Result = loadProfile(Name);
     Result.Description.clear();
+    BaseLanes = Result.Lanes;
     for (auto &Entry : Result.Sources)
       Entry.second = Provenance::Guessed;
   }
@@ -174,6 +201,15 @@ private:
       Result.Macros = texts(Key, Value);
     } else if (Key == "lacks") {
       readLacks(Value);
+    } else if (Key == "sub_group_sizes") {
+      Result.SubGroupSizes = numbers({.Key = Key, .PowerOfTwoUpTo = WidestSubGroup}, Value);
+      std::ranges::sort(Result.SubGroupSizes);
+      if (Result.SubGroupSizes.empty())
+        fail(Value, "'sub_group_sizes' needs at least one size");
+    } else if (Key == "max_group_dimensions") {
+      Result.MaxGroupDimensions = numbers({Key}, Value);
+      if (!Result.MaxGroupDimensions.empty() && Result.MaxGroupDimensions.size() != 3)
+        fail(Value, "'max_group_dimensions' needs three sizes, or none");
     } else if (Key == "kind") {
       Result.Kind = choice<DeviceKind>(Key, Value, KindNames);
     } else if (Key == "driver_local_size") {
@@ -197,7 +233,13 @@ private:
       fail(Value, fmt::format("'{}' is given twice", Key));
     Given.push_back(Found);
     std::visit([&](auto Member) { assign(Result.*Member, *Found, Value); }, Found->Member);
-    Result.Sources[std::string(Key)] = Source;
+    // To switch off a base's limit is to have no such figure.
+    if (Found->Optional &&
+        std::visit([&](auto Member) { return static_cast<double>(Result.*Member) == 0; },
+                   Found->Member))
+      Result.Sources.erase(std::string(Key));
+    else
+      Result.Sources[std::string(Key)] = Source;
   }
 
   void assign(bool &Member, const Figure &Wanted, const toml::node &Value) const {
@@ -225,6 +267,7 @@ private:
 
   std::string Origin;
   Profile Result{.WarpName = "warp", .GranuleName = "granule"};
+  unsigned BaseLanes = 0;
   std::vector<const Figure *> Given;
 };
 
@@ -278,10 +321,14 @@ std::string toToml(const Profile &Target) {
     std::ranges::transform(Items, Items.begin(), tomlString);
     Text += fmt::format("{} = [{}]\n", Key, fmt::join(Items, ", "));
   }
+  Text += fmt::format("sub_group_sizes = [{}]\nmax_group_dimensions = [{}]\n",
+                      fmt::join(Target.SubGroupSizes, ", "),
+                      fmt::join(Target.MaxGroupDimensions, ", "));
   for (const auto Source : {Provenance::Measured, Provenance::Published, Provenance::Guessed}) {
     Text += fmt::format("\n[{}]\n", toString(Source));
     for (const Figure &Each : Figures)
-      if (Target.Sources.find(Each.Key)->second == Source)
+      if (const auto Known = Target.Sources.find(Each.Key);
+          Known != Target.Sources.end() && Known->second == Source)
         std::visit([&](auto Member) { Text += fmt::format("{} = {}\n", Each.Key, Target.*Member); },
                    Each.Member);
   }

@@ -41,6 +41,16 @@ bool Selection::runs(const Rule &Subject, const Profile &Target) const {
          (Fpga || When != Runs::OnFpgaOrByName);
 }
 
+bool Selection::showsRefusals(const Rule &Subject, const Profile &Target) const {
+  const char *Correctness = toString(RuleGroup::Correctness);
+  // To ignore portability is to ignore the target's limits; to ignore performance is not.
+  const bool Declined = Ignored.contains(Subject.Id) || Ignored.contains(Correctness) ||
+                        (Subject.Does.Group == RuleGroup::Portability &&
+                         Ignored.contains(toString(RuleGroup::Portability)));
+  return runs(Subject, Target) || (Subject.Does.FindsRefusals && !Declined &&
+                                   (Selected.empty() || Selected.contains(Correctness)));
+}
+
 bool Selection::namesRules() const {
   return std::ranges::any_of(allRules(),
                              [&](const Rule &Each) { return Selected.contains(Each.Id); });

@@ -37,8 +37,10 @@ std::vector<Finding> judge(const AnalysedKernel &Subject, const Selection &Rules
                 [&](const Extent &Local) { return Subject.workloadIn(Local); });
   std::vector<Finding> Found;
   for (const Rule &Each : allRules())
-    if (Each.Does.Judge && Rules.runs(Each, Subject.target()))
-      std::ranges::move(Checker.run(Each), std::back_inserter(Found));
+    if (Each.Does.Judge && Rules.showsRefusals(Each, Subject.target()))
+      for (Finding &One : Checker.run(Each))
+        if (!One.Gain || Rules.runs(Each, Subject.target()))
+          Found.push_back(std::move(One));
   return Found;
 }
 
@@ -92,7 +94,9 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
 void BuildReview::conclude() && {
   std::vector<Finding> Findings;
   for (auto &[Asked, Run, Case, Found, Summary] : Kernels) {
-    std::erase_if(Found, [&](const Finding &Each) { return !runs(Each.Rule); });
+    std::erase_if(Found, [&](const Finding &Each) {
+      return !Options.Rules.showsRefusals(ruleNamed(Each.Rule), Of->Target);
+    });
     weighDoubts(Found, Asked, *Compiled, Options.Rules);
     for (Finding &Each : Found) {
       if (!Case.empty())

@@ -85,7 +85,7 @@ std::vector<JudgedKernel> *FileReview::next() {
     const bool Wanted = Named || seemsToDefineKernel(File.Text);
     BuildOptions Given = Options.Build;
     Given.append(Built.Build);
-    Given.TargetMacros = Target.Macros;
+    Given.TargetMacros = Target.definedMacros();
     Given.TargetLacks = Target.absentMacros();
     const Build Of({File, Given, Target, Options.Recover && Wanted});
     const std::shared_ptr<const Program> Compiled = Analyser.compile(Of);

@@ -104,13 +104,15 @@ Extent bestLocal(const AnalysedKernel &Subject) {
       {Usual, 1, 1}, {Usual / 2, 1, 1}, {Usual / 4, 1, 1}, {2 * Usual, 1, 1}, {4 * Usual, 1, 1}};
   for (int64_t Width = Usual / 2; Width >= 1 && Run.Global[1] > 1; Width /= 2)
     Shapes.push_back({Width, Usual / Width, 1});
-  const bool Valid = Run.Local.count() <= Subject.target().MaxGroupSize;
+  const int64_t Largest =
+      Subject.target().largestGroup(Subject.Facts.Declared.RequiredLocal.has_value());
+  const bool Valid = Run.Local.count() <= Largest;
   Extent Best = Run.Local;
   double Least = Valid ? estimate(Subject.workloadIn(Best), Subject.target()).Seconds : INFINITY;
   for (const Index &Shape : Shapes) {
     const Extent Local{Shape, Run.Local.Dimensions};
-    if (Local.count() < 1 || Local.count() > Subject.target().MaxGroupSize ||
-        Run.Global[0] % Shape[0] || Run.Global[1] % Shape[1])
+    if (Local.count() < 1 || Local.count() > Largest || Run.Global[0] % Shape[0] ||
+        Run.Global[1] % Shape[1])
       continue;
     if (const double Seconds = estimate(Subject.workloadIn(Local), Subject.target()).Seconds;
         Seconds * WorthChanging < Least) {

@@ -11,7 +11,7 @@ namespace {
 constexpr uint64_t SampledBufferBytes = 32 << 20;
 
 std::string buildOptions(const Runnable &Subject) {
-  std::string Standard = Subject.Build.Standard;
+  std::string Standard = Subject.Build.commonStandard();
   // A 3.0 device need not take 2.0, of which 3.0 has what this kernel was found to need.
   if (Standard == "CL2.0" && Subject.Device.Version.starts_with("OpenCL 3"))
     Standard = "CL3.0";

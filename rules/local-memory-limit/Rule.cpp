@@ -30,6 +30,7 @@ void judge(Check &C) {
 
 extern const RuleDefinition LocalMemoryLimit{
     RuleGroup::Portability, RuleDefinition::Runs::Always, judge,
-    "no run can show the target's limit, since the device at hand has its own"};
+    "no run can show the target's limit, since the device at hand has its own",
+    /*FindsRefusals=*/true};
 
 } // namespace kernlint

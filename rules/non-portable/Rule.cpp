@@ -20,7 +20,8 @@ void judgeVendorsOwn(Check &C, const FeatureUse &Use) {
           : fmt::format("put it under '#ifdef {}', with another way for the others", Use.Feature);
   const std::string What = Assembly ? Use.Feature : inQuotes(Use.Where.Text);
   // A target that names no vendor may stand for the one that the author has.
-  if (C.Target.Macros.empty())
+  if (std::ranges::all_of(C.Target.Macros,
+                          [](const std::string &Each) { return Each.starts_with('!'); }))
     C.remark(Use.Where, fmt::format("only some vendors' compilers accept {}", What)).help(Help);
   else
     C.defect(Use.Where, {},
@@ -41,8 +42,10 @@ void judge(Check &C) {
                fmt::format("{} uses {}, which {} lacks", inQuotes(Use.Where.Text), Use.Feature,
                            C.Target.Name))
           .aboutTarget()
-          .help(fmt::format("put it under '#ifdef {}', with another way for the others",
-                            Lacked.Macros.front()));
+          .help(Lacked.Macros.empty()
+                    ? "build the file as OpenCL C 1.2 for this target"
+                    : fmt::format("put it under '#ifdef {}', with another way for the others",
+                                  Lacked.Macros.front()));
     }
   }
 }

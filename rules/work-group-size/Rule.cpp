@@ -7,19 +7,39 @@ namespace {
 
 constexpr double LeastLaneUse = 0.8;
 
+/// Returns whether the group is too large for the target.
+bool judgeLimits(Check &C) {
+  const Extent &Local = C.Kernel.Run.Local;
+  const auto Refuse = [&](const std::string &Limit, const char *Help) {
+    C.defect(C.whole(), {},
+             fmt::format("groups of {} are more than the {}", toString(Local), Limit))
+        .aboutTarget()
+        .help(fmt::format("the launch would fail: {}", Help));
+    return true;
+  };
+  const auto Allowed = [&](unsigned Items) {
+    return fmt::format("{} work-items that {} allows", Items, C.Target.Name);
+  };
+  if (Local.count() > C.Target.MaxGroupSize)
+    return Refuse(Allowed(C.Target.MaxGroupSize), "use a smaller local size");
+  if (const unsigned Most = C.Target.largestGroup(C.Kernel.Declared.RequiredLocal.has_value());
+      Local.count() > Most)
+    return Refuse(Allowed(Most) + " without reqd_work_group_size",
+                  "declare the size with that attribute, or use a smaller one");
+  for (unsigned D = 0; D < C.Target.MaxGroupDimensions.size(); ++D)
+    if (Local[D] > C.Target.MaxGroupDimensions[D])
+      return Refuse(fmt::format("{} in dimension {}", Allowed(C.Target.MaxGroupDimensions[D]), D),
+                    "put the long side in another dimension");
+  return false;
+}
+
 /// Returns whether the launch would be refused.
 bool judgeValidity(Check &C) {
   const Launch &Run = C.Kernel.Run;
   const std::optional<Extent> &Required = C.Kernel.Declared.RequiredLocal;
   const std::string Local = toString(Run.Local);
-  if (Run.Local.count() > C.Target.MaxGroupSize) {
-    C.defect(C.whole(), {},
-             fmt::format("groups of {} are more than the {} work-items that {} allows", Local,
-                         C.Target.MaxGroupSize, C.Target.Name))
-        .aboutTarget()
-        .help("the launch would fail: use a smaller local size");
+  if (judgeLimits(C))
     return true;
-  }
   if (Required && Required->Size != Run.Local.Size) {
     C.defect(C.whole(), {},
              fmt::format("'{}' requires groups of {}, and the launch has {}",
@@ -27,14 +47,19 @@ bool judgeValidity(Check &C) {
         .help("the launch would fail: make the local size match reqd_work_group_size");
     return true;
   }
-  for (unsigned D = 0; D < 3 && Run.GlobalGiven && !C.Kernel.AllowsNonUniformGroups; ++D) {
+  if (!Run.GlobalGiven ||
+      (C.Kernel.AllowsNonUniformGroups && !C.Target.lacks("non-uniform groups")))
+    return false;
+  for (unsigned D = 0; D < 3; ++D) {
     if (Run.Global[D] % Run.Local[D] != 0) {
-      C.defect(C.whole(), {},
-               fmt::format("groups of {} do not divide the global size of {}", Local,
-                           toString(Run.Global)))
-          .help(fmt::format(
-              "the launch would fail: round dimension {} up to {}, and guard the extra work-items",
-              D, Run.groups()[D] * Run.Local[D]));
+      Finding &Found = C.defect(C.whole(), {},
+                                fmt::format("groups of {} do not divide the global size of {}",
+                                            Local, toString(Run.Global)));
+      if (C.Kernel.AllowsNonUniformGroups)
+        Found.aboutTarget().note(fmt::format("{} has no non-uniform groups", C.Target.Name));
+      Found.help(fmt::format(
+          "the launch would fail: round dimension {} up to {}, and guard the extra work-items", D,
+          Run.groups()[D] * Run.Local[D]));
       return true;
     }
   }
@@ -86,6 +111,7 @@ void judge(Check &C) {
 extern const RuleDefinition WorkGroupSize{RuleGroup::Performance, RuleDefinition::Runs::Always,
                                           judge,
                                           "no run can show that the target would refuse a launch, "
-                                          "since the device at hand has other limits"};
+                                          "since the device at hand has other limits",
+                                          /*FindsRefusals=*/true};
 
 } // namespace kernlint

@@ -93,6 +93,24 @@ TEST(Profiles, CallInheritedFiguresGuesses) {
   EXPECT_EQ(Mine.Sources.at("bandwidth_gb_s"), Provenance::Guessed);
 }
 
+TEST(Profiles, KnowTheirSubGroupSizes) {
+  using Sizes = std::vector<unsigned>;
+  EXPECT_EQ(loadProfile("intel-arc").SubGroupSizes, (Sizes{8, 16, 32}));
+  EXPECT_EQ(loadProfile("adreno").SubGroupSizes, (Sizes{64, 128}));
+  EXPECT_EQ(loadProfile("amd-cdna").SubGroupSizes, Sizes{64});
+  EXPECT_EQ(loadProfile("nvidia-ada").SubGroupSizes, Sizes{32});
+  const std::string Head = "format_version = 1\nbase = 'amd-rdna'\n";
+  EXPECT_EQ(parseProfile(Head, "p").SubGroupSizes, (Sizes{32, 64}));
+  EXPECT_EQ(parseProfile(Head + "[guessed]\nlanes = 16", "p").SubGroupSizes, Sizes{16});
+}
+
+TEST(Profiles, DefineNoMacroOfWhatTheyLack) {
+  const Profile Mine =
+      parseProfile("format_version = 1\nbase = 'nvidia-h100'\n[guessed]\ndouble_cost = 0", "p");
+  EXPECT_EQ(std::ranges::count(Mine.definedMacros(), "cl_khr_fp64"), 0);
+  EXPECT_EQ(std::ranges::count(Mine.definedMacros(), "__OPENCL_VERSION__=300"), 1);
+}
+
 TEST(Profiles, NameWhatIsWrong) {
   const auto Refuses = [](const std::string &Text, const char *Message) {
     EXPECT_THAT([&] { parseProfile(Text, "p"); }, ThrowsMessage<Error>(HasSubstr(Message)));
@@ -104,6 +122,9 @@ TEST(Profiles, NameWhatIsWrong) {
   Refuses(Head + "lanes = 24", "power of two");
   Refuses(Head + "clock_ghz = -1", "positive number");
   Refuses(Head + "lanes = ", "p:4");
+  Refuses("sub_group_sizes = []\n" + Head, "at least one");
+  Refuses("sub_group_sizes = [256]\n" + Head, "at most 128");
+  Refuses("max_group_dimensions = [64]\n" + Head, "three sizes");
 }
 
 TEST(Estimates, PriceAnEmptyLaunchByItsGroups) {
@@ -116,6 +137,27 @@ TEST(Estimates, FitFewerGroupsWithMoreLocalMemory) {
   const Profile H100 = loadProfile("nvidia-h100");
   EXPECT_EQ(estimate({.GroupSize = 256}, H100).Resident.GroupsPerUnit, 8);
   EXPECT_EQ(estimate({.GroupSize = 256, .LocalBytes = 49152}, H100).Resident.GroupsPerUnit, 4);
+}
+
+TEST(Estimates, HoldAsManyGroupsAsTheVendorSays) {
+  const auto Held = [](const char *Target, double Size, double LocalBytes, double Barriers) {
+    const Workload Work{
+        .GroupSize = Size, .LocalBytes = LocalBytes, .Blocks = {{.Barriers = Barriers}}};
+    return occupancy(Work, loadProfile(Target)).GroupsPerUnit;
+  };
+  EXPECT_EQ(Held("amd-cdna", 64, 0, 1), 40);
+  EXPECT_EQ(Held("amd-cdna", 128, 0, 1), 16);
+  EXPECT_EQ(Held("amd-cdna", 256, 0, 1), 10);
+  EXPECT_EQ(Held("amd-rdna", 32, 0, 1), 32);
+  EXPECT_EQ(Held("intel-gen9", 32, 0, 0), 56);
+  EXPECT_EQ(Held("intel-gen9", 32, 1024, 1), 32);
+  EXPECT_EQ(Held("intel-gen9", 32, 9216, 1), 4);
+  EXPECT_EQ(Held("intel-gen7.5", 32, 128, 0), 16);
+  EXPECT_EQ(Held("intel-gen7.5", 32, 8200, 1), 7);
+  EXPECT_EQ(Held("nvidia-h100", 32, 32768, 1), 6);
+  EXPECT_EQ(Held("nvidia-h100", 32, 0, 0), 32);
+  EXPECT_EQ(Held("nvidia-ada", 32, 25600, 1), 3);
+  EXPECT_EQ(Held("generic", 32, 32768, 1), 7);
 }
 
 TEST(Drivers, PickADivisor) {

@@ -18,6 +18,8 @@ struct BuildOptions {
   std::string Standard;
   /// The other -cl-* options that Clang knows.
   std::vector<std::string> Flags;
+  /// Arm's option, which allows them before OpenCL C 2.0.
+  bool NonUniformGroups = false;
 
   /// The target's macros, as "NAME=VALUE", and the feature macros that it lacks.
   std::vector<std::string> TargetMacros;
@@ -31,8 +33,12 @@ struct BuildOptions {
   /// Text that replaces a file's, by its real path.
   std::map<std::string, std::string> Unsaved;
 
+  /// `Standard` by a name that Clang and older drivers know.
+  std::string commonStandard() const { return Standard == "CL3.1" ? "CL3.0" : Standard; }
+
   /// Reads the build option that `Words` starts with. Returns how many words it took, or 0 if
-  /// that is no build option. Throws `Error` on a bad value.
+  /// that is no build option. Throws `Error` on a bad value, and names an unknown -cl-* option on
+  /// standard error.
   size_t take(std::span<const std::string> Words);
 
   /// Reads a whole option string, quoted as for a shell. An unknown option throws `Error`, unless

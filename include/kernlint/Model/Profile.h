@@ -70,7 +70,22 @@ struct Profile {
   double AtomicNs = 0;
   unsigned AtomicQueueBytes = 0;
 
-  /// What its compiler predefines, as "NAME" or "NAME=VALUE".
+  /// A profile may leave these out. Each is then 0 or empty, which sets no limit.
+  double OpenClVersion = 0;
+  unsigned DefaultMaxGroupSize = 0;
+  std::vector<unsigned> MaxGroupDimensions;
+  unsigned ConstantBytes = 0;
+  unsigned BarrierGroupsPerUnit = 0;
+  unsigned WideGroupsPerUnit = 0;
+  unsigned LocalReservedBytes = 0;
+  unsigned LocalLeastBytes = 0;
+  unsigned LocalStepBytes = 0;
+  bool LocalPowerOfTwo = false;
+
+  /// The sub-group widths that its compiler may choose, rising. Never empty.
+  std::vector<unsigned> SubGroupSizes;
+
+  /// What its compiler predefines, as "NAME" or "NAME=VALUE", or leaves undefined, as "!NAME".
   std::vector<std::string> Macros;
   /// Optional features, by the names in `optionalFeatures`. See also `hasDouble`.
   std::vector<std::string> Lacks;
@@ -80,6 +95,13 @@ struct Profile {
 
   bool hasDouble() const { return DoubleCost > 0; }
   bool lacks(std::string_view Feature) const;
+  /// `Required` is for a kernel with reqd_work_group_size.
+  unsigned largestGroup(bool Required) const {
+    return Required || !DefaultMaxGroupSize || DefaultMaxGroupSize > MaxGroupSize
+               ? MaxGroupSize
+               : DefaultMaxGroupSize;
+  }
+  std::vector<std::string> definedMacros() const;
   /// The feature macros that its compiler leaves undefined.
   std::vector<std::string> absentMacros() const;
   /// What this vendor's users call a warp, and a granule.
@@ -91,14 +113,18 @@ struct Profile {
 
 struct OptionalFeature {
   std::string_view Name;
-  /// The one to test for comes first.
+  /// The one to test for comes first. Not every feature has one.
   std::vector<std::string> Macros;
 };
 
 const std::vector<OptionalFeature> &optionalFeatures();
 
+/// The macros of extensions and features that kernlint's Clang may define, and a device may lack.
+const std::vector<std::string> &optionalMacros();
+
 inline constexpr unsigned BankBytes = 4;
 inline constexpr unsigned MaxLanes = 64;
+inline constexpr unsigned WidestSubGroup = 128;
 
 std::vector<std::string> builtinTargets();
 

@@ -18,6 +18,8 @@ public:
   Selection over(const Selection &Weaker) const;
 
   bool runs(const Rule &Subject, const Profile &Target) const;
+  /// Also true for a rule of which only the refused launches are wanted.
+  bool showsRefusals(const Rule &Subject, const Profile &Target) const;
   /// Whether any rule was selected by its id.
   bool namesRules() const;
   bool names(std::string_view Id) const { return Selected.contains(Id); }

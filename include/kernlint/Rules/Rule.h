@@ -27,6 +27,8 @@ struct RuleDefinition {
   void (*Judge)(Check &) = nullptr;
   /// For its findings that make no claim.
   const char *WhyUnconfirmed = "no run can show it";
+  /// Its findings without a price say that the launch would fail, so they count as correctness too.
+  bool FindsRefusals = false;
 };
 
 struct Rule {
