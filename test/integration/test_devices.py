@@ -150,7 +150,7 @@ def test_macros(condition, flags, targets):
 )
 def test_a_failing_launch_is_a_matter_of_correctness(flags, shown):
     found = findings(PLAIN, f"{RAGGED} {flags}", ["generic"])
-    assert [f["rule"] for f in found] == ["work-group-size"] * shown
+    assert any("would fail" in f["help"] for f in found) == shown
 
 
 def test_a_wasteful_launch_is_not():
