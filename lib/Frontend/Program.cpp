@@ -50,6 +50,7 @@ Program::Program(Recovered Found) : Self(std::make_unique<State>(std::move(Found
                                           Sources.getLocForStartOfFile(Sources.getMainFileID())))
       continue;
     const bool Uniform =
+        !Options.NonUniformGroups &&
         Body->getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
     Self->Kernels.push_back({describeKernel(*Declaration, *Parsed.Places), Body, !Uniform,
                              Features.usedBy(*Declaration)});

@@ -112,7 +112,7 @@ std::vector<Proposal> changesAt(const KernelModel &Model, const Scenario &Settin
   std::vector<Proposal> &Launches = Lists.emplace_back();
   if (Marks & (taint::Item | taint::LocalSize) && Run.LocalOrigin == LocalSizeOrigin::Inferred) {
     const int64_t Rows = Run.Local.count() / Run.Local[0];
-    for (const int64_t Items : {std::min(1024U, Model.Target.MaxGroupSize), 64U, 8U})
+    for (const int64_t Items : {std::min(1024U, Model.Target.largestGroup(false)), 64U, 8U})
       if (Extent Shape = Run.Local;
           Items >= Rows && std::exchange(Shape.Size[0], Items / Rows) != Items / Rows)
         Launches.emplace_back(From).Local = Shape;
@@ -120,7 +120,7 @@ std::vector<Proposal> changesAt(const KernelModel &Model, const Scenario &Settin
   if (Marks & (taint::Group | taint::GlobalSize) && !Run.GlobalGiven)
     Launches.emplace_back(From).Global = Run.Local;
   if (Marks & taint::SubGroup)
-    for (const unsigned Width : {16U, 32U, 64U})
+    for (const unsigned Width : Model.Target.SubGroupSizes)
       Launches.emplace_back(From).SubGroup = Width;
 
   std::vector<Proposal> All;

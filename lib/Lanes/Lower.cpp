@@ -1,7 +1,6 @@
 // The part of lowering that deals with memory and control flow.
 #include "kernlint/Kernel/BackwardWalk.h"
 #include "kernlint/Lanes/KernelModel.h"
-#include "kernlint/Model/Transactions.h"
 
 #include "Slice.h"
 #include "ValueLowering.h"
@@ -25,7 +24,7 @@ bool isEarlyReturn(const BasicBlock &Block) {
 
 Profile fitted(Profile Target, const KernelDeclaration &Declared) {
   if (const unsigned Width = Declared.RequiredSubGroup.value_or(0);
-      Target.Kind == DeviceKind::Gpu && std::has_single_bit(Width) && Width <= MaxLanes)
+      Target.Kind == DeviceKind::Gpu && is_contained(Target.SubGroupSizes, Width) && Width <= MaxLanes)
     Target.Lanes = Width;
   return Target;
 }

@@ -7,9 +7,6 @@
 namespace kernlint {
 namespace {
 
-/// The widths of the warps and sub-groups of today's devices.
-constexpr std::array<unsigned, 5> UsualWidths = {64, 32, 128, 16, 8};
-
 std::vector<Extent> otherShapes(const KernelModel &Model, const Launch &Run) {
   const Inventory &Sites = Model.Sites;
   const Index Implied = impliedLocalSize(Model);
@@ -61,7 +58,7 @@ std::vector<LaunchOptions> rivalsOf(const KernelModel &Model, const LaunchOption
 
   if (!Run.SubGroupKnown && usesSubGroups(Model) && !Model.Sites.asks(Query::SubGroupSize) &&
       !Model.Sites.asks(Query::MaxSubGroupSize) && !Model.Sites.asks(Query::SubGroupCount))
-    for (const unsigned Width : UsualWidths)
+    for (const unsigned Width : llvm::reverse(Model.Target.SubGroupSizes))
       if (Width != Run.SubGroup)
         Rivals.emplace_back(Options).SubGroup = Width;
   return Rivals;

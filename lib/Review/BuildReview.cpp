@@ -145,7 +145,9 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
 void BuildReview::conclude() {
   std::vector<Finding> Findings;
   for (auto &[Asked, Run, Case, Found, Summary] : Kernels) {
-    std::erase_if(Found, [&](const Finding &Each) { return !runs(Each.Rule); });
+    std::erase_if(Found, [&](const Finding &Each) {
+      return !Options.Rules.showsRefusals(ruleNamed(Each.Rule), Of->Target);
+    });
     weighDoubts(Found, Asked, *Compiled, Options.Rules);
     for (Finding &Each : Found) {
       if (!Case.empty())

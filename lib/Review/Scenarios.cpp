@@ -110,7 +110,7 @@ std::vector<Finding> judge(const AnalysedKernel &Subject, const Selection &Rules
   // Any defect may turn out to be a requirement.
   const bool Requirements = Rules.runs(ruleNamed(Requirement), Subject.target());
   for (const Rule &Each : allRules())
-    if (Each.Does.Judge && (Rules.runs(Each, Subject.target()) ||
+    if (Each.Does.Judge && (Rules.showsRefusals(Each, Subject.target()) ||
                             (Requirements && Each.Does.Group == RuleGroup::Correctness &&
                              Each.Does.When == RuleDefinition::Runs::Always)))
       std::ranges::move(Checker.run(Each), std::back_inserter(Found));
@@ -149,7 +149,8 @@ Judgement judgeOverScenarios(Engine &Analyser, const Request &Asked, const Selec
     std::ranges::move(Found, std::back_inserter(Result.Findings));
   }
   std::erase_if(Result.Findings, [&](const Finding &Each) {
-    return !Rules.runs(ruleNamed(Each.Rule), Result.Subject.target());
+    const Rule &By = ruleNamed(Each.Rule);
+    return !(Each.Gain ? Rules.runs(By, Result.Subject.target()) : Rules.showsRefusals(By, Result.Subject.target()));
   });
   return Result;
 }

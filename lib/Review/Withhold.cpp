@@ -107,7 +107,7 @@ public:
     }
     for (Signature &Each : Result.Declared) {
       name(Each.Name);
-      for (std::string &Formal : llvm::concat<std::string>(Each.Scalars, Each.Pointers))
+      for (std::string &Formal : llvm::concat<std::string>(Each.Scalars, Each.Pointers, Each.Images))
         name(Formal);
     }
     for (std::string &Each : llvm::concat<std::string>(Result.CompiledOut, Result.Unfinished))
@@ -131,6 +131,8 @@ private:
     }
     name(Found.Kernel);
     code(Found.Text, Found.Range);
+    for (ArgumentValue &Each : Found.Assumed.Values)
+      name(Each.Name);
     for (std::string *Text : {&Found.Message, &Found.Help})
       prose(*Text);
     for (Note &Each : Found.Notes)

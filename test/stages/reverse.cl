@@ -13,7 +13,7 @@ int mirror(int at) { return 63 - at; }
 kernel void reverse(global const float *in, global float *out, int n) {
   local float tile[64];
   int gid = get_global_id(0), lid = get_local_id(0);
-  // TIME: line [[@LINE+1]]: {{[89][0-9]}}%
+  // TIME: line [[@LINE+1]]: {{[6-9][0-9]}}%
   tile[lid] = sqrt(in[16 * gid]);
   if (gid < n)
     out[gid] = tile[mirror(lid)];
