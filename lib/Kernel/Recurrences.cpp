@@ -1,5 +1,6 @@
 #include "kernlint/Kernel/Recurrences.h"
 
+#include "kernlint/Kernel/BackwardWalk.h"
 #include "kernlint/Kernel/Inventory.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
@@ -46,6 +47,24 @@ std::optional<unsigned> windowTrips(const ICmpInst &Test, const Loop &Subject,
     return std::nullopt;
   return (-Start->getAPInt().getSExtValue() - (Strict ? 1 : 0)) / Step->getAPInt().getSExtValue() +
          1;
+}
+
+/// The arguments, calls and loads that a value is made from.
+SmallPtrSet<const Value *, 4> unknownsIn(const Value *Subject, const Loop &Around) {
+  SmallPtrSet<const Value *, 4> Found;
+  const auto Note = [&](const Value *Each) {
+    return isa<Argument>(Each) && Found.insert(Each).second;
+  };
+  Note(Subject);
+  for (BackwardWalk Walk({Subject}); const Instruction *Next = Walk.next();) {
+    if (isa<CallBase, LoadInst>(Next)) {
+      Found.insert(Next);
+    } else if (!isa<PHINode>(Next) || Around.contains(Next)) {
+      for_each(Next->operand_values(), Note);
+      Walk.through(*Next);
+    }
+  }
+  return Found;
 }
 
 /// As where both arms of a branch step a counter.
@@ -188,7 +207,11 @@ void Recurrences::countTrips() {
   for (const auto [Index, Loop] : enumerate(Flow.Loops)) {
     const BasicBlock *Tester = testerOf(*Loop);
     const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(*Tester));
-    if (!Test || !Loop->isLoopExiting(Tester))
+    // To count up to an unknown, scalar evolution looks at every condition before the loop, which
+    // takes cubic time in all. Such a count is constant only if the unknowns cancel.
+    if (!Test || !Loop->isLoopExiting(Tester) ||
+        (unknownsIn(Test->getOperand(0), *Loop).empty() !=
+         unknownsIn(Test->getOperand(1), *Loop).empty()))
       continue;
     if (const auto *Count = dyn_cast<SCEVConstant>(Evolution.getExitCount(Loop, Tester)))
       Trips[Index] = Count->getAPInt().getLimitedValue(INT_MAX) + (Loop->isRotatedForm() ? 1 : 0);

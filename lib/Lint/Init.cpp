@@ -1,11 +1,15 @@
 #include "kernlint/Lint/Init.h"
 
+#include "kernlint/Checkout/Checkout.h"
+#include "kernlint/Lint/Lint.h"
 #include "kernlint/Model/Toml.h"
+#include "kernlint/Project/Agenda.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
+#include <ranges>
+#include <set>
 
 namespace kernlint {
 namespace {
@@ -25,74 +29,134 @@ std::string patternsFor(const Names &Paths) {
   return Text + "]";
 }
 
-std::string forShell(const std::string &Option) {
-  const size_t Name = Option.starts_with("-include ") ? strlen("-include ") : 0;
-  return Option.find(' ', Name) == std::string::npos
-             ? Option
-             : fmt::format("{}'{}'", Option.substr(0, Name), Option.substr(Name));
+/// Of each kind of entry. The rest are left to each run, which finds or guesses them again.
+constexpr size_t MostFolders = 3;
+constexpr size_t MostMacros = 8;
+constexpr size_t MostLaunches = 5;
+
+std::string quotedOption(const std::string &Option) {
+  return tomlString(Option.find(' ') == std::string::npos ? Option : "'" + Option + "'");
 }
 
-/// A guessed value stays a comment, since once it is stated, errors may rest on it.
-std::string buildsFor(const std::vector<FileResult> &Files) {
-  std::map<std::pair<Names, Names>, Names> ByNeeds;
-  for (const FileResult &File : Files) {
-    Names Found;
-    Names Values;
+/// A comment ends with its line.
+std::string remark(std::string Text) {
+  std::ranges::replace_if(Text, [](unsigned char Byte) { return Byte < ' ' || Byte == 127; }, ' ');
+  return "# " + Text + "\n";
+}
+
+/// Those that would change a verdict come first, and then those that most files need.
+std::string macrosFor(const RunResult &Run, bool FromHost) {
+  struct Need {
+    const Guess *First;
+    std::string File;
+    bool Decides = false;
+    size_t Files = 0;
+  };
+  std::map<std::string, Need> ByName;
+  for (const FileResult &File : Run.Files)
     for (const Guess &Each : File.Guesses)
-      if (!Each.Supply.empty() && Each.Is != Guess::Kind::Placeholder)
-        (Each.Is == Guess::Kind::Macro ? Values : Found).push_back(forShell(Each.Supply));
-    if (!Found.empty() || !Values.empty())
-      ByNeeds[{Found, Values}].push_back(File.Path);
-  }
+      if (Each.Is == Guess::Kind::Macro && !Each.Supply.empty() && Each.FromHost == FromHost)
+        ++ByName.try_emplace(Each.Name, Need{&Each, File.Path}).first->second.Files;
+  for (const Finding &Each : Run.Findings)
+    if (const auto Known = ByName.find(Each.TurnsOn); Known != ByName.end())
+      Known->second.Decides = true;
+  std::vector<Need> All;
+  std::ranges::copy(std::views::values(ByName), std::back_inserter(All));
+  std::ranges::stable_sort(All, std::greater(),
+                           [](const Need &Each) { return std::pair(Each.Decides, Each.Files); });
   std::string Text;
-  for (const auto &[Needs, Paths] : ByNeeds) {
-    Text += fmt::format("\n[[build]]\nfiles = {}\noptions = [\n", patternsFor(Paths));
-    for (const std::string &Each : Needs.first)
-      Text += fmt::format("  {},\n", tomlString(Each));
-    for (const std::string &Each : Needs.second)
-      Text += fmt::format("  # {}, # a guess: put in the host's value\n", tomlString(Each));
-    Text += "]\n";
-  }
-  return Text;
+  for (const auto &[First, File, Decides, Files] : std::views::take(All, MostMacros))
+    Text +=
+        "  " + remark(fmt::format("{}, # {}{}", quotedOption(First->Supply),
+                                  FromHost    ? First->What
+                                  : Files > 1 ? fmt::format("for {} and {} more", File, Files - 1)
+                                              : "for " + File,
+                                  Decides ? "; a finding turns on it" : ""));
+  return Text.empty()
+             ? ""
+             : "  " +
+                   remark(FromHost ? "Found in the host:" : "Guessed; put in the host's values:") +
+                   Text;
+}
+
+/// A value stays a comment, since once it is stated, errors may rest on it.
+std::string buildFor(const RunResult &Run) {
+  std::set<std::string> Folders;
+  for (const FileResult &File : Run.Files)
+    for (const Guess &Each : File.Guesses)
+      if (Each.Is == Guess::Kind::Include && !Each.Supply.empty())
+        Folders.insert(Each.Supply);
+  std::string Text;
+  for (const std::string &Each : Folders.size() <= MostFolders ? Folders : std::set<std::string>())
+    Text += fmt::format("  {},\n", quotedOption(Each));
+  Text += macrosFor(Run, true) + macrosFor(Run, false);
+  return Text.empty() ? "" : "\n[[build]]\noptions = [\n" + Text + "]\n";
+}
+
+std::string launchEntry(const std::string &Kernel, const Proposal &Launch) {
+  std::string Text = "# [[launch]]\n# kernel = " + tomlString(Kernel) + "\n";
+  for (const auto &[Key, Size] : {std::pair("global", Launch.Global), {"local", Launch.Local}})
+    if (Size)
+      Text += fmt::format("# {} = [{}]\n", Key,
+                          fmt::join(std::span(Size->Size).first(Size->Dimensions), ", "));
+  if (Launch.SubGroup)
+    Text += fmt::format("# sub-group = {}\n", *Launch.SubGroup);
+  Names Values;
+  for (const auto &[Name, Value] : Launch.Arguments)
+    Values.push_back(
+        fmt::format("{} = {}", Name.find('.') == Name.npos ? Name : tomlString(Name), Value));
+  return Text +
+         (Values.empty() ? "" : remark(fmt::format("args = {{ {} }}", fmt::join(Values, ", "))));
+}
+
+/// Only what the finding rests on.
+Proposal assumedBy(const Finding &Found, const Launch &Run) {
+  Proposal Stated;
+  if (Found.Assumed.GlobalSize)
+    Stated.Global = Run.Global;
+  if (Found.Assumed.LocalSize)
+    Stated.Local = Run.Local;
+  if (Found.Assumed.SubGroup)
+    Stated.SubGroup = Run.SubGroup;
+  for (const ArgumentValue &Each : std::views::take(Found.Assumed.Values, MostMacros))
+    Stated.Arguments[Each.Name] = toString(Each.Value);
+  return Stated;
 }
 
 std::string launchesFor(const RunResult &Run) {
+  std::map<std::string, Launch> Used;
+  for (const FileResult &File : Run.Files)
+    for (const KernelSummary &Each : File.Kernels)
+      Used.try_emplace(Each.Name, Each.Run);
   std::string Text;
-  for (const FileResult &File : Run.Files) {
-    for (const KernelSummary &Each : File.Kernels) {
-      const auto Loud = [&](const Finding &Found) {
-        return Found.Kernel == Each.Name && Found.Level != Severity::Note;
-      };
-      if (!Each.Run.assumed() || Each.Target != Run.Targets.front() ||
-          std::ranges::none_of(Run.Findings, Loud))
-        continue;
-      const auto Sizes = [](const Extent &Size) {
-        return fmt::join(Size.Size.begin(), Size.Size.begin() + Size.Dimensions, ", ");
-      };
-      std::vector<ArgumentValue> Scalars = Each.StandIns;
-      std::erase_if(Scalars, [](const ArgumentValue &Value) {
-        return Value.Name.find('.') != std::string::npos;
-      });
-      Text += fmt::format(
-          "\n# [[launch]]\n# kernel = {}\n# global = [{}]\n# local = [{}]\n# args = {{ {} }}\n",
-          tomlString(Each.Name), Sizes(Each.Run.Global), Sizes(Each.Run.Local),
-          fmt::join(toStrings(Scalars), ", "));
-    }
+  std::set<std::string> Listed;
+  for (const Finding &Each : Run.Findings) {
+    const auto Known = Used.find(Each.Kernel);
+    if (Each.Level != Severity::Warning || Known == Used.end() || Listed.size() == MostLaunches)
+      continue;
+    if (const Proposal Stated = assumedBy(Each, Known->second);
+        Stated != Proposal() && Listed.insert(Each.Kernel).second)
+      Text += "\n" +
+              remark(fmt::format("The {} at {}:{} rests on these guesses. Put in the real values.",
+                                 Each.Rule, Each.Range.File, Each.Range.Line)) +
+              launchEntry(Each.Kernel, Stated);
   }
-  return Text.empty() ? ""
-                      : "\n# These kernels have warnings under the launches assumed here. Put in "
-                        "the real ones.\n" +
-                            Text;
+  const size_t Most = Listed.size() + MostLaunches;
+  for (const FileResult &File : Run.Files)
+    for (const Signature &Each : File.Declared)
+      if (Each.InHost && Listed.size() < Most && Listed.insert(Each.Name).second)
+        Text += "\n" +
+                remark(fmt::format("Found at {}:{}. Once it is stated, errors may rest on it.",
+                                   Each.InHost->second.File, Each.InHost->second.Line)) +
+                launchEntry(Each.Name, Each.InHost->first);
+  return Text;
 }
 
-} // namespace
-
-std::string draftConfig(const RunResult &Run, Names Targets) {
-  Targets = Targets.empty() ? Run.Targets : Targets;
+std::string configFor(const RunResult &Run, Names Targets, const std::string &Why) {
   std::ranges::transform(Targets, Targets.begin(), tomlString);
   std::string Text =
-      fmt::format("format_version = 1\n\n# 'kernlint targets' lists the devices.\ntargets = [{}]\n",
-                  fmt::join(Targets, ", "));
+      fmt::format("format_version = 1\n\n{}targets = [{}]\n",
+                  remark(Why + "'kernlint targets' lists the devices."), fmt::join(Targets, ", "));
   Names Failed;
   for (const FileResult &File : Run.Files)
     if (File.Status == FileStatus::Failed)
@@ -101,7 +165,28 @@ std::string draftConfig(const RunResult &Run, Names Targets) {
     Text +=
         fmt::format("\n# These could not be analysed; 'kernlint FILE' says why.\nexclude = {}\n",
                     patternsFor(Failed));
-  return Text + buildsFor(Run.Files) + launchesFor(Run);
+  return Text + buildFor(Run) + launchesFor(Run);
+}
+
+} // namespace
+
+Draft draftConfig(RunOptions Run, LintOptions Options, Names Targets) {
+  Run.Paths = {"."};
+  Run.Isolated = Options.Summarize = true;
+  std::string Why;
+  if (Targets.empty()) {
+    Names Files;
+    for (const Agenda Planned = planRun(Run, Options); const Task &Each : Planned.Tasks)
+      Files.push_back(Each.Path);
+    if (const std::optional<TargetHint> Hint = targetPointedTo(Files)) {
+      Targets = {Hint->Target};
+      Options.Targets = {loadProfile(Hint->Target)};
+      Why = fmt::format("{} uses {}. ", Hint->File, Hint->Sign);
+    }
+  }
+  RunResult Result = lint(Run, Options);
+  std::string Text = configFor(Result, Targets.empty() ? Result.Targets : Targets, Why);
+  return {std::move(Text), std::move(Result)};
 }
 
 } // namespace kernlint

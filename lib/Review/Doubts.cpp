@@ -61,6 +61,7 @@ void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Pro
         std::ranges::count(std::array{Overrun, Unset, Unread, None}, Found->Claimed.Is);
     Found->Level = Thin ? Severity::Note : Severity::Warning;
     Found->RestsOn = std::max(Found->RestsOn, Basis::Assumed);
+    Found->TurnsOn = TurnsOn ? Guessed.guesses()[*TurnsOn].Name : "";
     Found->note(TurnsOn ? "this rests on the guess that " + Guessed.guesses()[*TurnsOn].What
                         : "this may rest on a guess");
   }

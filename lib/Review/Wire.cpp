@@ -20,13 +20,13 @@ KERNLINT_MEMBERS(Edit, Range, Text, Offset, Length)
 KERNLINT_MEMBERS(LaunchChange, SwapsDimensions, Coarsening, CountArgument, Local)
 KERNLINT_MEMBERS(Fix, Title, Safe, Caution, Edits, Relaunch)
 KERNLINT_MEMBERS(Finding, Rule, Level, RestsOn, Kernel, Target, AboutTarget, Message, Range,
-                 SourceLine, Text, Notes, Help, Gain, Share, Claimed, Confirmed, Assumed, Plan,
-                 Remedy)
+                 SourceLine, Text, Notes, Help, Gain, Share, Claimed, Confirmed, Assumed, TurnsOn,
+                 Plan, Remedy)
 KERNLINT_MEMBERS(WarpSample, Addresses, ActiveLanes)
 KERNLINT_MEMBERS(AccessSummary, Range, Text, Memory, Kind, Bytes, Step, RestsOn, Predicted,
                  Measured, Sample)
 KERNLINT_MEMBERS(LineCost, Range, Seconds, Text)
-KERNLINT_MEMBERS(Guess, Is, Name, What, Supply)
+KERNLINT_MEMBERS(Guess, Is, Name, What, Supply, FromHost)
 KERNLINT_MEMBERS(BranchCounts, Count, Splits)
 KERNLINT_MEMBERS(BranchSummary, Range, Text, LoopTest, UniformIn, RestsOn, OnData, Predicted,
                  Measured)

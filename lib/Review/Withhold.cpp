@@ -107,7 +107,8 @@ public:
     }
     for (Signature &Each : Result.Declared) {
       name(Each.Name);
-      for (std::string &Formal : llvm::concat<std::string>(Each.Scalars, Each.Pointers, Each.Images))
+      for (std::string &Formal :
+           llvm::concat<std::string>(Each.Scalars, Each.Pointers, Each.Images))
         name(Formal);
     }
     for (std::string &Each : llvm::concat<std::string>(Result.CompiledOut, Result.Unfinished))
@@ -130,6 +131,7 @@ private:
         verbatim(Each.Message, Each.Range && !Inside->holds(Each.Range->File));
     }
     name(Found.Kernel);
+    name(Found.TurnsOn);
     code(Found.Text, Found.Range);
     for (ArgumentValue &Each : Found.Assumed.Values)
       name(Each.Name);

@@ -16,6 +16,7 @@ BENCH = Bench(
     Path(__file__).parents[1] / "data",
     Path.home() / ".cache/kernlint-corpus",
 )
+EXAMPLES = Path(__file__).parents[2] / "examples"
 KERNEL = """kernel void k{0}(global float *a, int n) {{
   size_t i = get_global_id(0);
   float v = 0;
@@ -95,7 +96,19 @@ def growth(folder: Path) -> dict[str, float]:
             )
         return seconds(place, "-j1", "--global", items << 16, "--arg", f"n={trips}")
 
+    def loops(count: int) -> float:
+        path = folder / "loops.cl"
+        body = "".join(f"  for (int k = 0; k < n; ++k) v += a[i + k * {m}];\n" for m in range(count))
+        path.write_text(KERNEL.format(0, body))
+        return seconds(path)
+
+    def strided(items: int) -> float:
+        """Each work-item walks the whole array in steps of the launch."""
+        return seconds(EXAMPLES / "sum.cl", "--kernel=by_tree", "--local=256", "--global", items)
+
     return {
+        "loops": loops(1000) / loops(100),
+        "strided launch": strided(1_024_000_000) / strided(102_400_000),
         "files": lint(files=100) / lint(files=10),
         "kernels": lint(kernels=200) / lint(kernels=20),
         # In a smaller kernel, the fixed budget for sampling groups would hide the growth.

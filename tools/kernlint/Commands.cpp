@@ -76,16 +76,14 @@ ExitStatus runConfirm(Invocation Wanted) {
   return Failure;
 }
 
-ExitStatus runInit(Invocation Wanted) {
+ExitStatus runInit(const Invocation &Wanted) {
   const std::string Path = ".kernlint.toml";
   if (std::filesystem::exists(Path) ||
       (std::filesystem::exists("pyproject.toml") &&
        readFile("pyproject.toml").find("tool.kernlint") != std::string::npos))
     throw Error("this folder has a configuration already, which is left as it is");
-  Wanted.Run.Paths = {"."};
-  Wanted.Run.Isolated = Wanted.Lint.Summarize = true;
-  const RunResult Result = lint(Wanted.Run, Wanted.Lint);
-  writeFile(Path, draftConfig(Result, Wanted.TargetNames));
+  const auto [Text, Result] = draftConfig(Wanted.Run, Wanted.Lint, Wanted.TargetNames);
+  writeFile(Path, Text);
   print(fmt::format("{}\nwrote {}; its comments mark what only you can fill in\n",
                     summaryOf(Result), Path));
   return Clean;

@@ -30,6 +30,8 @@ struct Guess {
   std::string What;
   /// The option that says the same, if one can: "-DTILE=16".
   std::string Supply;
+  /// The project's own code says so.
+  bool FromHost = false;
 
   bool operator==(const Guess &) const = default;
 };
@@ -59,6 +61,8 @@ struct Finding {
   std::optional<Confirmation> Confirmed;
   /// The guesses that its witness, or its price, rests on.
   Assumptions Assumed;
+  /// The guessed macro with another value of which it would come out otherwise.
+  std::string TurnsOn;
   FixPlan Plan;
   std::optional<Fix> Remedy;
 

@@ -1,11 +1,18 @@
 #pragma once
 
 #include "kernlint/Core/Result.h"
+#include "kernlint/Project/Options.h"
 
 namespace kernlint {
 
-/// A first .kernlint.toml, from a run over the working folder that summarized its kernels.
-/// `Targets` are as the user named them.
-std::string draftConfig(const RunResult &Run, std::vector<std::string> Targets);
+struct Draft {
+  std::string Text;
+  /// The run that it was drawn from.
+  RunResult Result;
+};
+
+/// A first .kernlint.toml for the working folder. `Targets` are as the user named them; with none,
+/// the project's own code decides.
+Draft draftConfig(RunOptions Run, LintOptions Options, std::vector<std::string> Targets);
 
 } // namespace kernlint

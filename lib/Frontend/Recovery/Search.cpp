@@ -95,7 +95,8 @@ Recovered Search::result() && {
       continue;
     const Choice &Made = Unknowns[I].Choices[Unknowns[I].Chosen];
     const size_t Which = Result.Guesses.size();
-    Result.Guesses.push_back({kindOf(Unknowns[I]), Unknowns[I].Name, Made.What, Made.Supply});
+    Result.Guesses.push_back(
+        {kindOf(Unknowns[I]), Unknowns[I].Name, Made.What, Made.Supply, Made.Stated});
     std::vector<Unknown> Varied = Unknowns;
     Varied[I].Chosen = 0;
     for (const Choice &Rival : rivalsOf(Unknowns[I])) {
