@@ -1,5 +1,6 @@
 #include "Emit.h"
 
+#include "Reach.h"
 #include "kernlint/Frontend/Parse.h"
 
 #include "clang/AST/ASTContext.h"
@@ -29,35 +30,6 @@ void dropVariadicStructs(clang::CallExpr &Call, const clang::ASTContext &Tree) {
                                                  clang::VK_PRValue, clang::OK_Ordinary,
                                                  Argument->getExprLoc(), {}));
   }
-}
-
-/// The functions and variables that the kernels name, directly or not, made fit to emit.
-llvm::DenseSet<const clang::Decl *>
-reachedFrom(llvm::ArrayRef<const clang::FunctionDecl *> Kernels) {
-  llvm::DenseSet<const clang::Decl *> Reached;
-  std::vector<const clang::Stmt *> Pending;
-  const auto Reach = [&](const clang::ValueDecl *Named) {
-    if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Named)) {
-      if (Reached.insert(Function->getCanonicalDecl()).second)
-        Pending.push_back(Function->getBody());
-    } else if (const auto *Variable = llvm::dyn_cast<clang::VarDecl>(Named)) {
-      if (Variable->isFileVarDecl() && Reached.insert(Variable->getCanonicalDecl()).second)
-        Pending.push_back(Variable->getAnyInitializer());
-    }
-  };
-  for (const clang::FunctionDecl *Kernel : Kernels)
-    Reach(Kernel);
-  while (!Pending.empty()) {
-    const clang::Stmt *Next = Pending.back();
-    Pending.pop_back();
-    if (const auto *Call = llvm::dyn_cast_or_null<clang::CallExpr>(Next))
-      dropVariadicStructs(const_cast<clang::CallExpr &>(*Call), Kernels.front()->getASTContext());
-    if (const auto *Reference = llvm::dyn_cast_or_null<clang::DeclRefExpr>(Next))
-      Reach(Reference->getDecl());
-    else if (Next)
-      llvm::append_range(Pending, Next->children());
-  }
-  return Reached;
 }
 
 /// Clang lists the declarations of globals in one table; each global gets its own instead.
@@ -92,7 +64,10 @@ EmittedCode emitKernels(ParsedFile &Parsed, llvm::LLVMContext &Context) {
       Clang.getDiagnostics(), "kernels", &Clang.getVirtualFileSystem(), Clang.getHeaderSearchOpts(),
       Clang.getPreprocessorOpts(), Options, Context));
   Generator->Initialize(Clang.getASTContext());
-  const auto Reached = reachedFrom(Kernels);
+  const auto Reached = reachedFrom(Kernels, [&](const clang::Stmt &Each) {
+    if (const auto *Call = llvm::dyn_cast<clang::CallExpr>(&Each))
+      dropVariadicStructs(const_cast<clang::CallExpr &>(*Call), Clang.getASTContext());
+  });
   // C++ calls functions without naming them, but Clang emits only the ones it needs.
   const bool EmitAll = Clang.getLangOpts().CPlusPlus;
   for (clang::Decl *Declaration : Parsed.Declarations)

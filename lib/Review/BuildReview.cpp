@@ -64,7 +64,9 @@ void BuildReview::reviewArms() {
 /// No host is known to select the arm, so that is one more assumption.
 void BuildReview::placeInArm(std::vector<Finding> &Findings) const {
   for (Finding &Each : Findings) {
-    Each.Level = std::min(Each.Level, Severity::Warning);
+    // A host picks tuning values for their speed, and vendors' code for the device at hand.
+    const bool HostAvoids = (Each.Gain && Arm->Tunes) || Each.Rule == "non-portable";
+    Each.Level = std::min(Each.Level, HostAvoids ? Severity::Note : Severity::Warning);
     Each.RestsOn = std::max(Each.RestsOn, Basis::Assumed);
     Each.note("when built with " + Arm->Selection, Arm->Range);
   }

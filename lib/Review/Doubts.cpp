@@ -2,6 +2,7 @@
 
 #include "Scenarios.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Frontend/Reliance.h"
 
 #include <algorithm>
 
@@ -20,7 +21,7 @@ bool saysTheSame(const Finding &A, const Finding &B) {
 
 void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Program &Guessed,
                  const Selection &Rules) {
-  const std::vector<Alternative> &All = Guessed.alternatives();
+  const std::vector<Alternative> All = alternativesFor(Guessed, Asked.Kernel);
   struct Suspect {
     Finding *Found;
     std::optional<size_t> TurnsOn;

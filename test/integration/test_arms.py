@@ -122,3 +122,12 @@ def test_an_arm_gets_no_fix_and_can_be_suppressed():
     assert run("kernlint", "fix", "--diff", "k.cl", status=None).stdout.count("+") == 0
     write({"k.cl": source.replace("t[63];", "t[63]; // NOLINT(missing-barrier)")})
     assert lint("k.cl", status=0)["findings"] == []
+
+
+def test_a_tuning_value_draws_no_warning_on_speed():
+    slow = "a[get_global_id(0) * 16 + (1 << 28)] = WIDTH;"
+    write({"k.cl": kernel("#if WIDTH == 16", slow, "#endif")})
+    found = lint("k.cl", status=0)["findings"]
+    assert ("uncoalesced-access", "note") in [(f["rule"], f["severity"]) for f in found]
+    write({"k.cl": kernel("#ifdef SPREAD", slow.replace("WIDTH", "0"), "#endif")})
+    assert ("uncoalesced-access", "warning", "k.cl", 4) in loud(lint("k.cl"))

@@ -225,3 +225,12 @@ def test_cpp_for_opencl():
         }
     )
     assert loud(lint(".")) == [("uncoalesced-access", "warning", "k.clcpp", 3)]
+
+
+def test_guesses_of_other_kernels_cast_no_doubt():
+    numbers = " + ".join(f"LEVEL{n}" for n in range(12))
+    helper = f"int level(void) {{ return {numbers}; }}\n"
+    write({"k.cl": helper + kernel("a[i] = level();") + DIVERGENT})
+    assert [found[1] for found in loud(lint("k.cl"))] == ["error"]
+    write({"k.cl": helper + DIVERGENT.replace("32", "level()")})
+    assert "error" not in [found[1] for found in loud(lint("k.cl"))]

@@ -16,6 +16,8 @@ struct ArmBuild {
   std::string Selection;
   /// The arm's directive.
   SourceRange Range;
+  /// It takes a certain value of a macro that the code also computes with.
+  bool Tunes = false;
   /// The kernels whose code no earlier build had. There is at least one.
   std::vector<const Kernel *> Changed;
   /// The names of those that no earlier build had at all.

@@ -21,7 +21,7 @@ constexpr int64_t TokensPerKernel = Search::TokensToStart;
 
 /// Compilers and devices define these.
 bool isReserved(llvm::StringRef Name) {
-  return llvm::any_of(std::array{"_", "cl_", "CL_", "CLK_", "FP_FAST_"},
+  return llvm::any_of(std::array{"_", "cl_", "CL_VERSION_", "CLK_", "FP_FAST_"},
                       [&](const char *Prefix) { return Name.starts_with(Prefix); }) ||
          Name == "INTELFPGA_CL" || Name == "ALTERA_CL";
 }
@@ -54,6 +54,7 @@ struct ArmTour::State {
     SourceRange Range;
     std::string Selection;
     Guesswork Start;
+    bool Tunes = false;
   };
 
   const SourceFile &File;
@@ -63,10 +64,11 @@ struct ArmTour::State {
   std::set<size_t> Planned;
   std::set<size_t> Compiled;
   std::map<std::string, std::set<size_t>> Analysed;
+  std::set<std::string> Selections;
   int64_t Budget = TourBudget;
 
   /// Notes the arms that this build took, and plans a build for each that it passed by.
-  void survey(const Recovered &Built, const std::string &Selection) {
+  void survey(const Recovered &Built, const std::string &Selection, bool Tunes) {
     const clang::CompilerInstance &Clang = *Built.Parsed->Compiler;
     const std::vector<Unknown> &Guessed = Built.Basis.Unknowns;
     const auto IsFree = [&](const std::string &Name, const Conditionals &In) {
@@ -90,9 +92,10 @@ struct ArmTour::State {
       if (Settings.empty() ||
           llvm::any_of(Settings, [&](const Setting &One) { return contradictsHost(One, Guessed); }))
         continue;
-      Stop Added{Each.Offset, Choices.placeOf(Each), Selection, Built.Basis};
+      Stop Added{Each.Offset, Choices.placeOf(Each), Selection, Built.Basis, Tunes};
       for (const Setting &One : Settings) {
         Added.Selection += (Added.Selection.empty() ? "" : " ") + One.option();
+        Added.Tunes |= !One.IsSwitch && Choices.usesInCode(One.Name);
         std::erase_if(Added.Start.Unknowns,
                       [&](const Unknown &Old) { return Old.Name == One.Name; });
         Added.Start.Unknowns.emplace_back(One.asUnknown()).Selected = true;
@@ -128,7 +131,7 @@ struct ArmTour::State {
 ArmTour::ArmTour(const SourceFile &File, const Program &First)
     : Self(std::make_unique<State>(State{File})) {
   if (!First.parsed().Seen.Skipped.empty())
-    Self->survey(First.recovered(), "");
+    Self->survey(First.recovered(), "", /*Tunes=*/false);
   if (ArmBuild Base; !Self->Pending.empty())
     Self->noteKernels(First, Base);
 }
@@ -141,9 +144,11 @@ std::optional<ArmBuild> ArmTour::next() {
     Self->Pending.pop_front();
     if (Self->Compiled.contains(At.Offset))
       continue;
-    ArmBuild Made{Self->build(At), At.Selection, At.Range};
+    // Arms often share a switch, which fails for the second as it did for the first.
+    const bool Untried = Self->Selections.insert(At.Selection).second;
+    ArmBuild Made{Untried ? Self->build(At) : nullptr, At.Selection, At.Range, At.Tunes};
     if (Made.Compiled) {
-      Self->survey(Made.Compiled->recovered(), At.Selection);
+      Self->survey(Made.Compiled->recovered(), At.Selection, At.Tunes);
       Self->noteKernels(*Made.Compiled, Made);
     }
     // Guesses may have made it compile by leaving the arm out again.

@@ -34,6 +34,8 @@ public:
         add(*Each, Each == Outer);
   }
 
+  auto names() const { return llvm::make_first_range(Macros); }
+
   std::vector<Setting> solve() {
     // A long row of `defined` is beyond the search, so the second start has them all.
     for (const bool AllDefined : {false, true}) {
@@ -269,6 +271,16 @@ SourceRange Conditionals::placeOf(const Arm &Which) const {
       Which.Test.empty() ? 1 : Which.Test.back().Text.end() - (Text.begin() + Which.Offset);
   return Parsed.Places->range(
       clang::CharSourceRange::getCharRange(Hash, Hash.getLocWithOffset(Length)));
+}
+
+std::set<std::string> Conditionals::testedMacros() const {
+  std::set<std::string> Names;
+  for (const Arm &Each : Arms) {
+    const Arm Alone{.Offset = Each.Offset, .Test = Each.Test};
+    const Puzzle Asked(*this, Alone);
+    Names.insert(Asked.names().begin(), Asked.names().end());
+  }
+  return Names;
 }
 
 std::vector<Setting> Conditionals::settingsFor(const Arm &Wanted) const {

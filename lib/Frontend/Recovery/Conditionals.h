@@ -55,6 +55,11 @@ public:
   /// Whether the file has a #define for it, even one that is left out.
   bool defines(const std::string &Name) const { return Defined.contains(Name); }
 
+  bool usesInCode(const std::string &Name) const { return InCode.contains(Name); }
+
+  /// The free macros on which any of its conditions hangs.
+  std::set<std::string> testedMacros() const;
+
   /// Few changes to free macros, after which the arm is taken; empty if none is found.
   std::vector<Setting> settingsFor(const Arm &Wanted) const;
 

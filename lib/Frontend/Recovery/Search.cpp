@@ -88,6 +88,7 @@ Recovered Search::result() && {
     const clang::MacroInfo *Macro = Lexer.getMacroInfo(Lexer.getIdentifierInfo(Each.Name));
     return Macro && !Macro->isUsed() && !Each.Selected;
   });
+  noteExpansions();
   Recovered Result{
       std::move(Now->Parsed), optionsFor(Unknowns), {Start.Given, Unknowns, Start.Project}};
   for (size_t I = 0; I < Unknowns.size(); ++I) {

@@ -49,6 +49,7 @@ private:
   /// Whether the user or an arm's selection has settled the macro.
   bool isFixed(llvm::StringRef Name) const;
   bool isStopped() const;
+  void noteExpansions();
   bool followsGuess(const Clue &Error) const;
 
   // Supply.cpp

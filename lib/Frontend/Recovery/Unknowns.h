@@ -33,6 +33,9 @@ struct Unknown {
   bool Open = false;
   /// It is set in order to look at an #if arm, and so is no guess.
   bool Selected = false;
+  /// Once the file compiles: where its value reached the parser, as raw file locations. Empty if it
+  /// may act in other ways too.
+  std::vector<uint32_t> Expansions;
 };
 
 /// A token that reached the parser. Its text lives as long as the parse.

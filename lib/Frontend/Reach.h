@@ -1,0 +1,13 @@
+#pragma once
+
+#include "clang/AST/Decl.h"
+
+namespace kernlint {
+
+/// The functions and variables that the kernels name, directly or not, as canonical declarations.
+/// `Visit` sees each of their statements before its parts.
+llvm::DenseSet<const clang::Decl *>
+reachedFrom(llvm::ArrayRef<const clang::FunctionDecl *> Kernels,
+            llvm::function_ref<void(const clang::Stmt &)> Visit = {});
+
+} // namespace kernlint
