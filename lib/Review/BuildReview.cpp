@@ -37,7 +37,7 @@ BuildReview::BuildReview(Engine &Analyser, const Build &Of, const Variant &Built
                          const LintOptions &Options, FileState &File, const ArmBuild *Arm)
     : Analyser(Analyser), Of(Of), Built(Built), Options(Options), File(File), Result(File.Result),
       Arm(Arm), Compiled(Analyser.compile(Of)), Comments(Compiled->directives()) {
-  if (!Arm || !Arm->Added.empty())
+  if (!Arm)
     addOnce(Result.Guesses, Compiled->guesses());
   addOnce(Result.CompiledOut, Compiled->compiledOut());
   for (const Kernel &Each : Compiled->kernels())
@@ -51,6 +51,9 @@ void BuildReview::reviewArms() {
     const Build Other({Of->File, Next->Compiled->options(), Of->Target});
     const std::shared_ptr<const Program> Held = Analyser.adopt(Other, std::move(Next->Compiled));
     addOnce(Result.Includes, Held->includes());
+    // The file counts as guessed at only if none of its kernels could be had without.
+    if (Compiled->kernels().empty() && !Next->Added.empty())
+      addOnce(Result.Guesses, Held->guesses());
     try {
       BuildReview(Analyser, Other, Built, Options, File, &*Next).conclude();
     } catch (const Error &Misfit) {

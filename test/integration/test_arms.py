@@ -131,3 +131,12 @@ def test_a_tuning_value_draws_no_warning_on_speed():
     assert ("uncoalesced-access", "note") in [(f["rule"], f["severity"]) for f in found]
     write({"k.cl": kernel("#ifdef SPREAD", slow.replace("WIDTH", "0"), "#endif")})
     assert ("uncoalesced-access", "warning", "k.cl", 4) in loud(lint("k.cl"))
+
+
+def test_an_arms_guesses_are_the_files_only_if_it_has_no_other_kernel():
+    guessed = f"#ifdef MORE\n{GOOD.replace('= 1', '= LEVEL')}#endif\n"
+    write({"only.cl": guessed, "more.cl": guessed + kernel()})
+    assert [file["status"] for file in lint("only.cl", "more.cl")["files"]] == [
+        "assumed",
+        "analyzed",
+    ]
