@@ -12,8 +12,8 @@ constexpr size_t MostCells = 1 << 17;
 
 AccessTable::AccessTable(const KernelModel &Model, const Scenario &Setting,
                          const Measurements &Facts)
-    : Shared(Facts.Buffers.size()), Model(Model), Setting(Setting), Facts(Facts),
-      Buffers(Facts.Buffers), Same(Buffers.size()), Written(Buffers.size()),
+    : Shared(Facts.Buffers.size()), Ran(Model.Flow.Blocks.size()), Model(Model), Setting(Setting),
+      Facts(Facts), Buffers(Facts.Buffers), Same(Buffers.size()), Written(Buffers.size()),
       CellBytes(Buffers.size()) {
   std::iota(Same.begin(), Same.end(), 0);
   for (const auto &[First, Later] : Facts.Aliases)

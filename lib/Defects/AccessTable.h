@@ -32,6 +32,8 @@ public:
   /// The objects in which two work-items met, or in which an access could not be followed.
   llvm::BitVector Shared;
   std::vector<Shortfall> Unchecked;
+  /// By block.
+  llvm::BitVector Ran;
 
 private:
   struct Touch {
@@ -59,6 +61,7 @@ private:
 
   void onAccess(const Evaluator &Lanes, unsigned Site, const Register &Address,
                 const Register &Value, const Register &Step) override;
+  void onBlock(const Evaluator &Lanes) override { Ran.set(Lanes.block()); }
   void onBarrier(const Evaluator &Lanes, unsigned Site) override;
   void onGap(const Evaluator &Lanes, std::optional<unsigned> Loop) override;
   void onBranch(const Evaluator &Lanes, Taint Marks, llvm::ArrayRef<Mask>) override;

@@ -32,7 +32,8 @@ SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
   }
   SmallVector<Index> Groups = {Index{}};
   if (const int64_t Count = Run.groups().count(); Count > 1) {
-    if (Neighbour || Last)
+    // Whether a guessed launch has more than one row of groups is too open to accuse anybody.
+    if ((Neighbour && (Run.GlobalGiven || Run.groups()[0] > 1)) || Last)
       Groups.push_back(Run.groups().at(1));
     if (Last && Count > 2 && Run.GlobalGiven)
       Groups.push_back(lastGroup(Run));
@@ -101,13 +102,25 @@ private:
     AccessTable Table(Model, Under, Facts);
     for (const Index &Group : groupsToWatch(Model, Under.Run, Counted))
       Table.watch(Lanes, Group);
+    if (any_of(Model.Sites.Accesses, [&](const AccessSite &Site) {
+          return Site.Memory == Space::Local && Counted.Seen.Visited[Site.Block] &&
+                 !Table.Ran[Site.Block];
+        }))
+      Table.watch(Lanes, lastGroup(Under.Run));
     return Table;
   }
 
   /// A bit mask or a table can keep work-items apart in ways that no second guess would show.
   bool hangsOnGuess(const Hazard &Race) const {
     const auto IsOpaque = [&](unsigned Each) {
-      return Model.Algebra[Each].Is == Symbol::Kind::Opaque;
+      const auto IsInput = [&](const Value *Part) { return Model.Sites.InputsIn.contains(Part); };
+      for (BackwardWalk Walk({Model.Algebra[Each].Source});
+           const Instruction *Next = Walk.next();) {
+        if (isa<LoadInst, PHINode>(Next) || any_of(Next->operand_values(), IsInput))
+          return true;
+        Walk.through(*Next);
+      }
+      return false;
     };
     return any_of(std::array{Race.First, Race.Second}, [&](unsigned Each) {
       const AccessSite &Site = Model.Sites.Accesses[Each];

@@ -37,7 +37,8 @@ Reach AnalysedKernel::reach() const {
   llvm::BitVector Known(Facts.Work.Blocks.size());
   for (const unsigned Block : Visited)
     Known.set(Block);
-  const Cover Found = findCover(Stages->Model, Asked.Launch, Known);
+  const Cover Found =
+      findCover(Stages->Model, Asked.Launch, Known, !Source->alternatives().empty());
   const std::vector<Spot> Spots = spotsOf(Facts);
   Reach Result;
   for (const Spot &Each : Spots) {
@@ -53,13 +54,14 @@ Reach AnalysedKernel::reach() const {
   // An arm that is an alternative to another is no better a guess; nor is a tail.
   ptrdiff_t Most = 2 * Count(Known);
   for (const Cover::Step &Step : llvm::drop_begin(Found.Steps, Found.Steps.empty() ? 0 : 1)) {
-    Reach::Step &Added = Result.Further.emplace_back(Reach::Step{Step.Proposed});
+    Reach::Step &Added = Result.Further.emplace_back(Reach::Step{Step.Proposed, {}, Step.Forced});
     for (const Spot &Each : Spots)
       if (Each.in(Step.Adds))
         Added.Adds.insert(Each.Range);
     if (Added.Adds.empty()) {
       Result.Further.pop_back();
-    } else if (Count(Step.Runs) > Most && llvm::all_of(Spots, [&](const Spot &Each) {
+    } else if (!Step.Forced && Count(Step.Runs) > Most &&
+               llvm::all_of(Spots, [&](const Spot &Each) {
                  return !Each.in(Known) || Each.in(Step.Runs);
                })) {
       Most = Count(Step.Runs);

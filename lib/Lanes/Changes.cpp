@@ -108,9 +108,15 @@ std::vector<Proposal> changesAt(const KernelModel &Model, const Scenario &Settin
         List.emplace_back(From).Results[Number] = Value;
     }
   }
+  if (Marks & taint::Data && Parts.Sources.size() > 1) {
+    Proposal &Equal = Lists.emplace_back().emplace_back(From);
+    for (const Instruction *Source : Parts.Sources)
+      Equal.Results[numberOf(*Source, Model.Flow)] = 1;
+  }
   const Launch &Run = Setting.Run;
   std::vector<Proposal> &Launches = Lists.emplace_back();
-  if (Marks & (taint::Item | taint::LocalSize) && Run.LocalOrigin == LocalSizeOrigin::Inferred) {
+  if (Marks & (taint::Item | taint::LocalSize) && Run.LocalOrigin == LocalSizeOrigin::Inferred &&
+      !From.Local && !impliedLocalSize(Model)[0]) {
     const int64_t Rows = Run.Local.count() / Run.Local[0];
     for (const int64_t Items : {std::min(1024U, Model.Target.largestGroup(false)), 64U, 8U})
       if (Extent Shape = Run.Local;

@@ -40,6 +40,7 @@ public:
   std::vector<Taint> Conditions;
   DenseMap<unsigned, Taint> InLoops;
   int64_t Spent = 0;
+  bool Forced = false;
 
 private:
   void onBlock(const Evaluator &Lanes) override { Runs.set(Lanes.block()); }
@@ -52,8 +53,10 @@ private:
 
 class Search {
 public:
-  Search(const KernelModel &Model, const LaunchOptions &Options, const BitVector &Known)
-      : Model(Model), Flow(Model.Flow), Options(Options), Sites(Flow.Blocks.size()) {
+  Search(const KernelModel &Model, const LaunchOptions &Options, const BitVector &Known,
+         bool Guessed)
+      : Model(Model), Flow(Model.Flow), Options(Options), Guessed(Guessed),
+        Sites(Flow.Blocks.size()) {
     for (const AccessSite &Site : Model.Sites.Accesses)
       Sites.set(Site.Block);
     for (const BarrierSite &Site : Model.Sites.Barriers)
@@ -68,12 +71,11 @@ public:
       First.Adds = Result.Reached = First.Runs |= Result.Reached;
       while (advance())
         continue;
-      Result.Live =
-          reachable([&](unsigned Guard) { return isSettled(Guard) && isConstant(Guard); });
+      Result.Live = reachable([&](unsigned Guard) { return isConstant(Guard); });
       Result.Open = reachable([&](unsigned Guard) { return isSettled(Guard); });
     }
     for (const Trial &Each : Kept)
-      Result.Steps.push_back({Each.Proposed, Each.Runs, Each.Adds});
+      Result.Steps.push_back({Each.Proposed, Each.Runs, Each.Adds, Each.Forced});
     return std::move(Result);
   }
 
@@ -89,7 +91,7 @@ private:
 
   /// No guess has a say in it.
   bool isSettled(unsigned Guard) const {
-    return all_of(Kept, [&](const Trial &Each) {
+    return !Guessed && all_of(Kept, [&](const Trial &Each) {
       const Taint Known = Each.Setting.Run.localIsFixed() ? taint::Item : 0;
       const Taint Sampled =
           Each.Setting.Run.GlobalGiven ? taint::Item | taint::Group | taint::Bent : 0;
@@ -99,6 +101,8 @@ private:
 
   /// It goes the same way in every launch that the kernel accepts.
   bool isConstant(unsigned Guard) const {
+    if (!isSettled(Guard))
+      return false;
     return Model.Changes.isFolded(conditionOf(*Flow.Blocks[Guard])) ||
            (Options.Arguments.empty() && !Options.Global && !Options.Local && !Options.SubGroup &&
             Options.Images.empty());
@@ -142,13 +146,22 @@ private:
 
   bool turn(size_t From, unsigned Guard, const BitVector &Wanted) {
     const Trial &Old = Kept[From];
-    for (const Proposal &Each :
-         changesAt(Model, Old.Setting, Old.Proposed, Guard, marksOf(Guard, Old))) {
-      if (Spent > SearchWork)
-        return false;
+    std::vector<Proposal> Changes;
+    if (Spent < SearchWork)
+      Changes = changesAt(Model, Old.Setting, Old.Proposed, Guard, marksOf(Guard, Old));
+    const size_t Natural = Changes.size();
+    if (const BlockCode &Block = Model.Code.Blocks[Guard];
+        Guessed && !isa<Constant>(conditionOf(*Flow.Blocks[Guard])))
+      for (const auto [Number, Way] : enumerate(Block.Edges))
+        if (Wanted[Way.Target])
+          Changes.emplace_back(Old.Proposed).Results[Block.Origin] = static_cast<double>(Number);
+    for (const auto [Number, Each] : enumerate(Changes)) {
+      if (Spent > (Number < Natural ? 1 : 2) * SearchWork)
+        continue;
       Trial New(Model, Options, Each);
       Spent += New.Spent;
-      const bool Replaces = From > 0 && !Old.Adds.test(New.Runs);
+      New.Forced = Old.Forced || Number >= Natural;
+      const bool Replaces = From > 0 && !Old.Adds.test(New.Runs) && New.Forced == Old.Forced;
       if (!New.Runs.anyCommon(Wanted) || (!Replaces && Kept.size() == MostSteps))
         continue;
       (New.Adds = New.Runs).reset(Result.Reached);
@@ -167,6 +180,7 @@ private:
   const KernelModel &Model;
   const ControlFlow &Flow;
   const LaunchOptions &Options;
+  const bool Guessed;
   /// The blocks with an access or a barrier.
   BitVector Sites;
   std::vector<Trial> Kept;
@@ -178,8 +192,9 @@ private:
 
 } // namespace
 
-Cover findCover(const KernelModel &Model, const LaunchOptions &Options, const BitVector &Known) {
-  return Search(Model, Options, Known).run();
+Cover findCover(const KernelModel &Model, const LaunchOptions &Options, const BitVector &Known,
+                bool Guessed) {
+  return Search(Model, Options, Known, Guessed).run();
 }
 
 } // namespace kernlint

@@ -129,6 +129,13 @@ void Evaluator::chooseWays(const BlockCode &Block) {
 void Evaluator::branch(const BlockCode &Block) {
   chooseWays(Block);
   Taint Marks = State[Block.Condition].Marks & ~taint::Noise;
+  // A loop that is overruled gets one trip.
+  if (const auto Chosen = Setting.Results.find(Block.Origin);
+      Chosen != Setting.Results.end() && (Frames.empty() || Frames.back().Trip == 0)) {
+    Ways.assign(Ways.size(), Mask(Active.size()));
+    Ways[static_cast<size_t>(Chosen->second)] = Active;
+    Marks |= taint::Memory;
+  }
   Taint Path = Control;
   if (llvm::any_of(Block.Edges, [](const Edge &Each) { return Each.LeavesLoop; })) {
     Marks = steerExit(Block, Marks);

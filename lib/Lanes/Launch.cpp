@@ -12,6 +12,9 @@ namespace {
 /// stand-in pitch in 32 bits.
 constexpr Index AssumedSizes[] = {{1 << 20, 1, 1}, {1024, 1024, 1}, {256, 128, 32}};
 
+/// A first, a last, and some between.
+constexpr int64_t FewestGroups = 4;
+
 bool asksAny(const Inventory &Sites, std::initializer_list<Query> Queries, unsigned Dimension) {
   return llvm::any_of(Queries, [&](Query Each) { return Sites.asks(Each, Dimension); });
 }
@@ -48,6 +51,12 @@ private:
     return std::abs(Slope.asConstant().value_or(0));
   }
 
+  bool picksRow(const Symbol &Part) const {
+    return Part.Is == Symbol::Kind::Trip ||
+           (llvm::isa_and_nonnull<llvm::PHINode, llvm::BinaryOperator>(Part.Source) &&
+            !Algebra.idsIn(Part.Source));
+  }
+
   /// A local id must not carry an address as far as the next row, group or trip takes it.
   void read(const Polynomial &Address, std::optional<int64_t> ArrayBytes) {
     for (unsigned D = 0; D < 3; ++D) {
@@ -68,7 +77,7 @@ private:
         Bound(stepOf(Address,
                      [&](const Symbol &S) { return S.is(Query::LocalId) && S.Number == Other; }));
       for (const Polynomial::Term &Term : Address.terms())
-        if (Term.Symbols.size() == 1 && Algebra[Term.Symbols[0]].Is == Symbol::Kind::Trip)
+        if (Term.Symbols.size() == 1 && picksRow(Algebra[Term.Symbols[0]]))
           Bound(std::abs(Term.Coefficient));
     }
   }
@@ -205,8 +214,9 @@ Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options) {
       const bool Several = tellsGroupsApart(Model.Sites, D) && !hasOneGroup(Model, D);
       const int64_t Size = Proposed.Global ? (*Proposed.Global)[D]
                            : Guards[D]     ? Guards[D]
-                           : Several       ? AssumedSizes[Used - 1][D]
-                                           : 1;
+                           : Several
+                               ? std::max(AssumedSizes[Used - 1][D], FewestGroups * Run.Local[D])
+                               : 1;
       Run.Global.Size[D] = static_cast<int64_t>(llvm::alignTo(Size, Run.Local[D]));
     }
   }

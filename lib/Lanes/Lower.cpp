@@ -24,7 +24,8 @@ bool isEarlyReturn(const BasicBlock &Block) {
 
 Profile fitted(Profile Target, const KernelDeclaration &Declared) {
   if (const unsigned Width = Declared.RequiredSubGroup.value_or(0);
-      Target.Kind == DeviceKind::Gpu && is_contained(Target.SubGroupSizes, Width) && Width <= MaxLanes)
+      Target.Kind == DeviceKind::Gpu && is_contained(Target.SubGroupSizes, Width) &&
+      Width <= MaxLanes)
     Target.Lanes = Width;
   return Target;
 }
@@ -50,6 +51,7 @@ public:
         ++Values.Origin;
       }
       lowerTerminator(*Block, Lowered);
+      Lowered.Origin = Values.Origin - 1;
       Lowered.Controllers = Flow.Controllers[Number];
       if (!Lowered.Phis.empty())
         Lowered.Deciders = Flow.decidersOf(Number);

@@ -7,6 +7,15 @@
 namespace kernlint {
 namespace {
 
+/// A bit for each dimension.
+unsigned idsInAddresses(const KernelModel &Model, llvm::ArrayRef<Space> Of) {
+  unsigned Ids = 0;
+  for (const AccessSite &Site : Model.Sites.Accesses)
+    if (llvm::is_contained(Of, Site.Memory))
+      Ids |= Model.Algebra.idsIn(Site.Pointer) | Model.Algebra.idsIn(Site.Index);
+  return Ids;
+}
+
 std::vector<Extent> otherShapes(const KernelModel &Model, const Launch &Run) {
   const Inventory &Sites = Model.Sites;
   const Index Implied = impliedLocalSize(Model);
@@ -30,7 +39,9 @@ std::vector<Extent> otherShapes(const KernelModel &Model, const Launch &Run) {
         Add(Shape);
     }
   }
-  if (Extent Column = Run.Local; !Sites.asks(Query::LocalId, 0) && Sites.asks(Query::LocalId)) {
+  const unsigned InLocalIndex = idsInAddresses(Model, {Space::Local});
+  if (Extent Column = Run.Local; (InLocalIndex && !(InLocalIndex & 1)) ||
+                                 (!Sites.asks(Query::LocalId, 0) && Sites.asks(Query::LocalId))) {
     Column.Size[0] = Run.Local[0] > 1 ? 1 : Run.SubGroup;
     Add(Column);
   }
@@ -43,11 +54,26 @@ std::vector<LaunchOptions> rivalsOf(const KernelModel &Model, const LaunchOption
                                     const Launch &Run) {
   std::vector<LaunchOptions> Rivals;
   LaunchOptions Whole = Options;
-  for (const auto [Each, Use] : llvm::zip(Model.Sites.Inputs, Model.Roles))
-    if (Use.Is == Role::Kind::LocalSize)
-      Whole.Arguments.try_emplace(Each.Name, std::to_string(Run.Local[Use.Detail]));
+  const Scenario Fitting = chooseArguments(Model, Options, Run, StandIns::Fitting);
+  for (const auto [Each, Use] : llvm::zip(Fitting.Inputs, Model.Roles))
+    if (!Each.Given && (Use.Is == Role::Kind::LocalSize ||
+                        (Use.Is == Role::Kind::Size && onlyGuardsUse(Model, Use.Detail))))
+      Whole.Arguments[Each.Argument.Name] = toString(Each.Argument.Value);
   if (Whole != Options)
     Rivals.push_back(std::move(Whole));
+
+  // Rows that no buffer tells apart may be one row.
+  Extent Fewer = Run.Global;
+  Extent Flatter = Run.Local;
+  for (unsigned D = 1; D < 3; ++D)
+    if (!(idsInAddresses(Model, {Space::Global, Space::Constant, Space::Local}) >> D & 1) &&
+        !Model.Sites.asks(Query::GroupId, D) && !Model.Sites.asks(Query::LocalId, D))
+      Fewer.Size[D] = Flatter.Size[D] = 1;
+  if (!Run.GlobalGiven && Fewer != Run.Global && (!Run.localIsFixed() || Flatter == Run.Local)) {
+    Proposal &Proposed = Rivals.emplace_back(Options).Proposed;
+    Proposed.Global = Fewer;
+    Proposed.Local = Flatter;
+  }
 
   if (!Run.localIsFixed() && !Options.Proposed.Local)
     for (const Extent &Shape : otherShapes(Model, Run))

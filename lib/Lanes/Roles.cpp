@@ -34,7 +34,7 @@ class RoleFinder {
 public:
   explicit RoleFinder(const Structure &Model)
       : Model(Model), Algebra(Model.Algebra), Roles(Model.Sites.Inputs.size()),
-        LoopBounds(Roles.size()), AccessesIn(Model.Flow.Blocks.size()) {}
+        LoopBounds(Roles.size()), Margins(Roles.size()), AccessesIn(Model.Flow.Blocks.size()) {}
 
   std::vector<Role> run() && {
     if (Roles.empty())
@@ -48,12 +48,13 @@ public:
       for (const Instruction &Next : *Block)
         readUse(Next);
     findWindows();
-    for (const auto [Found, Each, InLoop] : zip(Roles, Model.Sites.Inputs, LoopBounds)) {
+    for (const auto [Found, Each, InLoop, MovesGuard] :
+         zip(Roles, Model.Sites.Inputs, LoopBounds, Margins)) {
       // A margin is taken to be 0, which would keep the loop from running.
       if (Found.Is == Kind::Margin && InLoop.Is != Kind::Unknown)
         Found = InLoop;
       if (const std::optional<int64_t> Value = smallByName(Each.Name);
-          Value && Found.Is < Kind::LocalSize)
+          Value && (Found.Is < Kind::LocalSize || MovesGuard))
         Found = {Kind::Small, *Value};
     }
     return std::move(Roles);
@@ -61,6 +62,7 @@ public:
 
 private:
   void offer(size_t Input, Role Found) {
+    Margins[Input] = Margins[Input] || Found.Is == Kind::Margin;
     if (Found.Is > Roles[Input].Is)
       Roles[Input] = Found;
   }
@@ -112,8 +114,9 @@ private:
     const Polynomial Along = Address.derivative([&](unsigned Each) {
       return (Algebra[Each].isItemId() && Algebra[Each].Number == 0) || isFastestDigit(Each);
     });
-    const bool InBytes =
-        Model.Sites.Objects[Site.Object].Described.ElementBytes == 1 && Site.Shape.ElementBytes > 1;
+    const bool InBytes = any_of(Address.terms(), [&](const Polynomial::Term &Term) {
+      return any_of(Term.Symbols, Varies) && Term.Coefficient % Site.Shape.ElementBytes != 0;
+    });
     for (const Polynomial::Term &Term : Along.terms())
       if (Term.Symbols.size() == 1 && isInput(Term.Symbols[0]) && (InBytes || Strides.size() > 1))
         offer(Term.Symbols[0], {Kind::Step, InBytes ? Site.Shape.ElementBytes : 1});
@@ -270,14 +273,18 @@ private:
   std::vector<Role> Roles;
   /// What each input would be, going by the loops that it ends.
   std::vector<Role> LoopBounds;
+  std::vector<bool> Margins;
   std::vector<unsigned> AccessesIn;
 };
 
 } // namespace
 
 bool hasOneGroup(const Structure &Model, unsigned Dimension) {
-  if (!Model.Sites.asks(Query::LocalId, Dimension) || Model.Sites.asks(Query::GroupId, Dimension) ||
-      Model.Sites.asks(Query::GlobalLinearId))
+  return !Model.Sites.asks(Query::GroupId, Dimension) && onlyGuardsUse(Model, Dimension);
+}
+
+bool onlyGuardsUse(const Structure &Model, unsigned Dimension) {
+  if (!Model.Sites.asks(Query::LocalId, Dimension) || Model.Sites.asks(Query::GlobalLinearId))
     return false;
   SmallVector<const Value *> Pending;
   for (const BasicBlock *Block : Model.Flow.Blocks)

@@ -14,6 +14,8 @@ bool hangsOn(const Finding &Found, const LaunchOptions &Rival, const AnalysedKer
   const LaunchOptions &Asked = Subject.Asked.Launch;
   if (Found.Level != Severity::Warning)
     return false;
+  if (Rival.Proposed != Asked.Proposed)
+    return !Found.Gain && Found.Assumed.any();
   if (Rival.Local != Asked.Local)
     return Found.Assumed.LocalSize && Subject.Facts.BoundToLocalSize;
   if (Rival.SubGroup != Asked.SubGroup)
@@ -34,6 +36,8 @@ bool isPlausible(const Defects &Rival, const Defects &Guess) {
 
 /// "groups of 64", "n = 128"
 std::string choiceIn(const LaunchOptions &Rival, const LaunchOptions &Asked, const Finding &Found) {
+  if (Rival.Proposed != Asked.Proposed)
+    return "a global size of " + toString(*Rival.Proposed.Global);
   if (Rival.Local != Asked.Local)
     return "groups of " + toString(*Rival.Local);
   if (Rival.SubGroup != Asked.SubGroup)
@@ -64,7 +68,7 @@ void excuse(Finding &Found, const LaunchOptions &Rival, const LaunchOptions &Ask
       : Rival.SubGroup != Asked.SubGroup
           ? "enforce the width with intel_reqd_sub_group_size or qcom_reqd_sub_group_size, "
             "or ask for it with get_sub_group_size"
-          : "make sure that the host passes the size of a group";
+          : "make sure that every host keeps to this";
   if (Rival.Local != Asked.Local)
     Found.plans(FixPlan::Kind::RequireLocal).Plan.Local = *Rival.Local;
 }
@@ -132,7 +136,7 @@ Judgement judgeOverScenarios(Engine &Analyser, const Request &Asked, const Selec
   Result.Findings = judge(Result.Subject, Rules);
   weighRivals(Result.Findings, Analyser, Result.Subject, Rules);
 
-  for (const auto &[Proposed, Adds] : Reached.Further) {
+  for (const auto &[Proposed, Adds, Forced] : Reached.Further) {
     if (Proposed == Reached.Better)
       continue;
     const AnalysedKernel Other = analyseWith(Analyser, Asked, Proposed);
@@ -145,12 +149,17 @@ Judgement judgeOverScenarios(Engine &Analyser, const Request &Asked, const Selec
                return Known.Rule == Each.Rule && Known.Range == Each.Range;
              });
     });
+    for (Finding &Each : Found)
+      if (Forced ||
+          (Each.Assumed.LocalSize && Other.Facts.Run.Local != Result.Subject.Facts.Run.Local))
+        Each.note("no natural launch or guess was found that leads here").Level = Severity::Note;
     weighRivals(Found, Analyser, Other, Rules);
     std::ranges::move(Found, std::back_inserter(Result.Findings));
   }
   std::erase_if(Result.Findings, [&](const Finding &Each) {
     const Rule &By = ruleNamed(Each.Rule);
-    return !(Each.Gain ? Rules.runs(By, Result.Subject.target()) : Rules.showsRefusals(By, Result.Subject.target()));
+    return !(Each.Gain ? Rules.runs(By, Result.Subject.target())
+                       : Rules.showsRefusals(By, Result.Subject.target()));
   });
   return Result;
 }

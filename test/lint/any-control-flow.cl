@@ -37,7 +37,7 @@ kernel void cases_inside_a_loop(global int *out) {
   switch (left % 2) {
     do {
     case 0:
-      row[ME][at++] = left--;
+      row[ME][at++] = left--; // error: local-out-of-bounds
     default:
       row[ME][at++] = left--; // error: local-out-of-bounds
     } while (left > 0 && ME == 29 || at < 6 && ME == 31);

@@ -65,7 +65,7 @@ kernel void cleared_before_use(global int *out) {
   if (ME == 0)
     atomic_flag_clear(&taken);
   barrier(CLK_LOCAL_MEM_FENCE);
-  out[AT] = atomic_flag_test_and_set(&taken); // note: atomic-contention
+  out[AT] = atomic_flag_test_and_set(&taken);
 }
 
 kernel void aligned_halves(global const half *in, global float2 *out) {

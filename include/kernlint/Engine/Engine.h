@@ -20,6 +20,8 @@ struct Reach {
     Proposal Proposed;
     /// The accesses and barriers that no earlier step runs.
     std::set<SourceRange> Adds;
+    /// It overrules a condition whose constants may be guesses.
+    bool Forced = false;
   };
   std::vector<Step> Further;
   /// Stand-ins under which far more runs than under those of the request.

@@ -98,6 +98,8 @@ struct BlockCode {
   /// Two-way: true, then false. Switch: the default, then the cases.
   llvm::SmallVector<Edge, 2> Edges;
   Reg Condition = ZeroReg;
+  /// The number of its last instruction.
+  uint32_t Origin = 0;
   bool IsSwitch = false;
   llvm::SmallVector<unsigned, 2> Controllers;
   llvm::SmallVector<unsigned> Deciders;

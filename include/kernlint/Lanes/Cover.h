@@ -14,6 +14,7 @@ struct Cover {
     /// The blocks that it runs, and those of them that no earlier step does.
     llvm::BitVector Runs;
     llvm::BitVector Adds;
+    bool Forced = false;
   };
 
   /// The first is that of the options themselves.
@@ -24,8 +25,9 @@ struct Cover {
   llvm::BitVector Open;
 };
 
-/// `Known` has blocks that the options' own scenario is known to run.
+/// `Known` has blocks that the options' own scenario is known to run. Where the kernel's macros
+/// are `Guessed`, a condition that no stand-in turns may be overruled, since other guesses would.
 Cover findCover(const KernelModel &Model, const LaunchOptions &Options,
-                const llvm::BitVector &Known);
+                const llvm::BitVector &Known, bool Guessed);
 
 } // namespace kernlint

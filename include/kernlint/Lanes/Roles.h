@@ -32,8 +32,9 @@ struct Role {
   bool ByGroup = false;
 };
 
-/// Whether ids along this dimension tell groups apart only for guards to test. Then all groups
-/// there would do the same work, so there is one.
+/// Whether the kernel works by local ids along this dimension, and only tests the global one.
+bool onlyGuardsUse(const Structure &Model, unsigned Dimension);
+/// If it asks for no group id either, all groups there would do the same work, so there is one.
 bool hasOneGroup(const Structure &Model, unsigned Dimension);
 
 /// By input number.
