@@ -1,69 +1,135 @@
-"""Checks the analysis against traces of random kernels. A count that it calls exact must equal the
-trace's, a branch that it calls uniform must never split, and these kernels have no defect."""
+"""Checks the analysis against runs of random kernels on Oclgrind.
+
+It must find the kinds of defect that Oclgrind finds, and no others. In the sound kernels, a count
+that it calls exact must equal a trace's, and a branch that it calls uniform must never split.
+"""
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from generator import generate
+from generator import Kernel, generate
+from oracle import defects_in
+from plants import UNTRACED
+
+Json = dict[str, Any]
+
+BATCH = 56
+KINDS = {
+    "missing-barrier": "race",
+    "barrier-fence": "race",
+    "write-race": "race",
+    "unawaited-copy": "race",
+    "barrier-divergence": "divergence",
+    "local-out-of-bounds": "overrun",
+    "global-out-of-bounds": "overrun",
+    "uninitialized-local": "unset",
+}
 
 
-def disagreements(kernel: dict[str, Any], tally: Counter[str]) -> list[str]:
-    if "problem" in kernel["run"]:
-        return [kernel["run"]["problem"]]
-    found = []
-    for site in kernel["accesses"] + kernel["branches"]:
+def ask(binary: str, *arguments: str | Path) -> Json:
+    command = [binary, *arguments, "--isolated", "--no-recover", "--format=json"]
+    answer: Json = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    return answer
+
+
+def about(path: Path, entries: list[Json]) -> list[Json]:
+    return [each for each in entries if Path(each["location"]["file"]).name == path.name]
+
+
+def sites(summary: Json) -> dict[tuple[int, int, str], Json]:
+    return {
+        (each["location"]["line"], each["location"]["column"], each["kind"]): each
+        for each in summary["accesses"] + summary["branches"]
+    }
+
+
+def compare_counts(
+    kernel: Kernel, analysed: Json, traced: Json, tally: Counter[str]
+) -> Iterator[str]:
+    if "problem" in traced["run"]:
+        yield traced["run"]["problem"]
+        return
+    lines, twins = kernel.text.splitlines(), sites(traced)
+    for place, site in sites(analysed).items():
+        line = lines[place[0] - 1]
+        # A trace does not see how a copy moves its bytes.
+        if line.endswith(UNTRACED) or "async_work_group_copy" in line:
+            tally["sites that no trace counts"] += 1
+            continue
         predicted = site.get("predicted", {})
-        measured = site.get("measured", dict.fromkeys(predicted, 0))
+        measured = twins.get(place, {}).get("measured", dict.fromkeys(predicted, 0))
         uniform = site.get("uniform_in", "item") != "item"
-        tally["exact"] += site["basis"] == "exact"
-        tally["uniform"] += uniform
+        tally[f"{site['basis']} counts"] += 1
+        tally["uniform branches"] += uniform
         if (site["basis"] == "exact" and predicted != measured) or (
             uniform and measured.get("split")
         ):
-            found.append(f"line {site['location']['line']}: {predicted} but {measured}")
-    return found
+            yield f"line {place[0]}: {predicted} but {measured}"
+
+
+def compare_defects(
+    real: set[str], findings: list[Json], limits: list[str], tally: Counter[str]
+) -> Iterator[str]:
+    found = {KINDS.get(f["rule"], f["rule"]) for f in findings if f["severity"] != "note"}
+    tally["silent in both"] += not found and not real
+    tally.update(f"{kind} found by both" for kind in found & real)
+    yield from (f"{kind} is reported, and Oclgrind sees none" for kind in found - real)
+    if limits and real - found:
+        tally["missed, with a limit named"] += 1
+    else:
+        yield from (f"{kind} is missed" for kind in real - found)
+
+
+def compare(binary: str, seeds: range, folder: Path, tally: Counter[str]) -> Iterator[str]:
+    kernels = {folder / f"{seed}.cl": generate(seed) for seed in seeds}
+    for path, kernel in kernels.items():
+        path.write_text(kernel.text)
+    sound = [path for path in kernels if int(path.stem) % 2 == 0]
+    report = ask(binary, "report", "--select=correctness", "-cl-std=CL2.0", *kernels)
+    tracing = ["confirm", "--all", "--select=correctness", "--device=oclgrind", "-DTWIN"]
+    traces = ask(binary, *tracing, *sound)["kernels"] if sound else []
+    for path, kernel in kernels.items():
+        tally.update(f"kernels with {form}" for form in kernel.forms)
+        analysed, traced = about(path, report["kernels"]), about(path, traces)
+        real = defects_in(kernel, path)
+        if not analysed or (path in sound and not traced):
+            problems = ["it was not analysed"]
+        else:
+            findings = about(path, report["findings"])
+            problems = list(compare_defects(real, findings, analysed[0]["limits"], tally))
+            if path in sound:
+                problems += [f"the sound twin has: {kind}" for kind in real]
+                problems += compare_counts(kernel, analysed[0], traced[0], tally)
+        tally["kernels that agree"] += not problems
+        yield from (f"seed {path.stem} ({kernel.plant}): {text}" for text in problems)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", default="build/bin/kernlint")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=20)
+    parser.add_argument("--count", type=int, default=BATCH)
     parser.add_argument("--show", action="store_true", help="only print the first kernel")
     args = parser.parse_args()
     if args.show:
-        print(generate(args.first), end="")
+        print(generate(args.first).text, end="")
         return 0
-    with tempfile.TemporaryDirectory() as folder:
-        for seed in range(args.first, args.first + args.count):
-            Path(folder, f"{seed}.cl").write_text(generate(seed))
-        command = [args.binary, "confirm", "--all", "--device=pocl", "--isolated", "--format=json"]
-        # PoCL's vectoriser would take most of the time.
-        settings = {"POCL_WORK_GROUP_METHOD": "loops", "POCL_CACHE_DIR": f"{folder}/.cache"}
-        done = subprocess.run(
-            [*command, folder], stdout=subprocess.PIPE, env=os.environ | settings, check=False
-        )
-    result = json.loads(done.stdout)
+    seeds = range(args.first, args.first + args.count)
     tally: Counter[str] = Counter()
-    problems = [
-        (k["location"]["file"], text) for k in result["kernels"] for text in disagreements(k, tally)
-    ]
-    problems += [
-        (f["location"]["file"], f["message"])
-        for f in result["findings"]
-        if f["severity"] == "error"
-    ]
-    for file, text in problems:
-        print(f"seed {Path(file).stem}: {text}")
-    print(f"{len(result['kernels'])} kernels, {dict(tally)}, {len(problems)} disagreements")
-    return 1 if problems or len(result["kernels"]) != args.count or not tally["exact"] else 0
+    for start in range(0, len(seeds), BATCH):
+        with tempfile.TemporaryDirectory() as folder:
+            for problem in compare(args.binary, seeds[start : start + BATCH], Path(folder), tally):
+                print(problem, flush=True)
+    for name, count in sorted(tally.items()):
+        print(f"{count:7} {name}")
+    return 0 if tally["kernels that agree"] == len(seeds) and tally["exact counts"] else 1
 
 
 if __name__ == "__main__":

@@ -1,22 +1,69 @@
-"""Writes random kernels that are free of races and stay inside their buffers."""
+"""Writes random kernels. Seeds 2n and 2n + 1 are twins, and only the second has a defect planted.
 
+With -DTWIN a kernel needs no sub-groups, and every line keeps its number.
+"""
+
+import math
 import random
 from dataclasses import dataclass, field
 
-LENGTH = 1024
-SHAPES = [("256", "64"), ("192", "48"), ("32,8", "16,4"), ("24,6", "8,3"), ("128", "128")]
-HEAD = """typedef struct { int tag; float weight; short small[2]; } item;
-kernel void k(global const float *a, global const float4 *v, global const item *s,
-              global const uchar *bytes, global float *out, int n) {
-  local float tile[256];
+from plants import PLANTS, Site
+
+LENGTH = 256
+# The bytes of one element of each buffer.
+BUFFERS = {"a": 4, "v": 16, "s": 12, "bytes": 1, "out": 4, "side": 4, "lanes": 4}
+SHAPES = [((128,), (64,)), ((96,), (48,)), ((16, 8), (16, 4)), ((16, 6), (8, 3)), ((128,), (128,))]
+# The lanes meet in global memory, so that these barriers hide no race in local memory.
+SUB_GROUPS = """#ifdef TWIN
+#define WIDTH(w)
+#define get_sub_group_id() (l / W)
+#define get_sub_group_local_id() (l % W)
+#define get_sub_group_size() (uint)W
+#define get_num_sub_groups() (uint)(get_local_size(0) * get_local_size(1) / W)
+#define sub_group_barrier(flags) (void)0
+#define sub_group_reduce_add(x) fold(MINE, l, x, 0, W)
+#define sub_group_scan_inclusive_add(x) fold(MINE, l, x, 0, l % W + 1)
+#define sub_group_scan_exclusive_add(x) fold(MINE, l, x, 0, l % W)
+#define sub_group_broadcast(x, from) fold(MINE, l, x, from, from + 1)
+#define MINE lanes + (get_group_id(1) * get_num_groups(0) + w) * SIZE
+uint fold(global uint *all, uint l, uint x, uint from, uint to) {
+  all[l] = x;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  uint total = 0;
+  for (uint i = from; i < to; i++)
+    total += all[l / W * W + i];
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  return total;
+}
+#else
+#define WIDTH(w) __attribute__((intel_reqd_sub_group_size(w)))
+#endif
+"""
+HEAD = """kernel void k(global const float *a, global const float4 *v, global const item *s,
+              global const uchar *bytes, global float *out, global float *side,
+              global uint *lanes, int n) {
+  local float tile[256], part[SIZE];
   const uint g = get_global_id(1) * get_global_size(0) + get_global_id(0);
   const uint l = get_local_id(1) * get_local_size(0) + get_local_id(0);
   const uint w = get_group_id(0);
-  uint x = g, y = 1;
+  uint x = g, y = 1, trip = 0;
   float sum = 0;
   tile[l] = 1;
   barrier(CLK_LOCAL_MEM_FENCE);
 """
+
+
+@dataclass
+class Kernel:
+    text: str
+    global_size: tuple[int, ...]
+    local_size: tuple[int, ...]
+    argument: int
+    # Of its sub-groups, or 0 if it uses none.
+    width: int
+    plant: str
+    # What its random code has, such as "duff".
+    forms: set[str]
 
 
 @dataclass
@@ -26,6 +73,9 @@ class Generator:
     dice: random.Random
     names: list[str] = field(default_factory=lambda: ["g", "l", "w", "n", "x", "y"])
     helpers: list[str] = field(default_factory=list)
+    forms: set[str] = field(default_factory=set)
+    labels: int = 0
+    may_return: bool = False
 
     def number(self, depth: int = 2) -> str:
         pick = self.dice.choice
@@ -78,6 +128,49 @@ class Generator:
         head = f"for (uint {name} = {start}, end = {end};"
         return [head, f"     {name} < end; {step}) {{", *body, "}"]
 
+    def long_loop(self) -> list[str]:
+        """Few work-items enter, since the oracle is an interpreter."""
+        self.forms.add("long loop")
+        pick = self.dice.randrange
+        return [
+            f"if (l < {pick(2, 4)} && w == 0)",
+            f"  for (uint i = l; i < {pick(70, 200)} + n + {pick(3)} * l; i += {pick(1, 4)})",
+            f"    sum += a[(i * {pick(1, 9)} + l * {pick(40)}) % {LENGTH}];",
+        ]
+
+    def jumps(self) -> list[str]:
+        self.labels += 1
+        top, middle = f"top{self.labels}", f"middle{self.labels}"
+        first, second, third = (f"sum += {self.load()};" for _ in range(3))
+        bound = f"(uint){self.number(1)} % 5"
+        again = [f"if (++trip < {bound})", f"  goto {top};"]
+        enter = [f"if ({self.test()})", f"  goto {middle};"]
+        forms = {
+            "goto": [*enter, first, f"{middle}:", second],
+            "goto loop": [f"{top}:", first, *again],
+            "irreducible": [*enter, f"{top}:", first, f"{middle}:", second, *again],
+            "duff": [
+                f"switch ((uint){self.number(1)} % 3) {{",
+                *["case 0: do {", first, "case 2:", second, "case 1:", third],
+                f"}} while (++trip < {bound});",
+                "}",
+            ],
+        }
+        form = self.dice.choice(sorted(forms))
+        self.forms.add(form)
+        return ["trip = 0;", *forms[form]]
+
+    def exchange(self, width: int) -> list[str]:
+        """The twin's has barriers, so it may stand only where the whole group comes."""
+        value = f"(uint){self.number(1)}"
+        call = self.dice.choice(
+            [
+                *(f"{name}_add({value})" for name in ("reduce", "scan_inclusive", "scan_exclusive")),
+                f"broadcast({value}, {self.dice.randrange(width)})",
+            ]
+        )
+        return [f"{self.dice.choice('xy')} = sub_group_{call};"]
+
     def helper(self) -> list[str]:
         inner = Generator(self.dice, ["p", "q"])
         name = f"helper{len(self.helpers)}"
@@ -95,26 +188,61 @@ class Generator:
             return [f"{self.dice.choice('xy')} = {self.number()};"]
         if roll < 0.5:
             return self.helper()
-        if roll < 0.6:
-            jump = self.dice.choice(["break", "continue", "return"] if in_loop else ["return"])
-            return [f"if ({self.test()})", f"  {jump};"]
-        if roll < 0.8:
+        if roll < 0.6 and (jumps := ["break", "continue"] * in_loop + ["return"] * self.may_return):
+            return [f"if ({self.test()})", f"  {self.dice.choice(jumps)};"]
+        if roll < 0.68:
+            return self.jumps()
+        if roll < 0.82:
             arms = [self.block(depth - 1, in_loop) for _ in range(2)]
             return [f"if ({self.test()}) {{", *arms[0], "} else {", *arms[1], "}"]
         return self.loop(depth)
 
     def block(self, depth: int, in_loop: bool) -> list[str]:
-        count = self.dice.randrange(1, 4) if depth < 3 else 4
+        count = self.dice.randrange(1, 3) if depth < 2 else 2
         return ["  " + line for _ in range(count) for line in self.statement(depth, in_loop)]
 
 
-def generate(seed: int) -> str:
+def generate(seed: int) -> Kernel:
     """The kernel states its own launch."""
-    dice = random.Random(seed)
+    dice = random.Random(seed // 2)
     global_size, local_size = dice.choice(SHAPES)
+    size = math.prod(local_size)
+    plant = PLANTS[seed // 2 % len(PLANTS)]
+    widths = [each for each in (8, 16, 32, 64) if size % each == 0 and each < size]
+    width = dice.choice(widths) if "sub_group" in plant.__name__ or dice.random() < 0.3 else 0
     maker = Generator(dice)
-    body = "\n".join(maker.block(3, in_loop=False))
-    buffers = " ".join(f"--buffer {name}={LENGTH}" for name in ("a", "v", "s", "bytes", "out"))
-    launch = f"--global {global_size} --local {local_size} --arg n={dice.randrange(1, 99)}"
-    head = HEAD.replace("kernel void", f"// kernlint: {launch} {buffers}\nkernel void")
-    return f"{''.join(maker.helpers)}{head}{body}\n  out[g] = sum;\n}}\n"
+    if width:
+        maker.forms.add("sub-groups")
+        maker.names += [f"get_sub_group_{each}()" for each in ("id", "local_id", "size")]
+        maker.names.append("get_num_sub_groups()")
+    lines = maker.block(2, in_loop=False)
+    if dice.random() < 0.25:
+        lines += maker.long_loop()
+    if width:
+        lines += maker.exchange(width)
+    # Its own dice keep the rest of the twins alike.
+    site = Site(random.Random(dice.random()), size, width, LENGTH, maker.test(), seed % 2 == 1)
+    lines += ["{", *("  " + line for line in plant(site)), "}"]
+    maker.may_return = True
+    lines += maker.block(2, in_loop=False)
+
+    argument = dice.randrange(1, 99)
+    launch = [
+        f"--global {','.join(map(str, global_size))} --local {','.join(map(str, local_size))}",
+        f"--arg n={argument}",
+        *(f"--buffer {name}={LENGTH}" for name in BUFFERS),
+    ]
+    parts = [
+        f"#define SIZE {size}\n",
+        f"#define W {width}\n{SUB_GROUPS}" if width else "",
+        "typedef struct { int tag; float weight; short small[2]; } item;\n",
+        *maker.helpers,
+        f"// kernlint: {' '.join(launch)}\n",
+        "WIDTH(W)\n" if width else "",
+        HEAD,
+        "\n".join(lines),
+        "\n  out[g] = sum;\n}\n",
+    ]
+    return Kernel(
+        "".join(parts), global_size, local_size, argument, width, plant.__name__, maker.forms
+    )
