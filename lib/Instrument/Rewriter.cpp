@@ -1,6 +1,7 @@
 #include "Rewriter.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Frontend/Nodes.h"
 
 #include "clang/AST/Stmt.h"
 
@@ -29,23 +30,45 @@ std::string Rewriter::add(Probe Described) {
   return fmt::format("__kl, {}, {}", Result.Probes.size() - 1, Where);
 }
 
-bool Rewriter::jumpsBack(const Stmt *Node) const {
-  if (const auto *Jump = dyn_cast_or_null<GotoStmt>(Node))
-    return Text.indexOf(Jump->getLabel()->getStmt()->getBeginLoc()) <
-           Text.indexOf(Jump->getBeginLoc());
-  return Node &&
-         llvm::any_of(Node->children(), [&](const Stmt *Child) { return jumpsBack(Child); });
+bool Rewriter::jumpsBack(const GotoStmt &Jump) const {
+  return Text.indexOf(Jump.getLabel()->getStmt()->getBeginLoc()) < Text.indexOf(Jump.getBeginLoc());
 }
 
 std::string Rewriter::rewriteBody(const FunctionDecl &Function) {
   Where = "__kl_context";
   Loops = 0;
-  const bool JumpsBack = jumpsBack(Function.getBody());
-  if (JumpsBack)
-    Where = "(__kl_context + __kl_jumps) * 0xd6e8feb86659fd93UL";
+  GotoLoops.clear();
+  for (const GotoStmt *Jump : nodesIn<GotoStmt>(Function.getBody())) {
+    if (jumpsBack(*Jump)) {
+      size_t &End = GotoLoops[Text.indexOf(Jump->getLabel()->getStmt()->getBeginLoc())];
+      End = std::max(End, Text.indexOf(Jump->getBeginLoc()));
+    }
+  }
+  std::string Counters;
+  for (const size_t Label : llvm::make_first_range(GotoLoops)) {
+    Where = fmt::format("({} + __kl_jumps{}) * 0xd6e8feb86659fd93UL", Where, Label);
+    Counters += fmt::format("uint __kl_jumps{} = 0;\n", Label);
+  }
   visit(Function.getBody());
-  return (JumpsBack ? "uint __kl_jumps = 0;\n" : "") +
-         (Loops ? fmt::format("uint __kl_trip[{}];\n", Loops) : "");
+  return Counters + (Loops ? fmt::format("uint __kl_trip[{}];\n", Loops) : "");
+}
+
+/// Lanes meet again after a loop of gotos, however many trips each made.
+void Rewriter::visitBlock(const CompoundStmt &Block) {
+  size_t Previous = Text.indexOf(Block.getLBracLoc());
+  const size_t Opening = Previous;
+  const auto EndLoopsBefore = [&](SourceLocation At) {
+    const size_t Next = Text.indexOf(At);
+    for (const auto &[Label, End] : GotoLoops)
+      if (Opening < Label && Previous <= End && End < Next)
+        Text.prepend(Text.startOfAttributes(Next), fmt::format("__kl_jumps{} = 0; ", Label));
+    Previous = Next;
+  };
+  for (const Stmt *Child : Block.body()) {
+    EndLoopsBefore(Child->getBeginLoc());
+    visit(Child);
+  }
+  EndLoopsBefore(Block.getRBracLoc());
 }
 
 void Rewriter::visitChildren(const Stmt &Node) {
@@ -69,8 +92,12 @@ void Rewriter::visit(const Stmt *Node) {
   } else if (const auto *Do = dyn_cast<DoStmt>(Node);
              Do && !Do->getCond()->isIntegerConstantExpr(Context)) {
     visitLoop(*Do, Do->getCond());
-  } else if (isa<GotoStmt>(Node) && jumpsBack(Node)) {
-    Text.prepend(Text.indexOf(Node->getBeginLoc()), "if (++__kl_jumps, 0) {} else ");
+  } else if (const auto *Jump = dyn_cast<GotoStmt>(Node); Jump && jumpsBack(*Jump)) {
+    Text.prepend(Text.indexOf(Jump->getBeginLoc()),
+                 fmt::format("if (++__kl_jumps{}, 0) {{}} else ",
+                             Text.indexOf(Jump->getLabel()->getStmt()->getBeginLoc())));
+  } else if (const auto *Block = dyn_cast<CompoundStmt>(Node); Block && !GotoLoops.empty()) {
+    visitBlock(*Block);
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(Node)) {
     const Expr &Test = *Switch->getCond();
     Text.wrap(Test.getSourceRange(),

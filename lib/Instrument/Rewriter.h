@@ -23,8 +23,8 @@ public:
 private:
   // Statements and conditions.
   void visit(const clang::Stmt *Node);
-  /// Whether it holds a goto that makes a loop.
-  bool jumpsBack(const clang::Stmt *Node) const;
+  bool jumpsBack(const clang::GotoStmt &Jump) const;
+  void visitBlock(const clang::CompoundStmt &Block);
   void visitChildren(const clang::Stmt &Node);
   void visitLoop(const clang::Stmt &Loop, const clang::Expr *Test);
   void visitCondition(const clang::Expr &Test);
@@ -70,6 +70,8 @@ private:
   /// Lanes that have the same are executing together.
   std::string Where;
   unsigned Loops = 0;
+  /// The token of each label that a goto jumps back to, and that of the last such goto.
+  std::map<size_t, size_t> GotoLoops;
   unsigned Calls = 0;
 };
 

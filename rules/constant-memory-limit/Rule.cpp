@@ -4,21 +4,27 @@ namespace kernlint {
 namespace {
 
 void judge(Check &C) {
+  std::vector<const Buffer *> Tables;
+  double Total = 0;
   for (const Buffer &Each : C.Kernel.Buffers) {
-    const auto Bytes = static_cast<double>(Each.Bytes.value_or(0));
-    if (Each.Memory != Space::Constant || !C.Target.ConstantBytes ||
-        Bytes <= C.Target.ConstantBytes)
-      continue;
-    Finding &Found =
-        C.defect({Each.Declaration, Each.Name}, {},
-                 fmt::format("'{}' takes {} of constant memory, and {} has {}", Each.Name,
-                             byteSize(Bytes), C.Target.Name, byteSize(C.Target.ConstantBytes)));
-    Found.aboutTarget().help(
-        "the kernel would not build or launch: pass the table as a 'global const' argument");
-    // A host may pass a longer buffer than the kernel reads, and a driver may let it.
-    if (std::ranges::count(C.Kernel.Declared.Parameters, Each.Declaration, &Parameter::Range))
-      Found.Level = Severity::Warning;
+    // NVIDIA's driver takes a longer buffer than its limit for an argument.
+    if (Each.Memory == Space::Constant && Each.Bytes &&
+        !std::ranges::count(C.Kernel.Declared.Parameters, Each.Declaration, &Parameter::Range)) {
+      Tables.push_back(&Each);
+      Total += static_cast<double>(*Each.Bytes);
+    }
   }
+  if (!C.Target.ConstantBytes || Total <= C.Target.ConstantBytes)
+    return;
+  Finding &Found = C.defect(C.whole(), {},
+                            fmt::format("'{}' needs {} of constant memory, and {} has {}",
+                                        C.Kernel.Declared.Name, byteSize(Total), C.Target.Name,
+                                        byteSize(C.Target.ConstantBytes)));
+  for (const Buffer *Each : Tables)
+    Found.note(fmt::format("'{}' takes {}", Each->Name,
+                           byteSize(static_cast<double>(Each->Bytes.value_or(0)))),
+               Each->Declaration);
+  Found.aboutTarget().help("the program would not build: pass large tables as arguments");
 }
 
 } // namespace

@@ -55,17 +55,18 @@ def test_launch_limits(text, flags, targets):
     assert refusers(text, flags, "work-group-size") == targets
 
 
-@pytest.mark.parametrize(("length", "targets"), [(16384, set()), (16385, NVIDIA)])
+@pytest.mark.parametrize(("length", "targets"), [(16383, set()), (16385, NVIDIA)])
 def test_constant_tables(length, targets):
     assert refusers(TABLE % length, "", "constant-memory-limit") == targets
 
 
-def test_a_long_constant_argument_is_a_warning():
-    text = "kernel void k(global int *a, constant int *t) { a[get_global_id(0)] = t[*a & 7]; }"
+def test_constant_tables_add_up_and_arguments_do_not_count():
     flags = "--select=constant-memory-limit"
-    assert not findings(text, flags, ["nvidia-ada"])
-    (found,) = findings(text, f"{flags} --buffer=t=32768", ["nvidia-ada"])
-    assert found["severity"] == "warning"
+    two = "constant int u[12288] = {2};\n" + (TABLE % 12288).replace("= t[", "= u[*a & 7] + t[")
+    (found,) = findings(two, flags, ["nvidia-ada"])
+    assert "96 KiB" in found["message"]
+    text = "kernel void k(global int *a, constant int *t) { a[get_global_id(0)] = t[*a & 7]; }"
+    assert not findings(text, f"{flags} --buffer=t=65536", ["nvidia-ada"])
 
 
 @pytest.mark.parametrize(
@@ -125,6 +126,7 @@ def test_each_lack_is_named_and_the_language_once():
         ("__OPENCL_C_VERSION__ == 120", "", ALL),
         ("__OPENCL_C_VERSION__ == 310", "-cl-std=CL3.1", ALL),
         ("defined __SPIR__", "", INTEL),
+        ("defined __NVPTX__", "", NVIDIA),
         ("defined cl_intel_subgroups_char", "", INTEL),
         ("defined __opencl_c_pipes", "-cl-std=CL3.0", ALL - UNIFORM_ONLY - {"intel-arc"}),
         ("defined __opencl_c_generic_address_space", "-cl-std=CL3.0", ALL - NVIDIA - OLD),

@@ -6,6 +6,7 @@ that it calls exact must equal a trace's, and a branch that it calls uniform mus
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -35,7 +36,10 @@ KINDS = {
 
 def ask(binary: str, *arguments: str | Path) -> Json:
     command = [binary, *arguments, "--isolated", "--no-recover", "--format=json"]
-    answer: Json = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    # Oclgrind then spends the least on compiling and interpreting together.
+    settings = os.environ | {"OCLGRIND_BUILD_OPTIONS": "-O1", "OCLGRIND_NUM_THREADS": "1"}
+    done = subprocess.run(command, stdout=subprocess.PIPE, env=settings, check=False)
+    answer: Json = json.loads(done.stdout)
     return answer
 
 

@@ -13,6 +13,7 @@ COMPLAINTS = {
     "Work-group divergence": "divergence",
     "Invalid read": "overrun",
     "Invalid write": "overrun",
+    "exceeds static array size": "overrun",
     "ninitialized": "unset",
 }
 
@@ -38,7 +39,7 @@ def defects_in(kernel: Kernel, path: Path) -> set[str]:
     lines.append(f"<size=4> {kernel.argument}")
     script = path.with_suffix(".sim")
     script.write_text("\n".join(lines) + "\n")
-    checks = ["--data-races", "--uninitialized", "--num-threads", "1"]
+    checks = ["--data-races", "--uninitialized", "--num-threads", "1", "--max-errors", "1000000"]
     done = subprocess.run(
         ["oclgrind-kernel", *checks, "--build-options", "-w -DTWIN -cl-opt-disable", script],
         capture_output=True,

@@ -120,7 +120,7 @@ def copy_in(at: Site) -> list[str]:
 def copy_out(at: Site) -> list[str]:
     start = "(get_group_id(1) * get_num_groups(0) + w) * SIZE"
     return [
-        "part[l] = g;",
+        *["part[l] = 0;", BARRIER, "part[l] = g + 1;"],
         at.either(BARRIER, ""),
         f"event_t copied = async_work_group_copy(side + {start}, part, SIZE, 0);",
         "wait_group_events(1, &copied);",
