@@ -165,7 +165,10 @@ class Generator:
         value = f"(uint){self.number(1)}"
         call = self.dice.choice(
             [
-                *(f"{name}_add({value})" for name in ("reduce", "scan_inclusive", "scan_exclusive")),
+                *(
+                    f"{name}_add({value})"
+                    for name in ("reduce", "scan_inclusive", "scan_exclusive")
+                ),
                 f"broadcast({value}, {self.dice.randrange(width)})",
             ]
         )

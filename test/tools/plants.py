@@ -138,7 +138,12 @@ def sub_group_exchange(at: Site) -> list[str]:
 
 def sub_group_slots(at: Site) -> list[str]:
     slot = at.either("get_sub_group_id()", "get_sub_group_id() / 2", "get_sub_group_id() * SIZE")
-    return ["if (get_sub_group_local_id() == 0)", f"  part[{slot}] = l;", BARRIER, "sum += part[0];"]
+    return [
+        "if (get_sub_group_local_id() == 0)",
+        f"  part[{slot}] = l;",
+        BARRIER,
+        "sum += part[0];",
+    ]
 
 
 PLANTS: list[Callable[[Site], list[str]]] = [
