@@ -21,7 +21,7 @@ from plants import UNTRACED
 
 Json = dict[str, Any]
 
-BATCH = 56
+BATCH = 112
 KINDS = {
     "missing-barrier": "race",
     "barrier-fence": "race",
@@ -41,6 +41,16 @@ def ask(binary: str, *arguments: str | Path) -> Json:
     done = subprocess.run(command, stdout=subprocess.PIPE, env=settings, check=False)
     answer: Json = json.loads(done.stdout)
     return answer
+
+
+def trace(binary: str, paths: list[Path], width: int) -> list[Json]:
+    """A required sub-group is a warp, and the twin has only the target to say so."""
+    profile = paths[0].with_suffix(".toml")
+    lanes = f"lanes = {width}" if width else ""
+    profile.write_text(f"format_version = 1\nbase = 'generic'\n[guessed]\n{lanes}\n")
+    options = ["--all", "--select=correctness", "--device=oclgrind", f"--target={profile}"]
+    kernels: list[Json] = ask(binary, "confirm", *options, "-DTWIN", *paths)["kernels"]
+    return kernels
 
 
 def about(path: Path, entries: list[Json]) -> list[Json]:
@@ -97,8 +107,9 @@ def compare(binary: str, seeds: range, folder: Path, tally: Counter[str]) -> Ite
         path.write_text(kernel.text)
     sound = [path for path in kernels if int(path.stem) % 2 == 0]
     report = ask(binary, "report", "--select=correctness", "-cl-std=CL2.0", *kernels)
-    tracing = ["confirm", "--all", "--select=correctness", "--device=oclgrind", "-DTWIN"]
-    traces = ask(binary, *tracing, *sound)["kernels"] if sound else []
+    traces = []
+    for width in {kernels[path].width for path in sound}:
+        traces += trace(binary, [path for path in sound if kernels[path].width == width], width)
     for path, kernel in kernels.items():
         tally.update(f"kernels with {form}" for form in kernel.forms)
         analysed, traced = about(path, report["kernels"]), about(path, traces)

@@ -18,7 +18,7 @@ SUB_GROUPS = """#ifdef TWIN
 #define WIDTH(w)
 #define get_sub_group_id() (l / W)
 #define get_sub_group_local_id() (l % W)
-#define get_sub_group_size() (uint)W
+#define get_sub_group_size() min((uint)W, (uint)(get_local_size(0) * get_local_size(1)))
 #define get_num_sub_groups() (uint)(get_local_size(0) * get_local_size(1) / W)
 #define sub_group_barrier(flags) (void)0
 #define sub_group_reduce_add(x) fold(MINE, l, x, 0, W)
