@@ -15,12 +15,16 @@ namespace {
 using namespace llvm;
 using Cause = Hazard::Cause;
 
+/// To watch this many costs about twice as much as the three that a large launch may get.
+constexpr int64_t FewGroups = 6;
+
 /// The first group; its neighbour if groups may store to one place; and the last if a local index
-/// may grow with the group.
+/// may grow with the group. All of a small launch, if an index may wrap round as with '%'.
 SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
                                  const Census &Counted) {
   bool Neighbour = false;
   bool Last = false;
+  bool Wraps = false;
   for (const auto [Site, Notes] : zip(Model.Sites.Accesses, Counted.Seen.Accesses)) {
     Neighbour |= Site.Memory == Space::Global && Site.Kind == AccessKind::Store &&
                  !(Notes.Address & taint::Unreliable) &&
@@ -28,11 +32,21 @@ SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
                   (Run.localIsFixed() && Model.Algebra.addressOf(Site).mentions([&](unsigned Each) {
                     return Model.Algebra[Each].is(Query::GroupId);
                   })));
+    Wraps |= Site.Memory == Space::Global && Site.Kind == AccessKind::Store &&
+             !(Notes.Address & (taint::Unreliable | taint::Inputs)) && Run.GlobalGiven &&
+             Run.localIsFixed() && Model.Algebra.addressOf(Site).mentions([&](unsigned Each) {
+               return Model.Algebra[Each].Is == Symbol::Kind::Opaque;
+             });
     Last |= Site.Memory == Space::Local && (Notes.Address | Notes.Control) & taint::Group;
   }
   SmallVector<Index> Groups = {Index{}};
   if (const int64_t Count = Run.groups().count(); Count > 1) {
-    if (Neighbour || Last)
+    if (Wraps && Count <= FewGroups) {
+      for (int64_t Each = 1; Each < Count; ++Each)
+        Groups.push_back(Run.groups().at(Each));
+      return Groups;
+    }
+    if (Neighbour || Last || Wraps)
       Groups.push_back(Run.groups().at(1));
     if (Last && Count > 2 && Run.GlobalGiven)
       Groups.push_back(lastGroup(Run));

@@ -101,6 +101,11 @@ public:
     for (unsigned I = 0; I < Facts.Accesses.size(); ++I) {
       if (isSized(I))
         Groups.insert({Index{}, Guards.edgeGroup(Setting), lastGroup(Setting.Run)});
+      // A guard that is too lax lets a group in the middle overrun, and counting may have seen it.
+      if (isSized(I) && Counted.EveryGroup &&
+          Counted.Seen.Accesses[I].High >= Facts.bufferOf(I).Bytes)
+        for (int64_t Each = 0; Each < Setting.Run.groups().count(); ++Each)
+          Groups.insert(Setting.Run.groups().at(Each));
       if (!isUnsized(I))
         continue;
       if (mayStartEarly(I))

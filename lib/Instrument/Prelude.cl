@@ -144,7 +144,8 @@ KL_APART int __kl_loop(KL_HERE, uint *trip, int again) {
     __kl_write(s, probe, context, 0, value);
   else
     __kl_record(s, probe, context, 0, value);
-  ++*trip;
+  // A case label inside the loop enters it again without passing its start.
+  *trip = again && !dry ? *trip + 1 : 0;
   return again && !dry;
 }
 

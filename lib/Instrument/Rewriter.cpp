@@ -50,7 +50,7 @@ std::string Rewriter::rewriteBody(const FunctionDecl &Function) {
     Counters += fmt::format("uint __kl_jumps{} = 0;\n", Label);
   }
   visit(Function.getBody());
-  return Counters + (Loops ? fmt::format("uint __kl_trip[{}];\n", Loops) : "");
+  return Counters + (Loops ? fmt::format("uint __kl_trip[{}] = {{0}};\n", Loops) : "");
 }
 
 /// Lanes meet again after a loop of gotos, however many trips each made.

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from generator import Kernel, generate
-from oracle import defects_in
+from oracle import UNSET_UNKNOWN, defects_in
 from plants import UNTRACED
 
 Json = dict[str, Any]
@@ -114,6 +114,9 @@ def compare(binary: str, seeds: range, folder: Path, tally: Counter[str]) -> Ite
         tally.update(f"kernels with {form}" for form in kernel.forms)
         analysed, traced = about(path, report["kernels"]), about(path, traces)
         real = defects_in(kernel, path)
+        if UNSET_UNKNOWN in real:
+            tally[UNSET_UNKNOWN] += 1
+            real.remove(UNSET_UNKNOWN)
         if not analysed or (path in sound and not traced):
             problems = ["it was not analysed"]
         else:

@@ -13,11 +13,12 @@ LENGTH = 256
 # The bytes of one element of each buffer.
 BUFFERS = {"a": 4, "v": 16, "s": 12, "bytes": 1, "out": 4, "side": 4, "lanes": 4}
 SHAPES = [((128,), (64,)), ((96,), (48,)), ((16, 8), (16, 4)), ((16, 6), (8, 3)), ((128,), (128,))]
-# The lanes meet in global memory, so that these barriers hide no race in local memory.
+# The lanes meet in global memory, so that these barriers hide no race in local memory. The width is
+# no constant, so that no branch on it is folded away.
 SUB_GROUPS = """#ifdef TWIN
 #define WIDTH(w)
-#define get_sub_group_id() (l / W)
-#define get_sub_group_local_id() (l % W)
+#define get_sub_group_id() (l / get_sub_group_size())
+#define get_sub_group_local_id() (l % get_sub_group_size())
 #define get_sub_group_size() min((uint)W, (uint)(get_local_size(0) * get_local_size(1)))
 #define get_num_sub_groups() (uint)(get_local_size(0) * get_local_size(1) / W)
 #define sub_group_barrier(flags) (void)0

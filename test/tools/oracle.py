@@ -7,6 +7,7 @@ from pathlib import Path
 from generator import BUFFERS, LENGTH, Kernel
 from plants import ORDERED
 
+UNSET_UNKNOWN = "kernels on which Oclgrind cannot check unset values"
 COMPLAINTS = {
     "data race": "race",
     "without waiting for events": "race",
@@ -39,14 +40,16 @@ def defects_in(kernel: Kernel, path: Path) -> set[str]:
     lines.append(f"<size=4> {kernel.argument}")
     script = path.with_suffix(".sim")
     script.write_text("\n".join(lines) + "\n")
-    checks = ["--data-races", "--uninitialized", "--num-threads", "1", "--max-errors", "1000000"]
-    done = subprocess.run(
-        ["oclgrind-kernel", *checks, "--build-options", "-w -DTWIN -cl-opt-disable", script],
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    command = ["oclgrind-kernel", "--data-races", "--num-threads", "1", "--max-errors", "1000000"]
+    command += ["--build-options", "-w -DTWIN -cl-opt-disable", str(script)]
+    # Its check for unset values crashes on a few kernels, and the others can do without it.
+    for extra in (["--uninitialized"], []):
+        done = subprocess.run([*command, *extra], capture_output=True, text=True, check=False)
+        if done.returncode >= 0:
+            break
     kinds = {f"Oclgrind ended with {done.returncode}"} if done.returncode else set()
+    if not extra:
+        kinds.add(UNSET_UNKNOWN)
     for complaint in re.split(r"\n(?=\w)", done.stderr):
         title = complaint.strip().partition("\n")[0]
         if title and not is_ordered(complaint, kernel):
