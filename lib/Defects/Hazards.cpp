@@ -15,12 +15,16 @@ namespace {
 using namespace llvm;
 using Cause = Hazard::Cause;
 
+/// To watch this many costs about twice as much as the three that a large launch may get.
+constexpr int64_t FewGroups = 6;
+
 /// The first group; its neighbour if groups may store to one place; and the last if a local index
-/// may grow with the group.
+/// may grow with the group. All of a small launch, if an index may wrap round as with '%'.
 SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
                                  const Census &Counted) {
   bool Neighbour = false;
   bool Last = false;
+  bool Wraps = false;
   for (const auto [Site, Notes] : zip(Model.Sites.Accesses, Counted.Seen.Accesses)) {
     Neighbour |= Site.Memory == Space::Global && Site.Kind == AccessKind::Store &&
                  !(Notes.Address & taint::Unreliable) &&
@@ -28,12 +32,22 @@ SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
                   (Run.localIsFixed() && Model.Algebra.addressOf(Site).mentions([&](unsigned Each) {
                     return Model.Algebra[Each].is(Query::GroupId);
                   })));
+    Wraps |= Site.Memory == Space::Global && Site.Kind == AccessKind::Store &&
+             !(Notes.Address & (taint::Unreliable | taint::Inputs)) && Run.GlobalGiven &&
+             Run.localIsFixed() && Model.Algebra.addressOf(Site).mentions([&](unsigned Each) {
+               return Model.Algebra[Each].Is == Symbol::Kind::Opaque;
+             });
     Last |= Site.Memory == Space::Local && (Notes.Address | Notes.Control) & taint::Group;
   }
   SmallVector<Index> Groups = {Index{}};
   if (const int64_t Count = Run.groups().count(); Count > 1) {
+    if (Wraps && Count <= FewGroups) {
+      for (int64_t Each = 1; Each < Count; ++Each)
+        Groups.push_back(Run.groups().at(Each));
+      return Groups;
+    }
     // Whether a guessed launch has more than one row of groups is too open to accuse anybody.
-    if ((Neighbour && (Run.GlobalGiven || Run.groups()[0] > 1)) || Last)
+    if ((Neighbour && (Run.GlobalGiven || Run.groups()[0] > 1)) || Last || Wraps)
       Groups.push_back(Run.groups().at(1));
     if (Last && Count > 2 && Run.GlobalGiven)
       Groups.push_back(lastGroup(Run));
@@ -139,10 +153,18 @@ private:
       return;
     const Scenario Other = with(StandIns::Unrelated);
     const AccessTable Again = watch(Other, false);
-    std::erase_if(Found.Unordered,
-                  [&](auto &Entry) { return !Again.Unordered.contains(Entry.first); });
-    std::erase_if(Found.Collisions,
-                  [&](auto &Entry) { return !Again.Collisions.contains(Entry.first); });
+    // Values that lead elsewhere say nothing about addresses that no argument moves.
+    const auto Unmoved = [&](unsigned Site) { return !(Counted.Seen.Accesses[Site].Address & taint::Inputs); };
+    const auto Ran = [&](unsigned Site) { return Again.Ran[Model.Sites.Accesses[Site].Block]; };
+    const auto Untried = [&](const AccessTable::SitePair &Key) {
+      return Unmoved(Key.first) && Unmoved(Key.second) && !(Ran(Key.first) && Ran(Key.second));
+    };
+    std::erase_if(Found.Unordered, [&](auto &Entry) {
+      return !Again.Unordered.contains(Entry.first) && !Untried(Entry.first);
+    });
+    std::erase_if(Found.Collisions, [&](auto &Entry) {
+      return !Again.Collisions.contains(Entry.first) && !Untried(Entry.first);
+    });
   }
 
   /// Storing one value from many work-items is harmless, so the values have to be worked out.

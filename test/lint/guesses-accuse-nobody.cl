@@ -15,7 +15,7 @@ kernel void window_per_item(global const float *in, global float *out, int side)
 kernel void groups_are_columns(global float *data, local float *column, int width) {
   int unused = get_local_id(0), y = get_local_id(1);
   int at = get_global_id(1) * width + get_global_id(0);
-  column[y] = data[at];
+  column[y] = data[at]; // note: launch-requirement: groups of 1x16
   barrier(CLK_LOCAL_MEM_FENCE);
   data[at] = column[get_local_size(1) - 1 - y];
 }
