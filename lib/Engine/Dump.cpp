@@ -40,7 +40,7 @@ void dumpStructure(std::string &Out, const AnalysedKernel &Of) {
 
 void dumpBytecode(std::string &Out, const AnalysedKernel &Of) {
   static constexpr const char *Codes[] = {
-      "",        "opaque", "query",        "collective",    "access",       "load",
+      "",        "opaque", "query",        "image-side",    "collective",   "access",        "load",
       "barrier", "blind",  "private-load", "private-store", "private-fill", "private-forget"};
   const Bytecode &Code = Of.Stages->Model.Code;
   line(Out, "inputs: r{}", fmt::join(Code.Inputs, " r"));

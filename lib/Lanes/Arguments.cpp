@@ -58,6 +58,12 @@ int64_t standInValue(const Role &Found, const Launch &Run, StandIns Style, int64
                                                              : 2 * Value + 64 * Number;
 }
 
+/// It leaves room for one more step of a loop over the launch, which would otherwise wrap round.
+int64_t largestStandIn(NumberType Type, const Launch &Run) {
+  const int64_t Largest = llvm::maxIntN(Type.Width);
+  return Run.Global[0] <= Largest / 2 ? Largest - Run.Global[0] : Largest;
+}
+
 /// Accepts a number as C would write it, suffix and all.
 int64_t parseValue(llvm::StringRef Text, const Input &Wanted, NumberType Type) {
   Text = Text.trim();
@@ -114,7 +120,7 @@ Scenario chooseArguments(const KernelModel &Model, const LaunchOptions &Options,
         : Type.Float
             ? fromReal(Style == StandIns::Unrelated ? 2 + static_cast<double>(Place) : 1, 64)
             : std::min(standInValue(Model.Roles[Number], Run, Style, Place),
-                       llvm::maxIntN(Type.Width));
+                       largestStandIn(Type, Run));
     Setting.Inputs.push_back({Lane,
                               Given.has_value(),
                               {Each.Name, Type.Float    ? Scalar(asReal(Lane))

@@ -66,10 +66,10 @@ SmallVector<double> valuesAround(double Now, ArrayRef<double> Constants) {
 
 bool fits(double Value, const Input &Each) {
   const bool Signed = Each.Is == Parameter::Role::Signed;
+  const double Limit =
+      std::ldexp(1, std::min(8 * static_cast<int>(Each.Bytes) - (Signed ? 1 : 0), 31));
   return Each.Is == Parameter::Role::Float ||
-         (Value == std::floor(Value) && Value >= (Signed ? -1 : 0) &&
-          Value < std::ldexp(
-                      1, std::min<int>(8 * static_cast<int>(Each.Bytes) - (Signed ? 1 : 0), 31)));
+         (Value == std::floor(Value) && Value >= (Signed ? -Limit : 0) && Value < Limit);
 }
 
 /// As the lowering counts them.

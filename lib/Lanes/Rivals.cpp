@@ -39,6 +39,13 @@ std::vector<Extent> otherShapes(const KernelModel &Model, const Launch &Run) {
         Add(Shape);
     }
   }
+  // A sub-group may lie along any dimension.
+  for (unsigned D = 1; D < Run.Local.Dimensions && usesSubGroups(Model); ++D) {
+    Extent Line{.Dimensions = Run.Local.Dimensions};
+    Line.Size[D] = Run.SubGroup;
+    if (IsFree(0) && !Sites.asks(Query::LocalId, 0))
+      Add(Line);
+  }
   const unsigned InLocalIndex = idsInAddresses(Model, {Space::Local});
   if (Extent Column = Run.Local; (InLocalIndex && !(InLocalIndex & 1)) ||
                                  (!Sites.asks(Query::LocalId, 0) && Sites.asks(Query::LocalId))) {

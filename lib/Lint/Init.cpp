@@ -84,7 +84,7 @@ std::string buildFor(const RunResult &Run) {
   std::set<std::string> Folders;
   for (const FileResult &File : Run.Files)
     for (const Guess &Each : File.Guesses)
-      if (Each.Is == Guess::Kind::Include && !Each.Supply.empty())
+      if (Each.Supply.starts_with("-I"))
         Folders.insert(Each.Supply);
   std::string Text;
   for (const std::string &Each : Folders.size() <= MostFolders ? Folders : std::set<std::string>())

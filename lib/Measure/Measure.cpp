@@ -210,7 +210,8 @@ Measurements measure(const Observed &In, const StaticCosts &Costs) {
   Facts.UsesChannels = Sites.UsesChannels;
   Facts.BoundToLocalSize = Facts.Declared.RequiredLocal || !Sites.Barriers.empty() ||
                            Sites.asks(Query::LocalId) || Sites.asks(Query::GroupId) ||
-                           Sites.asks(Query::LocalSize) || Sites.asks(Query::LocalLinearId);
+                           Sites.asks(Query::LocalSize) || Sites.asks(Query::LocalLinearId) ||
+                           usesSubGroups(Model);
   Facts.AllowsNonUniformGroups = Model.Subject.AllowsNonUniformGroups;
   for (const MemoryObject &Object : Sites.Objects)
     if (llvm::isa_and_nonnull<llvm::AllocaInst>(Object.Root))

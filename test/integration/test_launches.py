@@ -123,7 +123,9 @@ def test_an_image_has_its_stated_size_and_format():
     )
     given = ["k.cl", "--global=4096,4096", "--local=16,16", "--select=correctness"]
     assert loud(lint(*given, "--image=to=4096x4096")) == []
-    assert loud(lint(*given, "--image=to=4096x4090")) == [("barrier-divergence", "error", "k.cl", 5)]
+    assert loud(lint(*given, "--image=to=4096x4090")) == [
+        ("barrier-divergence", "error", "k.cl", 5)
+    ]
     wide, narrow = (
         kernel(*given, f"--image=to=4096x4096:{form}")["terms"]["memory"]
         for form in ("4:float", "CL_RG:CL_UNORM_INT16")
@@ -132,8 +134,13 @@ def test_an_image_has_its_stated_size_and_format():
 
 
 def test_giving_up_on_data_is_the_rare_case():
-    body = "kernel void k(global const int *done, global float *out) {\n  int i = get_global_id(0);\n"
-    for rest, share in [("if (done[i] == 1) return;\nout[i] = 1;", 1), ("if (done[i] == 1) out[i] = 1;", 0.5)]:
+    body = (
+        "kernel void k(global const int *done, global float *out) {\n  int i = get_global_id(0);\n"
+    )
+    for rest, share in [
+        ("if (done[i] == 1) return;\nout[i] = 1;", 1),
+        ("if (done[i] == 1) out[i] = 1;", 0.5),
+    ]:
         write({"k.cl": body + rest + "\n}"})
         stores = kernel("k.cl", "--global=65536", "--local=256")["accesses"][1]
         assert stores["predicted"]["requests"] == 2048 * share
@@ -154,7 +161,9 @@ HOST = """void run(cl_program program, cl_command_queue queue, size_t *global) {
 """
 
 
-@pytest.mark.parametrize(("shape", "found"), [([48, 1], []), ([48, 2], [("write-race", "warning", "k.cl", 3)])])
+@pytest.mark.parametrize(
+    ("shape", "found"), [([48, 1], []), ([48, 2], [("write-race", "warning", "k.cl", 3)])]
+)
 def test_the_host_proposes_the_launch(shape, found):
     write({"k.cl": ROWS, "host.c": HOST.replace("SHAPE", json.dumps(shape)[1:-1])})
     result = lint("report", "k.cl", "--select=correctness")
@@ -194,5 +203,7 @@ again:
 }"""
         }
     )
-    (found,) = lint("confirm", "--all", "--device=pocl", "k.cl", "--global=64", "--local=64")["kernels"]
+    (found,) = lint("confirm", "--all", "--device=pocl", "k.cl", "--global=64", "--local=64")[
+        "kernels"
+    ]
     assert found["accesses"][0]["measured"] == {"requests": 6, "transactions": 24, "ideal": 24}

@@ -83,13 +83,19 @@ def test_a_loop_that_is_cut_short_is_named():
     ],
 )
 def test_a_loop_on_data_makes_the_time_a_lower_bound(loop):
-    write({"k.cl": f"kernel void k(global int *next) {{\n  int at = get_global_id(0);\n  {loop}\n}}"})
+    write(
+        {"k.cl": f"kernel void k(global int *next) {{\n  int at = get_global_id(0);\n  {loop}\n}}"}
+    )
     assert "lower bound" in lint("report", "k.cl")["kernels"][0]["limits"][0]
     assert limits("k.cl") == []
 
 
 def coverage(text, *arguments):
-    write({"k.cl": f"kernel void k(global int *out, int n, int m) {{\n  int i = get_global_id(0);\n{text}\n}}"})
+    write(
+        {
+            "k.cl": f"kernel void k(global int *out, int n, int m) {{\n  int i = get_global_id(0);\n{text}\n}}"
+        }
+    )
     result = lint("report", "k.cl", *arguments)
     found = result["kernels"][0]["coverage"]
     return found["reached"], found["total"], result["files"][0].get("limits", [])
@@ -99,7 +105,10 @@ def coverage(text, *arguments):
     ("text", "count"),
     [
         ("if (n == 3) out[i] = 1;\nelse if (n < -5 && m == 77) out[i] = 2;\nelse out[i] = 3;", 3),
-        ("switch (n) {\ncase 1: out[i] = 1; break;\ncase 9: out[i] = 2; break;\ndefault: out[i] = 3; }", 3),
+        (
+            "switch (n) {\ncase 1: out[i] = 1; break;\ncase 9: out[i] = 2; break;\ndefault: out[i] = 3; }",
+            3,
+        ),
         ("if (4 * i + 3 < n) out[4 * i + 3] = 1;\nelse if (4 * i < n) out[4 * i] = 2;", 2),
         ("if (out[0] == -12)\n out[i + 1] = 1;", 2),
         ("for (int k = m; k < n; ++k)\n out[k] = 1;", 1),
@@ -118,6 +127,11 @@ def test_what_no_stand_in_reaches_is_named():
 def test_code_that_constants_or_given_values_rule_out_is_no_limit():
     assert coverage("int off = 0;\nout[i] = 0;\nif (off > 1)\n  out[i] = 1;") == (1, 1, [])
     assert coverage("out[i] = 0;\nif (n)\n  out[i] = 1;", "--arg=n=0") == (1, 2, [])
+
+
+def test_a_stand_in_does_not_make_a_loop_over_a_huge_launch_wrap():
+    loop = "for (int k = i; k < n; k += get_global_size(0))\n out[k] = 1;"
+    assert coverage(loop, "--global=1024000000", "--local=256") == (1, 1, [])
 
 
 def test_sarif_has_limits_as_notifications():

@@ -98,7 +98,9 @@ def growth(folder: Path) -> dict[str, float]:
 
     def loops(count: int) -> float:
         path = folder / "loops.cl"
-        body = "".join(f"  for (int k = 0; k < n; ++k) v += a[i + k * {m}];\n" for m in range(count))
+        body = "".join(
+            f"  for (int k = 0; k < n; ++k) v += a[i + k * {m}];\n" for m in range(count)
+        )
         path.write_text(KERNEL.format(0, body))
         return seconds(path)
 

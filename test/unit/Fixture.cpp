@@ -7,7 +7,9 @@ namespace kernlint {
 
 KernelSummary analyse(const std::string &Body, const std::string &Helpers) {
   const LintOptions Options{.Build = {.Standard = "CL2.0"},
-                            .Launch = {Extent{{512, 1, 1}}, Extent{{64, 1, 1}}, {{"n", "100"}}},
+                            .Launch = {.Global = Extent{{512, 1, 1}},
+                                       .Local = Extent{{64, 1, 1}},
+                                       .Arguments = {{"n", "100"}}},
                             .Targets = {loadProfile("nvidia-h100")},
                             .Summarize = true};
   const FileResult Result = reviewFile(

@@ -51,7 +51,7 @@ struct Proposal {
   std::optional<unsigned> SubGroup;
   /// As in `LaunchOptions`.
   std::map<std::string, std::string> Arguments;
-  /// What a load, or a function that is not followed, gives; by the number of its instruction.
+  /// By the number of an instruction: what a load or a call gives, or which way a branch goes.
   std::map<unsigned, double> Results;
 
   bool operator==(const Proposal &) const = default;
