@@ -49,7 +49,7 @@ FeatureUse featureOf(const CallExpr &Call, StringRef Name) {
 } // namespace
 
 std::vector<FeatureUse> FeatureFinder::usedBy(const FunctionDecl &Function) {
-  if (const auto [Entry, New] = Known.try_emplace(&Function); !New || !Matter)
+  if (const auto [Entry, New] = Known.try_emplace(&Function); !New)
     return Entry->second;
   std::vector<FeatureUse> Found;
   const auto IsNew = [&](const FeatureUse &Use) {

@@ -16,15 +16,13 @@ class Locator;
 /// that was asked for from a literal that a compiler without doubles reads as a float.
 class FeatureFinder {
 public:
-  /// Unless they `Matter`, none are looked for.
-  FeatureFinder(const Locator &Places, bool Matter) : Places(Places), Matter(Matter) {}
+  explicit FeatureFinder(const Locator &Places) : Places(Places) {}
 
   /// In the function, and in those that it calls.
   std::vector<FeatureUse> usedBy(const clang::FunctionDecl &Function);
 
 private:
   const Locator &Places;
-  const bool Matter;
   /// The language is the whole file's, so it is placed here for every kernel.
   const clang::FunctionDecl *FirstKernel = nullptr;
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<FeatureUse>> Known;

@@ -7,7 +7,6 @@ namespace kernlint {
 
 void Lookout::token(const clang::Token &Next) {
   ++Seen.Tokens;
-  Seen.VendorCode |= Next.is(clang::tok::kw_asm);
   Bounds.countToken(Next.getKind());
 }
 

@@ -40,8 +40,7 @@ Program::Program(Recovered Found) : Self(std::make_unique<State>(std::move(Found
 
   const clang::SourceManager &Sources = Parsed.Compiler->getSourceManager();
   const bool Borrows = Options.Preludes != Self->Basis.Given.Preludes;
-  FeatureFinder Features(*Parsed.Places, !Options.TargetLacks.empty() || Parsed.Seen.VendorCode ||
-                                             !Options.Preamble.empty());
+  FeatureFinder Features(*Parsed.Places);
   std::vector<llvm::Function *> Bodies;
   for (const auto &[Declaration, Body] : Self->Code.Kernels) {
     // A neighbour that was borrowed for its helpers is linted in its own right.

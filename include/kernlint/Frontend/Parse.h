@@ -34,8 +34,6 @@ struct Sightings {
   std::vector<clang::SourceRange> Directives;
   std::vector<std::string> Includes;
   uint64_t Tokens = 0;
-  /// It has inline assembly.
-  bool VendorCode = false;
 };
 
 /// A file's AST, with the compiler that owns it. Input past a limit ends the process through
