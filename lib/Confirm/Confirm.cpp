@@ -147,12 +147,13 @@ private:
 } // namespace
 
 void confirm(Engine &Analyser, JudgedKernel &Subject, const DeviceOptions &Options, bool All) {
-  std::vector<SourceRange> Constants;
+  std::vector<SourceRange> Numbers;
   for (Finding &Each : Subject.Findings) {
     if (Each.Claimed.Is == Claim::Kind::None)
       Each.Confirmed = {Verdict::Inconclusive, ruleNamed(Each.Rule).Does.WhyUnconfirmed};
-    else if (Each.Claimed.Is == Claim::Kind::DoubleConstant)
-      Constants.push_back(Each.Claimed.At);
+    else if (Each.Claimed.Is == Claim::Kind::DoubleConstant ||
+             Each.Claimed.Is == Claim::Kind::Negative)
+      Numbers.push_back(Each.Claimed.At);
   }
   if (!All && std::ranges::all_of(Subject.Findings,
                                   [](const Finding &Each) { return Each.Confirmed.has_value(); }))
@@ -164,7 +165,7 @@ void confirm(Engine &Analyser, JudgedKernel &Subject, const DeviceOptions &Optio
     Ran.Device = Options.On->Info.Name;
     const AnalysedKernel Analysed = Analyser.analyse(Subject.Asked);
     const Instrumented Code = instrument(Subject.Asked.Of->File, Analysed.Source->options(),
-                                         Subject.Asked.Kernel, Constants);
+                                         Subject.Asked.Kernel, Numbers);
     Trial(Analyser, Subject, Options, Analysed, Code).run();
   } catch (const UsageError &) {
     throw;

@@ -1,5 +1,7 @@
 #include "AccessTable.h"
 
+#include "kernlint/Kernel/BackwardWalk.h"
+
 #include <numeric>
 
 namespace kernlint {
@@ -8,13 +10,34 @@ namespace {
 /// Memory stays bounded however much a group touches.
 constexpr size_t MostCells = 1 << 17;
 
+llvm::BitVector steeringLoads(const KernelModel &Model) {
+  llvm::BitVector Found(Model.Sites.Accesses.size());
+  for (const llvm::Loop *Each : Model.Flow.Loops) {
+    if (llvm::none_of(Model.Sites.Barriers, [&](auto &Site) { return Each->contains(Site.At); }))
+      continue;
+    BackwardWalk Walk;
+    for (const llvm::BasicBlock *Block : Each->blocks())
+      Walk.add({Each->isLoopExiting(Block) ? conditionOf(*Block) : nullptr});
+    while (const llvm::Instruction *Next = Walk.next()) {
+      if (!Each->contains(Next) || llvm::isa<llvm::PHINode>(Next))
+        continue;
+      if (!llvm::isa<llvm::LoadInst>(Next))
+        Walk.through(*Next);
+      else if (const auto Site = std::ranges::find(Model.Sites.Accesses, Next, &AccessSite::At);
+               Site != Model.Sites.Accesses.end())
+        Found.set(Site - Model.Sites.Accesses.begin());
+    }
+  }
+  return Found;
+}
+
 } // namespace
 
 AccessTable::AccessTable(const KernelModel &Model, const Scenario &Setting,
                          const Measurements &Facts)
-    : Shared(Facts.Buffers.size()), Ran(Model.Flow.Blocks.size()), Model(Model), Setting(Setting),
-      Facts(Facts), Buffers(Facts.Buffers), Same(Buffers.size()), Written(Buffers.size()),
-      CellBytes(Buffers.size()) {
+    : Shared(Facts.Buffers.size()), Ran(Model.Flow.Blocks.size()), Steers(steeringLoads(Model)),
+      Model(Model), Setting(Setting), Facts(Facts), Buffers(Facts.Buffers), Same(Buffers.size()),
+      Written(Buffers.size()), CellBytes(Buffers.size()) {
   std::iota(Same.begin(), Same.end(), 0);
   for (const auto &[First, Later] : Facts.Aliases)
     Same[Later] = First;
@@ -299,8 +322,9 @@ void AccessTable::meet(const Touch &Before, const Touch &Now, int64_t Offset) {
       Collisions[Key] = {
           Describe(), Differ, Before.ReadFirst && Now.ReadFirst,
           ((Before.Control | Now.Control | Before.Address | Now.Address) & taint::Data) != 0};
-  } else if (!(Before.Control & Now.Control & taint::Data) && !Unordered.contains(Key)) {
-    // With data on both sides, the two conditions may exclude each other.
+  } else if ((!(Before.Control & Now.Control & taint::Data) || Steers[Before.Site]) &&
+             !Unordered.contains(Key)) {
+    // With data on both sides, the two conditions may exclude each other; but all test a loop's.
     Unordered[Key] = Describe();
   }
 }

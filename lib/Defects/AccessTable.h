@@ -34,6 +34,8 @@ public:
   std::vector<Shortfall> Unchecked;
   /// By block.
   llvm::BitVector Ran;
+  /// By access: it loads what ends a loop with a barrier, so work-items have to agree on it.
+  llvm::BitVector Steers;
 
 private:
   struct Touch {

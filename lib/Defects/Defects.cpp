@@ -10,18 +10,45 @@ Defects findDefects(const Observed &Run, const Measurements &Facts) {
   // What a group reads means nothing once it races, strays or falls apart.
   const bool Orderly = Met.Hazards.empty() && Met.LocalOverruns.empty() && Divergences.empty();
   const LocalFlows Flows = Orderly ? findLocalFlows(In) : LocalFlows{};
-  return {.EndlessLoops = findEndlessLoops(In),
-          .Divergences = Divergences,
-          .NeedlessBarriers = findRedundantBarriers(In, Met.NeverShared),
-          .Hazards = Met.Hazards,
-          .LocalOverruns = Met.LocalOverruns,
-          .Overruns = findOverruns(In, Bad.Overflows),
-          .Misalignments = Bad.Misalignments,
-          .Overflows = Bad.Overflows,
-          .UnsetReads = Flows.UnsetReads,
-          .Lost = Flows.Lost,
-          .BadCopies = findBadCopies(In),
-          .Unchecked = Met.Unchecked};
+  const LoadedBounds Loaded = findLoadedBounds(In);
+
+  Defects Found;
+  static_cast<WrittenMisuses &>(Found) = Run.Model.Subject.Misuses;
+  Found.EndlessLoops = findEndlessLoops(In);
+  Found.Divergences = Divergences;
+  Found.NeedlessBarriers = findRedundantBarriers(In, Met.NeverShared);
+  Found.Hazards = Met.Hazards;
+  llvm::append_range(Found.Hazards, findCrossGroupRaces(In, Met.Hazards));
+  Found.LocalOverruns = Met.LocalOverruns;
+  Found.Overruns = findOverruns(In, Bad.Overflows);
+  llvm::append_range(Found.Overruns, Loaded.OfBuffers);
+  Found.Misalignments = Bad.Misalignments;
+  Found.Overflows = Bad.Overflows;
+  Found.UnsetReads = Flows.UnsetReads;
+  llvm::append_range(Found.UnsetReads, findUnsetFields(In));
+  Found.Lost = Flows.Lost;
+  Found.BadCopies = findBadCopies(In);
+  Found.ArrayOverruns = findPrivateOverruns(In);
+  llvm::append_range(Found.ArrayOverruns, Loaded.OfArrays);
+  Found.UnsetUses = findUnsetUses(In);
+
+  llvm::BitVector Accused(Facts.Accesses.size());
+  const auto Accuse = [&](const auto &Strays) {
+    for (const Stray &Each : Strays)
+      Accused.set(Each.Access);
+  };
+  Accuse(Found.Overflows);
+  Accuse(Found.Overruns);
+  Accuse(Found.LocalOverruns);
+  Found.Wraps = findWraps(In, Accused);
+  Found.Truncations = findLostBits(In, Accused);
+  Found.Spins = findSpins(In);
+  Found.BadMasks = findBadMasks(In);
+  Found.BadSamplers = findBadSamplers(In);
+  Found.IdleGuards = findIdleGuards(In);
+  Found.CountForSize = Met.Hazards.empty() ? findCountForSize(In) : std::nullopt;
+  Found.Unchecked = Met.Unchecked;
+  return Found;
 }
 
 } // namespace kernlint

@@ -87,13 +87,14 @@ public:
     if (Found.Unordered.empty() && Found.Collisions.empty())
       return;
 
-    // A store that many make at once is judged as such, and not again with each read around it.
+    // A store that many make at once is judged as such, and not again with each read around it,
+    // unless that read decides whether a work-item goes round again.
     std::set<unsigned> Crowded;
     for (const auto &[Key, Each] : Found.Collisions)
       if (Key.first == Key.second && !Each.Described.Proof.OtherGroup)
         Crowded.insert(Key.first);
     std::erase_if(Found.Unordered, [&](const auto &Entry) {
-      return Entry.second.Why == Cause::NoBarrier &&
+      return Entry.second.Why == Cause::NoBarrier && !Found.Steers[Entry.first.first] &&
              (Crowded.contains(Entry.first.first) || Crowded.contains(Entry.first.second));
     });
     std::erase_if(Found.Unordered, [&](const auto &Entry) { return hangsOnGuess(Entry.second); });
@@ -154,7 +155,9 @@ private:
     const Scenario Other = with(StandIns::Unrelated);
     const AccessTable Again = watch(Other, false);
     // Values that lead elsewhere say nothing about addresses that no argument moves.
-    const auto Unmoved = [&](unsigned Site) { return !(Counted.Seen.Accesses[Site].Address & taint::Inputs); };
+    const auto Unmoved = [&](unsigned Site) {
+      return !(Counted.Seen.Accesses[Site].Address & taint::Inputs);
+    };
     const auto Ran = [&](unsigned Site) { return Again.Ran[Model.Sites.Accesses[Site].Block]; };
     const auto Untried = [&](const AccessTable::SitePair &Key) {
       return Unmoved(Key.first) && Unmoved(Key.second) && !(Ran(Key.first) && Ran(Key.second));

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "kernlint/Kernel/BackwardWalk.h"
+#include "kernlint/Kernel/Ranges.h"
 
 namespace kernlint {
 namespace {
@@ -23,10 +23,10 @@ struct Reach {
 class EdgeWatcher : public Observer {
 public:
   EdgeWatcher(const KernelModel &Model, const SizeGuards &Guards, const Scenario &Setting,
-              const Index &Group)
+              const Index &Group, const BitVector *Floored = nullptr)
       : Reaches(Model.Sites.Accesses.size()), Failing(Setting.Run.Local.count()),
-        Storing(Failing.size()), Model(Model), Guards(Guards) {
-    Evaluator(Model, Setting).run(Group, *this);
+        Storing(Failing.size()), Model(Model), Guards(Guards), Floored(Floored) {
+    Evaluator(Model, Setting, {.Explore = Floored}).run(Group, *this);
   }
 
   std::vector<Reach> Reaches;
@@ -52,7 +52,8 @@ private:
       Storing[Item] = Storing[Item] || Site.Kind != AccessKind::Load;
     const Taint Marks = Address.Marks | Count.Marks | Step.Marks | Lanes.control();
     if (Site.How == AccessSite::Via::Image || Site.Ambiguous ||
-        Marks & (taint::Unreliable & ~taint::Forced))
+        Marks & (taint::Unreliable & ~taint::Forced & ~(Floored ? taint::Memory : 0)) ||
+        (Floored && (Address.Marks & taint::Memory || !Floored->test(Site.Block))))
       return;
     Reach &Own = Reaches[Number];
     Own.High.resize(Failing.size(), INT64_MIN);
@@ -71,22 +72,9 @@ private:
 
   const KernelModel &Model;
   const SizeGuards &Guards;
+  /// If set, only these blocks count, and data is taken to lead to them.
+  const BitVector *Floored;
 };
-
-/// The author has put a bound of their own on the address, whatever the stand-ins make of it.
-bool isClamped(const AccessSite &Site, const KernelModel &Model) {
-  for (BackwardWalk Walk({Site.Pointer, Site.Index}); const Instruction *Next = Walk.next();) {
-    if (!Model.Algebra.idsIn(Next))
-      continue;
-    if (isa<SelectInst>(Next) ||
-        (isa<PHINode>(Next) && Next->getNumOperands() > 1 &&
-         !Model.Flow.LoopTree.isLoopHeader(Next->getParent())) ||
-        classify(*Next).has(Builtin::Caps | Builtin::Selects))
-      return true;
-    Walk.through(*Next);
-  }
-  return false;
-}
 
 class OverrunSearch : Inquiry {
 public:
@@ -106,6 +94,8 @@ public:
           Counted.Seen.Accesses[I].High >= Facts.bufferOf(I).Bytes)
         for (int64_t Each = 0; Each < Setting.Run.groups().count(); ++Each)
           Groups.insert(Setting.Run.groups().at(Each));
+      if (roundedCount(I) || marginGuard(I))
+        Groups.insert(marginGuard(I) ? Guards.edgeGroup(Setting) : lastGroup(Setting.Run));
       if (!isUnsized(I))
         continue;
       if (mayStartEarly(I))
@@ -113,12 +103,12 @@ public:
       if (isUnguardedLoad(I) || guardOnFirst(I))
         Groups.insert(Guards.edgeGroup(Setting));
     }
+    const BitVector Floored = flooredByData();
     for (const Index &Each : Groups) {
       Group = Each;
-      const EdgeWatcher Seen(Model, Guards, Setting, Group);
-      for (unsigned I = 0; I < Facts.Accesses.size(); ++I)
-        if (!Seen.Reaches[I].High.empty() && !Reported.contains(I))
-          judge(I, Seen);
+      judgeAll(EdgeWatcher(Model, Guards, Setting, Group));
+      if (Floored.any())
+        judgeAll(EdgeWatcher(Model, Guards, Setting, Group, &Floored));
     }
     std::ranges::stable_sort(Found, {}, &Overrun::Access);
     return std::move(Found);
@@ -153,6 +143,97 @@ private:
            Guards.aloneDecide(site(I).Block, /*WhateverTheCounts=*/true);
   }
 
+  /// The blocks that lead to a sized buffer past tests of data which keep out only the low ids.
+  BitVector flooredByData() const {
+    BitVector Blocks(Model.Flow.Blocks.size());
+    for (unsigned I = 0; I < Facts.Accesses.size(); ++I) {
+      const SmallVector<unsigned> Around = Model.Flow.guardsOf(site(I).Block);
+      const auto OnData = [&](unsigned Guard) {
+        return Counted.Seen.Conditions[Guard] & taint::Unreliable || !Counted.Seen.Visited[Guard];
+      };
+      const auto Floors = [&](unsigned Guard) {
+        const std::optional<Ordering> Test = orderingIn(*Model.Flow.Blocks[Guard]);
+        return !OnData(Guard) ||
+               (Test && any_of(std::array{*Test, Test->turned()}, [&](const Ordering &Side) {
+                  return Model.Flow.Dominators.dominates(Side.IfSo, site(I).At->getParent()) &&
+                         !Model.Algebra.idsIn(Side.Low) &&
+                         Model.Algebra.slope(Model.Algebra.of(Side.High), 0) ==
+                             Polynomial::constant(1);
+                }));
+      };
+      if (!isSized(I) || none_of(Around, OnData) || !all_of(Around, Floors) ||
+          Model.Flow.loopOf(*site(I).At))
+        continue;
+      Blocks.set(site(I).Block);
+      for (const unsigned Guard : Around)
+        Blocks.set(Guard);
+    }
+    return Blocks;
+  }
+
+  bool hasNoBoundOfItsOwn(unsigned I) const {
+    return inBuffer(I) && !site(I).Count && !isSized(I) && !isClamped(site(I), Model) &&
+           isa_and_nonnull<Argument>(Model.Sites.Objects[site(I).Object].Root);
+  }
+
+  /// The given argument that spaces the buffer's planes, if the launch is that rounded up to whole
+  /// groups, and nothing tests the id.
+  std::optional<unsigned> roundedCount(unsigned I) const {
+    const Launch &Run = Setting.Run;
+    const Polynomial Address = Model.Algebra.addressOf(site(I));
+    const int64_t Step =
+        Model.Algebra.slope(Address, 0).value_or(Polynomial()).asConstant().value_or(0);
+    if (!Run.GlobalGiven || Run.groups()[0] < 2 || Step <= 0 || !hasNoBoundOfItsOwn(I) ||
+        any_of(
+            Model.Flow.guardsOf(site(I).Block),
+            [&](unsigned Guard) {
+              return Counted.Seen.Conditions[Guard] & (taint::Item | taint::Group | taint::Data);
+            }))
+      return std::nullopt;
+    for (const Polynomial::Term &Term : Address.terms())
+      for (const unsigned Each : Term.Symbols)
+        if (Each < Setting.Inputs.size() && Setting.Inputs[Each].Given &&
+            Term.Coefficient % Step == 0 && Term.Coefficient > 0 &&
+            Setting.Inputs[Each].Lane < Run.Global[0] &&
+            Setting.Inputs[Each].Lane > Run.Global[0] - Run.Local[0] &&
+            (Term.Symbols.size() == 1 || Address.mentions([&](unsigned Part) {
+              return Model.Algebra[Part].Is == Symbol::Kind::Trip;
+            })))
+          return Each;
+    return std::nullopt;
+  }
+
+  /// A guard such as `x < width - 2` that this load comes before. If it is the only test along its
+  /// axis that the stores have, the launch covers just the interior, and is rounded up.
+  const SizeGuard *marginGuard(unsigned I) const {
+    for (const SizeGuard &Each : Guards.WithMargins) {
+      const auto TestsAxis = [&](unsigned Guard) {
+        return Model.Algebra.idsIn(conditionOf(*Model.Flow.Blocks[Guard])) >> Each.Dimension & 1 &&
+               Counted.Seen.Conditions[Guard] & taint::Group && Guard != Each.Block;
+      };
+      const auto IsInside = [&](const AccessSite &Site) {
+        return Site.Kind == AccessKind::Load || Site.Memory == Space::Local ||
+               (Model.Flow.Dominators.dominates(Each.Inside, Site.At->getParent()) &&
+                none_of(Model.Flow.guardsOf(Site.Block), TestsAxis));
+      };
+      const auto Around = Model.Flow.guardsOf(site(I).Block);
+      if (site(I).Kind == AccessKind::Load && hasNoBoundOfItsOwn(I) &&
+          walksAlong(I, Each.Dimension) && !is_contained(Around, Each.Block) &&
+          none_of(Around, TestsAxis) && Guards.aloneDecide(site(I).Block) &&
+          all_of(Model.Sites.Accesses, IsInside))
+        return &Each;
+    }
+    return nullptr;
+  }
+
+  bool walksAlong(unsigned I, unsigned Dimension) const {
+    const std::optional<Stride> &Step = Facts.Accesses[I].Strides[Dimension];
+    return Step && Step->Bytes > 0 && Model.Algebra.addressOf(site(I)).mentions([&](unsigned Part) {
+      const Symbol &Id = Model.Algebra[Part];
+      return (Id.is(Query::GlobalId) || Id.is(Query::GroupId)) && Id.Number == Dimension;
+    });
+  }
+
   /// Something is subtracted, and nothing is added that the host could make up for it with.
   bool mayStartEarly(unsigned I) const {
     const Polynomial Address = Model.Algebra.addressOf(site(I));
@@ -170,15 +251,7 @@ private:
     const auto Around = Model.Flow.guardsOf(site(I).Block);
     return site(I).Kind == AccessKind::Load && !isClamped(site(I), Model) &&
            any_of(Guards.All, [&](const SizeGuard &Each) {
-             const auto IsPosition = [&](unsigned Part) {
-               const Symbol &Id = Model.Algebra[Part];
-               return (Id.is(Query::GlobalId) || Id.is(Query::GroupId)) &&
-                      Id.Number == Each.Dimension;
-             };
-             return Model.Algebra.addressOf(site(I)).mentions(IsPosition) &&
-                    Facts.Accesses[I].Strides[Each.Dimension] &&
-                    Facts.Accesses[I].Strides[Each.Dimension]->Bytes > 0 &&
-                    none_of(Around, [&](unsigned Block) {
+             return walksAlong(I, Each.Dimension) && none_of(Around, [&](unsigned Block) {
                       return Guards.at(Block) && Guards.at(Block)->Dimension == Each.Dimension;
                     });
            });
@@ -200,6 +273,12 @@ private:
     return nullptr;
   }
 
+  void judgeAll(const EdgeWatcher &Seen) {
+    for (unsigned I = 0; I < Facts.Accesses.size(); ++I)
+      if (!Seen.Reaches[I].High.empty() && !Reported.contains(I))
+        judge(I, Seen);
+  }
+
   void judge(unsigned I, const EdgeWatcher &Seen) {
     const Reach &Own = Seen.Reaches[I];
     const int64_t Bytes = site(I).Shape.bytes();
@@ -208,14 +287,13 @@ private:
       const Taint Marks =
           Own.Marks |
           (Guard && !Setting.Inputs[Guard->Input].Given ? taint::input(Guard->Input) : 0);
-      const auto Test =
-          std::ranges::find(Facts.Branches, Guard ? Guard->Block : ~0U, &Branch::Block);
       if (Reported.insert(I).second)
         Found.push_back(
             {{I, Offset, witnessOf(Setting, Group, Item, Marks)},
              Why,
              End,
-             Guard ? std::optional<unsigned>(Test - Facts.Branches.begin()) : std::nullopt});
+             Guard ? std::optional(branchAt(Guard->Block)) : std::nullopt,
+             Why == Evidence::RoundedUp ? Model.Sites.Inputs[*roundedCount(I)].Name : ""});
     };
     // With the launch open, the host may well choose one that fits.
     const bool Open =
@@ -226,6 +304,8 @@ private:
     const SizeGuard *OnFirst = Unsized ? guardOnFirst(I) : nullptr;
     const bool Unguarded = Unsized && isUnguardedLoad(I);
     const bool Early = Unsized && mayStartEarly(I);
+    const std::optional<unsigned> Count = roundedCount(I);
+    const SizeGuard *Spares = marginGuard(I);
     int64_t Admitted = INT64_MIN;
     for (const auto [High, Guard, Stores] : zip(Own.High, Seen.Failing, Seen.Storing))
       Admitted = !Guard || Stores ? std::max(Admitted, High) : Admitted;
@@ -237,6 +317,14 @@ private:
           ((Own.Low[Item] < 0 && !(Own.Marks & taint::Inputs)) || Own.High[Item] + Bytes > End))
         Report(Item, Own.Low[Item] < 0 ? Own.Low[Item] : Own.High[Item], Evidence::Size, End,
                nullptr);
+      const auto Position = [&](unsigned D) {
+        return Group[D] * Setting.Run.Local[D] + Setting.shapeOf(Group).at(Item)[D];
+      };
+      if (Count && Position(0) >= Setting.Inputs[*Count].Lane)
+        Report(Item, Own.High[Item], Evidence::RoundedUp, Own.High[Item], nullptr);
+      if (Spares &&
+          Position(Spares->Dimension) * Spares->Step >= Setting.Inputs[Spares->Input].Lane)
+        Report(Item, Own.Low[Item], Evidence::TurnedAway, Own.Low[Item], Spares);
       if (Early && Own.Low[Item] < 0)
         Report(Item, Own.Low[Item], Evidence::BeforeStart, 0, &Guards.All.front());
       if (const int64_t End =

@@ -24,7 +24,8 @@ struct Side {
 class BarrierJudge {
 public:
   BarrierJudge(const Inquiry &In, const BitVector &NeverShared)
-      : Model(In.Model), NeverShared(NeverShared), Events(Model.Flow.Blocks.size()) {
+      : Model(In.Model), Run(In.Setting.Run), NeverShared(NeverShared),
+        Events(Model.Flow.Blocks.size()) {
     for (const AccessSite &Site : Model.Sites.Accesses)
       Events[Site.Block].push_back({Site.At, &Site});
     for (const auto [Site, Described] : zip(Model.Sites.Barriers, In.Facts.Barriers))
@@ -58,7 +59,31 @@ private:
     if (First.Ambiguous || Second.Ambiguous ||
         (First.Memory != Space::Local && Between.FencesGlobal))
       return true;
-    return First.Object == Second.Object && !NeverShared[First.Object];
+    return First.Object == Second.Object && !NeverShared[First.Object] &&
+           !(Model.Algebra.addressOf(First) == Model.Algebra.addressOf(Second) &&
+             isOwnSlot(First) && isOwnSlot(Second));
+  }
+
+  /// Whether no two work-items of a group can have the same bytes there.
+  bool isOwnSlot(const AccessSite &Site) const {
+    const Polynomial Address = Model.Algebra.addressOf(Site);
+    if (Site.Count || Site.Row || Site.Memory != Space::Local || isClamped(Site, Model) ||
+        Address.mentions([&](unsigned Each) { return !Model.Algebra[Each].is(Query::LocalId); }) ||
+        any_of(Address.terms(), [](auto &Term) { return Term.Symbols.size() > 1; }))
+      return false;
+    SmallVector<std::pair<int64_t, int64_t>, 3> Axes;
+    for (unsigned D = 0; D < 3; ++D) {
+      if (!Run.localIsFixed() && D > 0 &&
+          (Model.Sites.asks(Query::LocalId, D) || Model.Sites.asks(Query::GlobalId, D)))
+        return false;
+      if (Run.Local[D] > 1)
+        Axes.emplace_back(std::abs(*Model.Algebra.slope(Address, D)->asConstant()), Run.Local[D]);
+    }
+    sort(Axes);
+    int64_t Span = Site.Shape.bytes();
+    return all_of(Axes, [&](auto Axis) {
+      return std::exchange(Span, Axis.first * Axis.second) <= Axis.first;
+    });
   }
 
   /// Returns false at a barrier that takes over.
@@ -103,6 +128,7 @@ private:
   }
 
   const KernelModel &Model;
+  const Launch &Run;
   const BitVector &NeverShared;
   std::vector<std::vector<Event>> Events;
 };

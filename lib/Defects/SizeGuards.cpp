@@ -24,6 +24,14 @@ std::optional<SizeGuard> readGuard(const KernelModel &Model, unsigned Block) {
       Algebra.of(Test->getOperand(IdOnLeft ? 0 : 1)) -
       Algebra.of(Test->getOperand(IdOnLeft ? 1 : 0)) -
       Polynomial::constant(ICmpInst::isLE(Relation) || ICmpInst::isGT(Relation) ? 1 : 0);
+  // As in `group / groups_per_image`, by which one launch does several images.
+  const auto IsBatch = [&](unsigned Each) {
+    const Instruction *Source = Algebra[Each].Source;
+    return Source && is_contained({Instruction::UDiv, Instruction::SDiv}, Source->getOpcode()) &&
+           !Algebra.idsIn(Source) && Algebra.of(Source->getOperand(0)).mentions([&](unsigned Part) {
+             return Algebra[Part].is(Query::GroupId);
+           });
+  };
   std::optional<SizeGuard> Guard;
   int64_t Constant = 0;
   for (const Polynomial::Term &Term : Excess.terms()) {
@@ -34,7 +42,8 @@ std::optional<SizeGuard> readGuard(const KernelModel &Model, unsigned Block) {
                                                              Term.Coefficient == -1 && !Guard)
       Guard = {Block, First.Number, Excess + Polynomial::symbol(Term.Symbols[0])};
     else if (any_of(Term.Symbols,
-                    [&](unsigned Each) { return Algebra[Each].Is != Symbol::Kind::Query; }))
+                    [&](unsigned Each) { return Algebra[Each].Is != Symbol::Kind::Query; }) &&
+             none_of(Term.Symbols, IsBatch))
       return std::nullopt;
   }
   const unsigned Dimensions = Algebra.idsIn(Test);
@@ -45,7 +54,10 @@ std::optional<SizeGuard> readGuard(const KernelModel &Model, unsigned Block) {
   Guard->Dimension = std::countr_zero(Dimensions);
   Guard->Step =
       Algebra.slope(Excess, Guard->Dimension).value_or(Polynomial()).asConstant().value_or(0);
-  return Constant >= 0 && Constant < Guard->Step ? Guard : std::nullopt;
+  Guard->Inside = Code.getTerminator()->getSuccessor(
+      ICmpInst::isLT(Relation) || ICmpInst::isLE(Relation) ? 0 : 1);
+  Guard->Margin = Constant < Guard->Step ? 0 : Constant;
+  return Constant >= 0 && Guard->Step > 0 ? Guard : std::nullopt;
 }
 
 } // namespace
@@ -54,7 +66,7 @@ SizeGuards::SizeGuards(const KernelModel &Model, const Census &Counted)
     : Model(Model), Counted(Counted) {
   for (unsigned Block = 0; Block < Model.Flow.Blocks.size(); ++Block)
     if (std::optional<SizeGuard> Guard = readGuard(Model, Block))
-      All.push_back(std::move(*Guard));
+      (Guard->Margin ? WithMargins : All).push_back(std::move(*Guard));
 }
 
 const SizeGuard *SizeGuards::at(unsigned Block) const {
@@ -64,7 +76,7 @@ const SizeGuard *SizeGuards::at(unsigned Block) const {
 
 Index SizeGuards::edgeGroup(const Scenario &Setting) const {
   Index Group = lastGroup(Setting.Run);
-  for (const SizeGuard &Each : All) {
+  for (const SizeGuard &Each : concat<const SizeGuard>(All, WithMargins)) {
     const int64_t LastItem = std::max<int64_t>(
         0, (Setting.Inputs[Each.Input].Lane - 1) / Each.Step - Setting.Run.Offset[Each.Dimension]);
     Group[Each.Dimension] =
@@ -73,15 +85,28 @@ Index SizeGuards::edgeGroup(const Scenario &Setting) const {
   return Group;
 }
 
-bool SizeGuards::aloneDecide(unsigned Block, bool WhateverTheCounts) const {
+bool SizeGuards::aloneDecide(unsigned Block, bool WhateverTheCounts, bool InStrides) const {
   return all_of(Model.Flow.guardsOf(Block), [&](unsigned Guard) {
     const Taint Marks = Counted.Seen.Conditions[Guard];
     const BasicBlock *Code = Model.Flow.Blocks[Guard];
     const Loop *Around = Model.Flow.LoopTree.getLoopFor(Code);
     const bool Counts = WhateverTheCounts && Around && Around->isLoopExiting(Code) &&
-                        !(Marks & (taint::Item | taint::Group));
+                        (InStrides || !(Marks & (taint::Item | taint::Group)));
     return Counted.Seen.Visited[Guard] && !(Marks & (taint::Memory | taint::Data | taint::Lost)) &&
            (!(Marks & taint::Inputs) || at(Guard) || Counts);
+  });
+}
+
+bool SizeGuards::admit(const Scenario &Setting, const Index &Group, unsigned Item,
+                       unsigned Block) const {
+  const Launch &Run = Setting.Run;
+  return all_of(Model.Flow.guardsOf(Block), [&](unsigned Each) {
+    const SizeGuard *Guard = at(Each);
+    const unsigned D = Guard ? Guard->Dimension : 0;
+    return !Guard ||
+           (Run.Offset[D] + Group[D] * Run.Local[D] + Setting.shapeOf(Group).at(Item)[D]) *
+                   Guard->Step <
+               Setting.Inputs[Guard->Input].Lane;
   });
 }
 

@@ -7,7 +7,7 @@
 namespace kernlint {
 
 /// A test of `Index < Size`, where the size is an argument, that no work-item would fail in a
-/// launch that fits. A test that only spares the edge, such as `i < n - 1`, is none.
+/// launch that fits. A test that spares the edge, such as `i < n - 1`, has a margin.
 struct SizeGuard {
   unsigned Block = 0;
   unsigned Input = 0;
@@ -15,6 +15,9 @@ struct SizeGuard {
   /// The dimension along which the index grows, and by how much.
   unsigned Dimension = 0;
   int64_t Step = 1;
+  /// Where the work-items that pass it go.
+  const llvm::BasicBlock *Inside = nullptr;
+  int64_t Margin = 0;
 };
 
 class SizeGuards {
@@ -25,10 +28,15 @@ public:
   /// The group in which the last work-item that passes them all lies.
   Index edgeGroup(const Scenario &Setting) const;
   /// Whether only ids, given values and these guards decide if the block runs. With
-  /// `WhateverTheCounts`, so may a loop's bound.
-  bool aloneDecide(unsigned Block, bool WhateverTheCounts = false) const;
+  /// `WhateverTheCounts`, so may a loop's bound; with `InStrides`, even if the loop starts at an
+  /// id.
+  bool aloneDecide(unsigned Block, bool WhateverTheCounts = false, bool InStrides = false) const;
+  /// Whether the work-item passes those of them that lead to the block.
+  bool admit(const Scenario &Setting, const Index &Group, unsigned Item, unsigned Block) const;
 
+  /// Those with no margin, which all the above go by; and the others.
   std::vector<SizeGuard> All;
+  std::vector<SizeGuard> WithMargins;
 
 private:
   const KernelModel &Model;

@@ -100,6 +100,23 @@ void dumpDefects(std::string &Out, const AnalysedKernel &Of) {
   Strays("overflow", Found.Overflows);
   Strays("unset", Found.UnsetReads);
   Strays("lost", std::span(Found.Lost ? &*Found.Lost : nullptr, Found.Lost ? 1 : 0));
+  const auto Placed = [&](const char *Kind, const auto &All) {
+    for (const auto &Each : All)
+      line(Out, "{}: {} on line {}", Kind, Each.Where.Text, Each.Where.Range.Line);
+  };
+  Placed("array overrun", Found.ArrayOverruns);
+  Placed("never set", Found.NeverSetReads);
+  Placed("unset use", Found.UnsetUses);
+  Placed("wrap", Found.Wraps);
+  Placed("lost bits", Found.Truncations);
+  Placed("mask", Found.BadMasks);
+  Placed("untyped literal", Found.UntypedLiterals);
+  for (const Spin &Each : Found.Spins)
+    line(Out, "spin: loop {} on access {}", Each.Loop, Each.Poll);
+  for (const BadSampler &Each : Found.BadSamplers)
+    line(Out, "sampler: access {}", Each.Access);
+  for (const IdleGuard &Each : Found.IdleGuards)
+    line(Out, "idle guard: branch {}", Each.Branch);
 }
 
 void dumpEstimate(std::string &Out, const AnalysedKernel &Of) {

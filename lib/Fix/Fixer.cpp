@@ -150,6 +150,9 @@ std::string verify(Engine &Analyser, const AnalysedKernel &Old, const AnalysedKe
                    const Finding &Found, const DeviceOptions &Runs) {
   const KernelFacts &Facts = Old.Facts;
   try {
+    using enum FixPlan::Kind;
+    if (std::ranges::count(std::array{TypeLiteral, CompareMask, SignValue}, Found.Plan.Is))
+      throw Error("it is meant to change the results");
     std::set<std::string> Raced;
     for (const Hazard &Race : Facts.Hazards)
       if (Race.Why == (Found.Claimed.Is == Claim::Kind::Unfenced ? Hazard::Cause::WrongFence

@@ -2,6 +2,8 @@
 
 #include "Emit.h"
 #include "FunctionIndex.h"
+#include "Misuses.h"
+#include "kernlint/Frontend/Nodes.h"
 #include "kernlint/Frontend/Parse.h"
 
 #include "clang/AST/ASTContext.h"
@@ -9,7 +11,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/GlobalVariable.h"
-#include "llvm/IR/Instruction.h"
+#include "llvm/IR/Instructions.h"
 
 #include <bit>
 
@@ -64,6 +66,11 @@ clang::SourceRange shownRange(const clang::Stmt *Node) {
   return Node->getSourceRange();
 }
 
+const clang::NamedDecl &declarationIn(const llvm::MDNode &Tag) {
+  return *std::bit_cast<const clang::NamedDecl *>(
+      llvm::mdconst::extract<llvm::ConstantInt>(Tag.getOperand(0))->getZExtValue());
+}
+
 class AstSourceMap : public SourceMap {
 public:
   AstSourceMap(const ParsedFile &Parsed, const EmittedCode &Code)
@@ -89,14 +96,38 @@ public:
       Tag = Instruction->getMetadata(DeclarationMetadata);
     else if (const auto *Global = dyn_cast<llvm::GlobalVariable>(&Value))
       Tag = Global->getMetadata(DeclarationMetadata);
-    if (!Tag)
+    return Tag ? std::optional(describe(declarationIn(*Tag))) : std::nullopt;
+  }
+
+  std::optional<Variable> unsetVariable(const llvm::Instruction &User) const override {
+    const llvm::MDNode *Tag =
+        User.getMetadata(isa<llvm::AllocaInst>(User) ? DeclarationMetadata : UnsetMetadata);
+    const auto *Declared = Tag ? dyn_cast<clang::VarDecl>(&declarationIn(*Tag)) : nullptr;
+    if (!Declared || !startsUnset(*Declared))
       return std::nullopt;
-    const auto *Declaration = std::bit_cast<const clang::NamedDecl *>(
-        llvm::mdconst::extract<llvm::ConstantInt>(Tag->getOperand(0))->getZExtValue());
-    return Variable{Declaration->getNameAsString(), Places.range(Declaration->getLocation())};
+    const auto [Entry, New] = SetUnseen.try_emplace(Declared);
+    if (New)
+      Entry->second = maySetUnseen(*Declared, Parsed);
+    return Entry->second ? std::nullopt : std::optional(describe(*Declared));
   }
 
 private:
+  Variable describe(const clang::NamedDecl &Declared) const {
+    return {Declared.getNameAsString(), Places.range(Declared.getLocation())};
+  }
+
+  /// The outermost expression that Clang places here. Few are asked for, so they have no index.
+  Site operationAt(const llvm::DILocation *At) const {
+    if (const clang::FunctionDecl *Function = functionOf(At))
+      for (const Expr *Each : nodesIn<Expr>(Function->getBody()))
+        if (const clang::PresumedLoc Place =
+                Function->getASTContext().getSourceManager().getPresumedLoc(Each->getExprLoc());
+            Place.isValid() && Place.getLine() == At->getLine() &&
+            Place.getColumn() == At->getColumn())
+          return Places.site(Each->IgnoreParenImpCasts()->getSourceRange());
+    return bareSite(At);
+  }
+
   const clang::FunctionDecl *functionOf(const llvm::DILocation *At) const {
     return At ? Code.Functions.lookup(At->getScope()->getSubprogram()) : nullptr;
   }
@@ -124,6 +155,8 @@ private:
   }
 
   Match findInFunction(const llvm::DILocation *At, Role Wanted, std::string_view Array) const {
+    if (Wanted == Role::Operation)
+      return {operationAt(At)};
     const FunctionIndex::Place *Found = placeOf(At);
     if (!Found)
       return {bareSite(At)};
@@ -160,6 +193,7 @@ private:
   const Locator &Places;
   const EmittedCode &Code;
   mutable std::map<const clang::FunctionDecl *, FunctionIndex> Indexes;
+  mutable std::map<const clang::VarDecl *, bool> SetUnseen;
 };
 
 } // namespace

@@ -21,6 +21,8 @@ struct ParsedFile;
 
 /// Arrays, and values that were assigned to a variable, carry the address of its declaration.
 inline constexpr const char *DeclarationMetadata = "clang.decl.ptr";
+/// Likewise, for the variable that an instruction's undefined operand was read from.
+inline constexpr const char *UnsetMetadata = "kernlint.unset";
 
 struct EmittedCode {
   std::unique_ptr<llvm::Module> Module;

@@ -35,8 +35,13 @@ void Lookout::LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
 }
 
 void Lookout::MacroExpands(const clang::Token &, const clang::MacroDefinition &Macro,
-                           clang::SourceRange, const clang::MacroArgs *Arguments) {
+                           clang::SourceRange Use, const clang::MacroArgs *Arguments) {
   size_t Size = Macro.getMacroInfo()->getNumTokens();
+  const clang::SourceManager &Sources = Lexer.getSourceManager();
+  if (Size == 0 && Sources.isWrittenInCommandLineFile(Macro.getMacroInfo()->getDefinitionLoc()))
+    Seen.Splices.push_back(Sources.getExpansionRange(Use).getAsRange());
+  else if (Size == 0 && Arguments)
+    Seen.Discarded.push_back(Sources.getExpansionRange(Use).getAsRange());
   for (unsigned I = 0; Arguments && I < Arguments->getNumMacroArguments(); ++I)
     Size += clang::MacroArgs::getArgLength(Arguments->getUnexpArgument(I));
   Bounds.countExpansion(Size);

@@ -3,21 +3,17 @@
 #include "Emit.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PassInstrumentation.h"
-#include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/FixIrreducible.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 #include "kernlint/Frontend/Calls.h"
 
@@ -64,14 +60,6 @@ void rememberSource(Function &Code) {
   }
 }
 
-void promoteVariables(Function &Code, DominatorTree &Dominators) {
-  std::vector<AllocaInst *> Variables;
-  for (Instruction &Next : Code.getEntryBlock())
-    if (auto *Variable = dyn_cast<AllocaInst>(&Next); Variable && isAllocaPromotable(Variable))
-      Variables.push_back(Variable);
-  PromoteMemToReg(Variables, Dominators);
-}
-
 void simplifyLoops(LoopInfo &Loops, DominatorTree &Dominators) {
   for (Loop *Outermost : SmallVector<Loop *>(Loops.begin(), Loops.end()))
     simplifyLoop(Outermost, &Dominators, &Loops, nullptr, nullptr, nullptr, false);
@@ -114,32 +102,6 @@ void toSsa(Function &Code) {
   giveCyclesOneEntry(Code, Dominators, Loops);
   simplifyLoops(Loops, Dominators);
   promoteVariables(Code, Dominators);
-}
-
-/// A struct copy becomes one load for each field, of which hardware makes only those it uses.
-void splitAggregates(Function &Code) {
-  if (none_of(Code.getEntryBlock(), IsaPred<AllocaInst>))
-    return;
-  SmallPtrSet<const DILocation *, 8> Copies;
-  for (const Instruction &Next : instructions(Code))
-    if (isa<MemTransferInst>(Next))
-      Copies.insert(Next.getDebugLoc().get());
-
-  FunctionAnalysisManager Analyses;
-  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  Analyses.registerPass([] { return AssumptionAnalysis(); });
-  Analyses.registerPass([] { return TargetIRAnalysis(); });
-  SROAPass(SROAOptions::PreserveCFG).run(Code, Analyses);
-
-  for (Instruction &Next : make_early_inc_range(instructions(Code))) {
-    const auto *Copy = dyn_cast<MemTransferInst>(&Next);
-    const bool NeverRead =
-        Copy ? isa<AllocaInst>(Copy->getRawDest()) && Copy->getRawDest()->hasOneUse()
-             : isa<LoadInst>(Next) && Next.use_empty();
-    if (NeverRead && Copies.contains(Next.getDebugLoc().get()))
-      Next.eraseFromParent();
-  }
 }
 
 bool isOnlyRead(const Value &Pointer) {

@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace llvm {
+class DominatorTree;
 class Function;
 } // namespace llvm
 
@@ -17,6 +18,11 @@ void prepareKernels(llvm::ArrayRef<llvm::Function *> Kernels);
 /// budget. `Ready` is called on each helper before it is inlined.
 void inlineHelpers(llvm::ArrayRef<llvm::Function *> Kernels,
                    llvm::function_ref<void(llvm::Function &)> Ready);
+
+/// Those that hold one value, and whose address is never taken.
+void promoteVariables(llvm::Function &Code, llvm::DominatorTree &Dominators);
+/// A struct copy becomes one load for each field, of which hardware makes only those it uses.
+void splitAggregates(llvm::Function &Code);
 
 /// Clang reads and writes a whole vector to get at one component; hardware does not.
 void narrowVectorComponents(llvm::Function &Function);

@@ -4,6 +4,7 @@
 #include "Declarations.h"
 #include "Emit.h"
 #include "Features.h"
+#include "Misuses.h"
 #include "Prepare.h"
 #include "Recovery/Recover.h"
 #include "kernlint/Host/Strings.h"
@@ -41,6 +42,7 @@ Program::Program(Recovered Found) : Self(std::make_unique<State>(std::move(Found
   const clang::SourceManager &Sources = Parsed.Compiler->getSourceManager();
   const bool Borrows = Options.Preludes != Self->Basis.Given.Preludes;
   FeatureFinder Features(*Parsed.Places);
+  MisuseFinder Misuses(Parsed);
   std::vector<llvm::Function *> Bodies;
   for (const auto &[Declaration, Body] : Self->Code.Kernels) {
     // A neighbour that was borrowed for its helpers is linted in its own right.
@@ -52,7 +54,7 @@ Program::Program(Recovered Found) : Self(std::make_unique<State>(std::move(Found
         !Options.NonUniformGroups &&
         Body->getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
     Self->Kernels.push_back({describeKernel(*Declaration, *Parsed.Places), Body, !Uniform,
-                             Features.usedBy(*Declaration)});
+                             Features.usedBy(*Declaration), Misuses.in(*Declaration)});
     Bodies.push_back(Body);
   }
   prepareKernels(Bodies);

@@ -82,7 +82,7 @@ std::string settings(const Instrumented &Result) {
 } // namespace
 
 Instrumented instrument(const SourceFile &File, const BuildOptions &Options,
-                        const std::string &Kernel, const std::vector<SourceRange> &Constants) {
+                        const std::string &Kernel, const std::vector<SourceRange> &Numbers) {
   Tokens Text;
   const ParsedFile Parsed(
       File, Options,
@@ -102,7 +102,7 @@ Instrumented instrument(const SourceFile &File, const BuildOptions &Options,
   eraseUnreached(Text, Parsed, Reached);
   Result.Plain = enableExtensions() + Text.render(/*WithLoopHints=*/true);
 
-  Rewriter Probes(Result, Text, *Parsed.Places, Reached, Constants);
+  Rewriter Probes(Result, Text, *Parsed.Places, Reached, Numbers);
   for (const FunctionDecl *Function : Reached.Functions) {
     const bool IsHelper = Function != *Found;
     addParameters(Text, *Function,

@@ -28,7 +28,10 @@ const DeclRefExpr *variableAround(const Expr &Place, bool *Indexed = nullptr) {
   } else if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Bare)) {
     Whole = Element->getBase()->getType()->isVectorType() ? Element->getBase()
                                                           : arrayBehind(*Element->getBase());
-    if (Indexed && !isa<IntegerLiteral>(Element->getIdx()->IgnoreParenImpCasts()))
+    const auto *Fixed = dyn_cast<IntegerLiteral>(Element->getIdx()->IgnoreParenImpCasts());
+    const auto *Array = dyn_cast_or_null<ConstantArrayType>(
+        Whole ? Whole->getType()->getAsArrayTypeUnsafe() : nullptr);
+    if (Indexed && (!Fixed || (Array && Fixed->getValue().uge(Array->getZExtSize()))))
       *Indexed = true;
   }
   return Whole ? variableAround(*Whole, Indexed) : dyn_cast<DeclRefExpr>(Bare);

@@ -10,8 +10,8 @@ namespace kernlint {
 using namespace clang;
 
 Rewriter::Rewriter(Instrumented &Result, Tokens &Text, const Locator &Places, const Survey &Reached,
-                   const std::vector<SourceRange> &Constants)
-    : Result(Result), Text(Text), Places(Places), Reached(Reached), Constants(Constants),
+                   const std::vector<SourceRange> &Numbers)
+    : Result(Result), Text(Text), Places(Places), Reached(Reached), Numbers(Numbers),
       Context(Reached.Functions.front()->getASTContext()) {
   // Probe 0 checks an access without recording it.
   Result.Probes.push_back({.Memory = Space::Private});
@@ -165,6 +165,15 @@ void Rewriter::visitCondition(const Expr &Test) {
 
 void Rewriter::visitExpression(const Expr &Value) {
   using enum AccessKind;
+  if (isa<BinaryOperator, UnaryOperator>(Value) && Value.getType()->isUnsignedIntegerType() &&
+      !Numbers.empty() && llvm::is_contained(Numbers, Places.range(Value.getSourceRange()))) {
+    const QualType Type = Value.getType().getCanonicalType().getUnqualifiedType();
+    Text.wrap(Value.getSourceRange(),
+              fmt::format("(({})__kl_long({}, ({})(", spell(Type),
+                          add({Probe::Kind::Number, Places.range(Value.getSourceRange())}),
+                          spell(Context.getCorrespondingSignedType(Type))),
+              ")))");
+  }
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&Value)) {
     if (Cast->getCastKind() == CK_LValueToRValue)
       probeAccess(*Cast->getSubExpr(), {Load});
@@ -197,7 +206,7 @@ void Rewriter::visitExpression(const Expr &Value) {
         visit(Child);
     return;
   } else if (isa<FloatingLiteral>(Value) &&
-             llvm::is_contained(Constants, Places.range(Value.getSourceRange()))) {
+             llvm::is_contained(Numbers, Places.range(Value.getSourceRange()))) {
     const std::string Literal = Text.textAt(Text.indexOf(Value.getBeginLoc()));
     Text.wrap(Value.getSourceRange(),
               fmt::format("(__kl_long({}, sizeof({})), ",

@@ -12,7 +12,7 @@ namespace kernlint {
 class Rewriter {
 public:
   Rewriter(Instrumented &Result, Tokens &Text, const Locator &Places, const Survey &Reached,
-           const std::vector<SourceRange> &Constants);
+           const std::vector<SourceRange> &Numbers);
 
   /// Returns the declarations that the body needs at its start.
   std::string rewriteBody(const clang::FunctionDecl &Function);
@@ -62,7 +62,7 @@ private:
   Tokens &Text;
   const Locator &Places;
   const Survey &Reached;
-  const std::vector<SourceRange> &Constants;
+  const std::vector<SourceRange> &Numbers;
   const clang::ASTContext &Context;
   llvm::DenseMap<const clang::Decl *, unsigned> Objects;
   llvm::DenseSet<const clang::Expr *> Announced;

@@ -32,8 +32,11 @@ unsigned edgeFor(const BlockCode &Block, int64_t Value) {
 } // namespace
 
 Evaluator::Evaluator(const KernelModel &Model, const Scenario &Setting, const Effort &Limits)
-    : Code(Limits.Style.Faithful ? Model.codeWithValues() : Model.Code), Setting(Setting),
-      Limits(Limits), State(Code, Model.Sites, Setting, Model.Target.Lanes, Limits.Style),
+    : Code(Limits.Code             ? *Limits.Code
+           : Limits.Style.Faithful ? Model.codeWithValues()
+                                   : Model.Code),
+      Setting(Setting), Limits(Limits),
+      State(Code, Model.Sites, Setting, Model.Target.Lanes, Limits.Style),
       Waiting(Code.Blocks.size()), HasWaiting(Code.Blocks.size()) {
   KERNLINT_ASSERT(Setting.Inputs.size() == Code.Inputs.size());
 }
@@ -90,6 +93,10 @@ void Evaluator::runBlock(unsigned Number) {
       Watching->onAccess(*this, Operation.Number, State[Operation.Operands[0]],
                          State[Operation.Operands[1]], State[Operation.Operands[2]]);
       State.Spent += 3 * State.WideCost;
+    } else if (Operation.Does == Op::Code::Watch) {
+      Watching->onWatch(*this, Operation.Number, State[Operation.Operands[0]],
+                        State[Operation.Operands[1]]);
+      ++State.Spent;
     } else if (Operation.Does == Op::Code::Barrier) {
       Watching->onBarrier(*this, Operation.Number);
     } else if (Operation.Does == Op::Code::Blind) {

@@ -166,8 +166,9 @@ bool Evaluator::runRestBySampling(const LoopCode &Loop, int64_t Allowance, int64
   int64_t End = Begin;
   for (const unsigned Item : Inside.set_bits())
     End = std::max(End, Exits[Item]);
-  const int64_t Wanted = std::clamp<int64_t>(
-      Allowance / (TripCost + 1), 1, Loop.Irregular ? Limits.IrregularTrips : Limits.RegularTrips);
+  const int64_t Most = std::max(Loop.Irregular ? Limits.IrregularTrips : Limits.RegularTrips,
+                                Frames.back().ExitMarks ? 0 : Limits.FixedTrips);
+  const int64_t Wanted = std::clamp<int64_t>(Allowance / (TripCost + 1), 1, Most);
   Frames.back().InnerAllowance = Allowance / (std::min(Wanted, End - Begin) + 4);
   if (End - Begin <= Wanted + Wanted / 2 + 1) {
     Frames.back().RunsInFull = true;

@@ -32,9 +32,13 @@ Profile fitted(Profile Target, const KernelDeclaration &Declared) {
 
 class Lowering {
 public:
-  Lowering(const Structure &Of, bool StoredValues)
+  Lowering(const Structure &Of, bool StoredValues, ArrayRef<Watch> Watches = {})
       : Flow(Of.Flow), Sites(Of.Sites), Changes(Of.Changes), StoredValues(StoredValues),
-        Needed(Flow, Sites, StoredValues), Values(Result, Sites, Flow.Code.getDataLayout()) {}
+        Watches(Watches), Needed(Flow, Sites, StoredValues, Watches),
+        Values(Result, Sites, Flow.Code.getDataLayout()) {
+    for (const auto [Number, Each] : enumerate(Watches))
+      WatchesBefore[Each.Before].push_back(Number);
+  }
 
   Bytecode run() && {
     Result.Blocks.resize(Flow.Blocks.size());
@@ -46,6 +50,11 @@ public:
       BlockCode &Lowered = Result.Blocks[Number];
       Values.moveTo(Lowered);
       for (const Instruction &Next : *Block) {
+        for (const uint32_t Each : WatchesBefore.lookup(&Next))
+          Values.emitEffect(
+              {.Does = Code::Watch,
+               .Operands = {scalar(Watches[Each].Values[0]), scalar(Watches[Each].Values[1])},
+               .Number = Each});
         if (!isa<PHINode>(Next) && !Next.isTerminator() && !Sites.InputsIn.contains(&Next))
           lowerInstruction(Next);
         ++Values.Origin;
@@ -279,6 +288,8 @@ private:
   const Inventory &Sites;
   const Recurrences &Changes;
   bool StoredValues;
+  ArrayRef<Watch> Watches;
+  DenseMap<const Instruction *, SmallVector<uint32_t, 1>> WatchesBefore;
   Slice Needed;
   Bytecode Result;
   ValueLowering Values;
@@ -297,6 +308,10 @@ KernelModel::KernelModel(const Kernel &Subject, const SourceMap &Sources, const 
 
 const Bytecode &KernelModel::codeWithValues() const {
   return Valued ? *Valued : Valued.emplace(Lowering(*this, true).run());
+}
+
+Bytecode KernelModel::codeWatching(ArrayRef<Watch> Watches) const {
+  return Lowering(*this, false, Watches).run();
 }
 
 } // namespace kernlint

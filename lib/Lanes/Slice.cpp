@@ -6,8 +6,11 @@ namespace kernlint {
 
 using namespace llvm;
 
-Slice::Slice(const ControlFlow &Flow, const Inventory &Sites, bool StoredValues) {
+Slice::Slice(const ControlFlow &Flow, const Inventory &Sites, bool StoredValues,
+             ArrayRef<Watch> Watches) {
   BackwardWalk Walk;
+  for (const Watch &Each : Watches)
+    Walk.add(Each.Values);
   for (const BasicBlock *Block : Flow.Blocks)
     Walk.add({conditionOf(*Block)});
   for (const AccessSite &Site : Sites.Accesses)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernlint/Kernel/Inventory.h"
+#include "kernlint/Lanes/KernelModel.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -8,7 +8,8 @@ namespace kernlint {
 
 /// The values that lead to an address or a condition.
 struct Slice {
-  Slice(const ControlFlow &Flow, const Inventory &Sites, bool StoredValues);
+  Slice(const ControlFlow &Flow, const Inventory &Sites, bool StoredValues,
+        llvm::ArrayRef<Watch> Watches);
 
   llvm::DenseSet<const llvm::Value *> Values;
   /// The private objects that those values are read from.

@@ -57,9 +57,9 @@ void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Pro
     // What assumed a launch, and needs a lucky or untried value too, is too thin for a warning.
     // So is an array that does not fit, when its size is the guess.
     using enum Claim::Kind;
-    const bool Thin =
-        (Found->Level == Severity::Warning && (Missing > 2 || !TurnsOn)) ||
-        std::ranges::count(std::array{Overrun, Unset, Unread, None}, Found->Claimed.Is);
+    const bool Thin = (Found->Level == Severity::Warning && (Missing > 2 || !TurnsOn)) ||
+                      std::ranges::count(std::array{Overrun, PrivateOverrun, Unset, Unread, None},
+                                         Found->Claimed.Is);
     Found->Level = Thin ? Severity::Note : Severity::Warning;
     Found->RestsOn = std::max(Found->RestsOn, Basis::Assumed);
     Found->TurnsOn = TurnsOn ? Guessed.guesses()[*TurnsOn].Name : "";

@@ -137,5 +137,8 @@ Fix strideOverGrid(Editor &Source, const FixPlan &Plan);
 Fix coarsen(Editor &Source, const FixPlan &Plan);
 Fix requireLocalSize(Editor &Source, const FixPlan &Plan);
 Fix addFpgaSimd(Editor &Source, const FixPlan &Plan);
+Fix typeLiteral(Editor &Source, const FixPlan &Plan);
+Fix compareMask(Editor &Source, const FixPlan &Plan);
+Fix signValue(Editor &Source, const FixPlan &Plan);
 
 } // namespace kernlint

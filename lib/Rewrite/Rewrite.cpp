@@ -24,7 +24,10 @@ void FixMaker::offer(std::vector<Finding> &Findings, const KernelFacts &Facts) {
       {GridStride, strideOverGrid},
       {Coarsen, coarsen},
       {FpgaSimd, addFpgaSimd},
-      {RequireLocal, requireLocalSize}};
+      {RequireLocal, requireLocalSize},
+      {TypeLiteral, typeLiteral},
+      {CompareMask, compareMask},
+      {SignValue, signValue}};
   // Nothing is proved about code whose meaning was guessed, or that the analysis did not follow.
   if (!Compiled.alternatives().empty() || Compiled.options().FakesFunctions)
     return;

@@ -52,11 +52,32 @@ void alsoAt(Finding &Found, const Site &Where, std::string Message) {
     Found.note(std::move(Message), Where.Range);
 }
 
+Finding &reportOverrun(Check &C, const ArrayOverrun &Stray, bool ByGroup) {
+  const Buffer &Array = C.Kernel.Buffers[Stray.Array];
+  Finding &Found =
+      C.defect(Stray.Where, Stray.Proof.Assumed,
+               fmt::format("{} reaches {} of '{}'", inQuotes(Stray.Where.Text),
+                           Stray.Offset < 0 ? "before the start" : "past the end", Array.Name));
+  if (Stray.Guard) {
+    const Site &Test = C.Kernel.Branches[*Stray.Guard].Where;
+    Found.note(fmt::format("{} lets {} through", inQuotes(Test.Text), Stray.Admitted), Test.Range);
+  }
+  return Found
+      .note(fmt::format("{} uses {}", ByGroup ? "the copy" : nameItem(Stray.Proof),
+                        nameElement(Array, Stray.Offset)))
+      .note(fmt::format("'{}' has {}", Array.Name,
+                        counted(static_cast<double>(Array.Bytes.value_or(0)) / Array.ElementBytes,
+                                "element")),
+            Array.Declaration)
+      .witnessedBy(Stray.Proof)
+      .help("guard the access, or enlarge the array");
+}
+
 void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Race) {
   using enum Claim::Kind;
   Found
-      .claims(std::array{Unordered, Unfenced, DifferentValues,
-                         LostUpdate}[static_cast<size_t>(Race.Why)],
+      .claims(std::array{Unordered, Unfenced, DifferentValues, LostUpdate,
+                         AcrossGroups}[static_cast<size_t>(Race.Why)],
               0, Kernel.Accesses[Race.Second].Where.Range)
       .witnessedBy(Race.Proof)
       .Claimed.Other = Kernel.Accesses[Race.First].Where.Range;

@@ -160,6 +160,18 @@ Confirmation judgeCollision(const Claim &Said, const Trace &Seen) {
                 : decide(false, "no two work-items stored different values to one address");
 }
 
+Confirmation judgeAcrossGroups(const Claim &Said, const Trace &Seen) {
+  const std::vector<Record> Stores = recordsAt(Seen, Said.Other, Probe::Kind::Access);
+  const std::vector<Record> Loads = recordsAt(Seen, Said.At, Probe::Kind::Access);
+  if (Stores.empty() || Loads.empty())
+    return notReached();
+  const Pair Met = findPair(
+      Seen, Stores, Loads, [](const Record &, bool) { return int64_t{0}; },
+      [&](const Record &A, const Record &B) { return Seen.groupOf(A) != Seen.groupOf(B); });
+  return decide(Met.has_value(),
+                Met ? describe(Seen, *Met, "used") : "no traced group read what another wrote");
+}
+
 Confirmation judgeNeedlessBarrier(const Claim &Said, const Trace &Seen) {
   llvm::DenseSet<int64_t> Closes;
   for (const Record &Each : recordsAt(Seen, Said.At, Probe::Kind::Barrier))

@@ -17,7 +17,8 @@ int64_t bytesOf(const Trace &Seen, const Record &Each) {
 /// Confirmed by the first access at the claim's place for which `Fault` says what is wrong.
 template <typename Test>
 Confirmation judgeEach(const Claim &Said, const Trace &Seen, Test Fault, const char *Otherwise) {
-  const std::vector<Record> Accesses = recordsAt(Seen, Said.At, Probe::Kind::Access);
+  const std::vector<Record> Accesses =
+      recordsAt(Seen, Said.At, Probe::Kind::Access, Said.Is == Claim::Kind::PrivateOverrun);
   for (const Record &Each : Accesses)
     if (const std::string Found = Fault(Each); !Found.empty())
       return decide(
@@ -99,6 +100,16 @@ Confirmation judgeUnread(const Claim &Said, const Trace &Seen) {
     return Lost ? "which nothing read after the next barrier" : "";
   };
   return judgeEach(Said, Seen, Fault, "stored what was read later");
+}
+
+Confirmation judgeNegative(const Claim &Said, const Trace &Seen) {
+  const std::vector<Record> Values = recordsAt(Seen, Said.At, Probe::Kind::Number);
+  const auto Below =
+      std::ranges::find_if(Values, [](const Record &Each) { return Each.Value < 0; });
+  return Values.empty()          ? notReached()
+         : Below == Values.end() ? decide(false, "it never went below zero")
+                                 : decide(true, fmt::format("for {}, it was {} before it wrapped",
+                                                            Seen.nameItem(*Below), Below->Value));
 }
 
 Confirmation judgeRepeats(const Claim &Said, const Trace &Seen) {

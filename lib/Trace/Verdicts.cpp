@@ -216,7 +216,12 @@ Confirmation judge(const Claim &Said, const Trace &Seen) {
   case Kind::DifferentValues:
   case Kind::LostUpdate:
     return judgeCollision(Said, Seen);
+  case Kind::AcrossGroups:
+    return judgeAcrossGroups(Said, Seen);
+  case Kind::Negative:
+    return judgeNegative(Said, Seen);
   case Kind::Overrun:
+  case Kind::PrivateOverrun:
     return judgeOverrun(Said, Seen);
   case Kind::Beyond:
     return judgeBeyond(Said, Seen);
@@ -260,10 +265,11 @@ Confirmation judge(const Claim &Said, const Trace &Seen) {
 
 } // namespace
 
-std::vector<Record> recordsAt(const Trace &Seen, const SourceRange &Range, Probe::Kind Is) {
+std::vector<Record> recordsAt(const Trace &Seen, const SourceRange &Range, Probe::Kind Is,
+                              bool Private) {
   std::vector<Record> All;
   for (const unsigned Number : Seen.probesAt(Range, Is))
-    if (Seen.Code.Probes[Number].Memory != Space::Private)
+    if ((Seen.Code.Probes[Number].Memory == Space::Private) == Private)
       All.insert(All.end(), Seen.of(Number).begin(), Seen.of(Number).end());
   return All;
 }

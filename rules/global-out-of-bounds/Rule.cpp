@@ -13,6 +13,12 @@ void explainByGuard(Finding &Found, const Check &C, const Overrun &Each) {
         .note(Test + " says that this work-item lies past the end, but only once it has loaded",
               Guard.Range)
         .help("move the load under the guard, or clamp its index");
+  else if (Each.Why == Evidence::LoadedLength)
+    Found
+        .note(Test + " tests only the first lane's element, against a length that is loaded; here "
+                     "it is 1",
+              Guard.Range)
+        .help("test each lane's own index");
   else if (Each.Why == Evidence::FirstOfMany)
     Found.note(Test + " tests only the first of the work-item's elements", Guard.Range)
         .help("test the last element too, and treat the tail by itself");
@@ -22,9 +28,22 @@ void explainByGuard(Finding &Found, const Check &C, const Overrun &Each) {
                   " tests the end, and nothing tests the start; only a global offset would save it",
               Guard.Range)
         .help("clamp the index, or leave out the first work-items");
-  Found.claims(Each.Why == Evidence::BeforeStart ? Claim::Kind::Overrun : Claim::Kind::Beyond,
-               static_cast<double>(Each.End));
-  // The buffer's length is an inference, even where the launch and the arguments are known.
+}
+
+/// The buffer's length is an inference, even where the launch and the arguments are known.
+void explainByInference(Finding &Found, const Check &C, const Overrun &Each) {
+  if (Each.Guard)
+    explainByGuard(Found, C, Each);
+  else
+    Found
+        .note(fmt::format(
+            "the launch is '{}' rounded up to whole groups, and nothing holds the id below that",
+            Each.Count))
+        .help(fmt::format("test the id against '{}'", Each.Count));
+  // Only the data says where each loaded run ends.
+  if (Each.Why != Evidence::LoadedLength)
+    Found.claims(Each.Why == Evidence::BeforeStart ? Claim::Kind::Overrun : Claim::Kind::Beyond,
+                 static_cast<double>(Each.End));
   Found.Level = Severity::Warning;
   Found.RestsOn = Basis::Assumed;
 }
@@ -43,9 +62,12 @@ void judge(Check &C) {
                              First.Offset < 0 ? "before the start" : "past the end", Array.Name));
     Found.note(fmt::format(
         "{} uses {}", nameMaker(C.Kernel, First.Access, First.Proof),
-        nameElement(Array, First.Offset + (First.Offset < 0 ? 0 : Subject.Shape.bytes() - 1))));
-    if (First.Guard)
-      explainByGuard(Found, C, First);
+        First.Why == Evidence::LoadedLength
+            ? fmt::format("element {} of its run", First.Offset / First.End)
+            : nameElement(Array,
+                          First.Offset + (First.Offset < 0 ? 0 : Subject.Shape.bytes() - 1))));
+    if (First.Why != Evidence::Size)
+      explainByInference(Found, C, First);
     else
       Found
           .note(fmt::format("'{}' has {} elements", Array.Name, First.End / Array.ElementBytes),
@@ -61,7 +83,8 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition GlobalOutOfBounds{RuleGroup::Correctness, RuleDefinition::Runs::Always,
-                                              judge};
+extern const RuleDefinition GlobalOutOfBounds{
+    RuleGroup::Correctness, RuleDefinition::Runs::Always, judge,
+    "a trace sees neither inside a copy, nor where the runs in loaded data end"};
 
 } // namespace kernlint

@@ -3,7 +3,21 @@
 namespace kernlint {
 namespace {
 
+void reportCountForSize(Check &C, const Site &Where) {
+  const Launch &Run = C.Kernel.Run;
+  C.defect(
+       Where, {.GlobalSize = !Run.GlobalGiven, .LocalSize = !Run.localIsFixed()},
+       fmt::format(
+           "the index of {} is right only if a group has as many work-items as there are groups",
+           inQuotes(Where.Text)))
+      .note("it multiplies get_group_id by get_num_groups, and adds get_local_id: with more groups "
+            "there are gaps, and with fewer, overlaps")
+      .help("multiply by get_local_size");
+}
+
 void judge(Check &C) {
+  if (C.Kernel.CountForSize)
+    reportCountForSize(C, C.Kernel.Accesses[*C.Kernel.CountForSize].Where);
   const std::optional<LostPart> &Lost = C.Kernel.Lost;
   if (!Lost)
     return;
@@ -21,7 +35,8 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition GroupSizeAssumption{RuleGroup::Correctness,
-                                                RuleDefinition::Runs::Always, judge};
+extern const RuleDefinition GroupSizeAssumption{
+    RuleGroup::Correctness, RuleDefinition::Runs::Always, judge,
+    "a run cannot tell gaps in an index from ones that were meant"};
 
 } // namespace kernlint

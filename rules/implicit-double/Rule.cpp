@@ -5,10 +5,26 @@
 namespace kernlint {
 namespace {
 
+constexpr const char *Help = "add an 'f' to the literal or '_F' to the constant, or build with "
+                             "-cl-single-precision-constant";
+
+void remarkOnLackOfDoubles(Check &C) {
+  const Site &First = C.Kernel.Promotions.front().Constant;
+  Finding &Found = C.remark(First, fmt::format("{} is a double, and {} has none",
+                                               inQuotes(First.Text), C.Target.Name))
+                       .note("most drivers read it as a float, but some have refused the kernel")
+                       .aboutTarget()
+                       .plans(FixPlan::Kind::FloatConstants)
+                       .help(Help);
+  for (const Promotion &Each : C.Kernel.Promotions)
+    alsoAt(Found, Each.Constant, inQuotes(Each.Constant.Text) + " is one too");
+}
+
 void judge(Check &C) {
-  // Without double precision, compilers read such a literal as a float.
-  if (C.Kernel.Promotions.empty() || !C.Target.hasDouble())
+  if (C.Kernel.Promotions.empty())
     return;
+  if (!C.Target.hasDouble())
+    return remarkOnLackOfDoubles(C);
   const auto Slots = [&](const Promotion &Each) {
     double Sum = 0;
     for (const auto &[Block, Cost] : Each.Cost)
@@ -34,8 +50,7 @@ void judge(Check &C) {
   for (const Promotion &Each : C.Kernel.Promotions)
     alsoAt(Found, Each.Constant, Summary(Each));
   Found.claims(Claim::Kind::DoubleConstant).plans(FixPlan::Kind::FloatConstants);
-  Found.help("add an 'f' to the literal or '_F' to the constant, or build with "
-             "-cl-single-precision-constant");
+  Found.help(Help);
 }
 
 } // namespace

@@ -3,7 +3,29 @@
 namespace kernlint {
 namespace {
 
+void reportLostBits(Check &C, const LostBits &Lost) {
+  using enum LostBits::Cause;
+  const Site &Use = C.Kernel.Accesses[Lost.Access].Where;
+  const bool Narrows = Lost.Why == Narrowed || Lost.Why == NarrowedData;
+  Finding &Found = C.defect(
+      Lost.Where, Lost.Proof.Assumed,
+      Narrows ? fmt::format("{} is cut to {} bits on its way to an address",
+                            inQuotes(Lost.Where.Text), Lost.Bits)
+              : fmt::format("{} overflows {} bits before it is {}", inQuotes(Lost.Where.Text),
+                            Lost.Bits, Lost.Why == BeforeDivision ? "divided" : "widened"));
+  if (Lost.Test)
+    Found.note(fmt::format("{} expects values up to {}, and none above {} can get there",
+                           inQuotes(Lost.Test->Text), Lost.Meant, Lost.Got),
+               Lost.Test->Range);
+  else
+    Found.note(fmt::format("{} means {}, and gets {}", nameItem(Lost.Proof), Lost.Meant, Lost.Got));
+  alsoAt(Found, Use, "it goes into " + inQuotes(Use.Text));
+  Found.help(Narrows ? "use a wider type" : "cast an operand to 64 bits before you multiply");
+}
+
 void judge(Check &C) {
+  for (const LostBits &Each : C.Kernel.Truncations)
+    reportLostBits(C, Each);
   std::map<std::string, std::vector<const Overflow *>> ByCause;
   for (const Overflow &Each : C.Kernel.Overflows)
     ByCause[Each.Function].push_back(&Each);

@@ -32,6 +32,12 @@ void judgeVendorsOwn(Check &C, const FeatureUse &Use) {
 }
 
 void judge(Check &C) {
+  for (const Site &Call : C.Kernel.NarrowedDoubles)
+    C.defect(Call, {},
+             inQuotes(Call.Text) + " passes a double to a function that takes only floats")
+        .note("some compilers narrow it, and others refuse the call as ambiguous")
+        .help("call the function without 'native_' or 'half_', or cast the argument to float")
+        .Level = Severity::Warning;
   for (const FeatureUse &Use : C.Kernel.Features) {
     if (Use.VendorsOwn) {
       judgeVendorsOwn(C, Use);

@@ -34,6 +34,9 @@ struct Claim {
     DoubleConstant,  ///< A constant is a double, and is used.
     LittleWork,      ///< Starting the groups is at least `Predicted` of the time.
     FewGroups,       ///< The device has room for more, and an item's work has `Predicted` parts.
+    AcrossGroups,    ///< Work-items of two groups meet at `At` and `Other`.
+    PrivateOverrun,  ///< An access leaves its private array.
+    Negative,        ///< An unsigned value would be negative, if it had a sign.
   };
   Kind Is = Kind::None;
   double Predicted = 0;

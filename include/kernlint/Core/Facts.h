@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernlint/Core/Measurements.h"
+#include "kernlint/Core/Misuses.h"
 
 #include <algorithm>
 
@@ -42,7 +43,7 @@ struct Endlessness {
 /// Two work-items touch one address with nothing to order them. `Proof.Other` does `First`, and
 /// `Proof.Item` does `Second`.
 struct Hazard {
-  enum class Cause : uint8_t { NoBarrier, WrongFence, DifferentValues, LostUpdate };
+  enum class Cause : uint8_t { NoBarrier, WrongFence, DifferentValues, LostUpdate, OtherGroup };
   Cause Why = Cause::NoBarrier;
   unsigned First = 0;
   unsigned Second = 0;
@@ -68,12 +69,79 @@ struct Overrun : Stray {
     TurnedAway,  ///< A guard keeps this work-item from storing, but not from this load.
     FirstOfMany, ///< A guard tests only the first of the work-item's elements.
     BeforeStart, ///< A guard tests the end, and nothing the start.
+    RoundedUp,   ///< The launch is `Count` rounded up to whole groups, and nothing guards the rest.
+    LoadedLength, ///< A loop tests its step against a loaded length, and then the lane is added.
   };
   Evidence Why = Evidence::Size;
   /// Where the buffer ends, or the guard implies that it does.
   int64_t End = 0;
   /// An index into the branches.
   std::optional<unsigned> Guard;
+  /// The argument that spaces the buffer's planes.
+  std::string Count;
+};
+
+/// An access outside an array whose length the source declares. It may be private, and so not among
+/// the accesses.
+struct ArrayOverrun {
+  Site Where;
+  unsigned Array = 0;
+  int64_t Offset = 0;
+  Witness Proof;
+  /// Where it takes certain data: the branch that lets `Admitted` through.
+  std::optional<unsigned> Guard;
+  int64_t Admitted = 0;
+};
+
+/// A private value that nothing has set reaches a result, an address or a condition.
+struct UnsetUse {
+  Site Where;
+  std::string Name;
+  SourceRange Declaration;
+  /// For an array that stays in memory: its index among the buffers, and the byte that is read.
+  std::optional<std::pair<unsigned, int64_t>> Element;
+  Site Reaches;
+  Witness Proof;
+};
+
+/// An unsigned value goes below zero at `Where`, and is used as a number at `Use`.
+struct Wrap {
+  enum class UsedAs : uint8_t { Real, Index, Quotient, Remainder, Floor, Magnitude };
+  UsedAs How = UsedAs::Real;
+  Site Where;
+  Site Use;
+  unsigned Bits = 32;
+  int64_t Meant = 0;
+  Witness Proof;
+};
+
+/// An operation on the way to an address loses the high bits of its value.
+struct LostBits {
+  enum class Cause : uint8_t { BeforeDivision, BeforeWidening, Narrowed, NarrowedData };
+  Cause Why = Cause::BeforeDivision;
+  Site Where;
+  unsigned Access = 0;
+  unsigned Bits = 32;
+  /// For `NarrowedData`: the bound that `Test` expects, and the most that can get there.
+  int64_t Meant = 0;
+  int64_t Got = 0;
+  Witness Proof;
+  std::optional<Site> Test;
+};
+
+/// A loop that only another work-item can end.
+struct Spin {
+  enum class For : uint8_t {
+    LockInWarp, ///< `Proof.Item` and `Proof.Other` both try to take it.
+    FlagInWarp, ///< What ends the wait comes after it.
+    OtherGroup,
+  };
+  For Waits = For::LockInWarp;
+  unsigned Loop = 0;
+  /// The access that polls, and one that would end the wait.
+  unsigned Poll = 0;
+  unsigned Release = 0;
+  Witness Proof;
 };
 
 struct Misalignment : Stray {
@@ -109,7 +177,7 @@ struct BadCopy {
 };
 
 /// Numbers in these are indices into the lists of `Measurements`.
-struct Defects {
+struct Defects : WrittenMisuses {
   std::vector<Endlessness> EndlessLoops;
   std::vector<Divergence> Divergences;
   /// No pair of accesses needs one of these, once the later ones in the list are gone.
@@ -123,6 +191,16 @@ struct Defects {
   std::vector<Stray> UnsetReads;
   std::optional<LostPart> Lost;
   std::vector<BadCopy> BadCopies;
+  std::vector<ArrayOverrun> ArrayOverruns;
+  std::vector<UnsetUse> UnsetUses;
+  std::vector<Wrap> Wraps;
+  std::vector<LostBits> Truncations;
+  std::vector<Spin> Spins;
+  std::vector<BadMask> BadMasks;
+  std::vector<BadSampler> BadSamplers;
+  std::vector<IdleGuard> IdleGuards;
+  /// An access whose index takes the number of groups for their size.
+  std::optional<unsigned> CountForSize;
   /// What the finders had to leave out.
   std::vector<Shortfall> Unchecked;
 

@@ -23,6 +23,9 @@ struct FixPlan {
     Coarsen,      ///< To `Amount` elements for each work-item.
     FpgaSimd,     ///< With `Amount` work-items side by side.
     RequireLocal, ///< Enforce groups of `Local`.
+    TypeLiteral,  ///< Put the vector's type before the list at `At`.
+    CompareMask,  ///< Compare the condition of the choice or call at `At` with 0.
+    SignValue,    ///< Cast the value at `At` to the signed type of its width.
   };
   Kind Is = Kind::None;
   SourceRange At;

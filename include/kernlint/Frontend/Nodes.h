@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clang/AST/Stmt.h"
+#include "clang/AST/Type.h"
 
 #include <algorithm>
 #include <vector>
@@ -22,6 +23,15 @@ template <typename Node> std::vector<const Node *> nodesIn(const clang::Stmt *Ro
     std::reverse(Pending.begin() + Before, Pending.end());
   }
   return Found;
+}
+
+/// "uint4", whatever it is called in the source.
+inline std::string vectorName(clang::QualType Type) {
+  const auto *Vector = Type->castAs<clang::VectorType>();
+  const std::string Element = Vector->getElementType().getCanonicalType().getAsString();
+  return (Element.starts_with("unsigned ") ? 'u' + Element.substr(Element.find(' ') + 1)
+                                           : Element) +
+         std::to_string(Vector->getNumElements());
 }
 
 } // namespace kernlint

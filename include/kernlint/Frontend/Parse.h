@@ -30,6 +30,9 @@ struct Sightings {
   /// Macros that a condition asked for while they were undefined, in order.
   std::vector<std::string> Untested;
   std::vector<clang::SourceRange> Skipped;
+  /// Uses of macros that are empty in this build: those that take arguments, and a host's.
+  std::vector<clang::SourceRange> Discarded;
+  std::vector<clang::SourceRange> Splices;
   /// Comments that speak to kernlint.
   std::vector<clang::SourceRange> Directives;
   std::vector<std::string> Includes;

@@ -29,6 +29,7 @@ struct Kernel {
   llvm::Function *Code = nullptr;
   bool AllowsNonUniformGroups = false;
   std::vector<FeatureUse> Features;
+  WrittenMisuses Misuses;
 };
 
 /// A comment that holds "NOLINT" or "kernlint:".

@@ -22,7 +22,7 @@ struct Variable {
 
 class SourceMap {
 public:
-  enum class Role : uint8_t { Load, Store, Call, Condition, Loop };
+  enum class Role : uint8_t { Load, Store, Call, Condition, Loop, Operation };
 
   struct Match {
     Site Where;
@@ -45,6 +45,10 @@ public:
 
   /// The variable that an array is, or that a value was assigned to.
   virtual std::optional<Variable> variableOf(const llvm::Value &Value) const = 0;
+
+  /// The variable that an array is, or that an instruction's undefined operand was read from. Empty
+  /// if code that this build lacks may have set it.
+  virtual std::optional<Variable> unsetVariable(const llvm::Instruction &User) const = 0;
 };
 
 } // namespace kernlint

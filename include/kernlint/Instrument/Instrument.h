@@ -10,7 +10,7 @@ namespace kernlint {
 
 /// A place in the source that writes records.
 struct Probe {
-  enum class Kind : uint8_t { Access, Value, Branch, Loop, Barrier, Constant };
+  enum class Kind : uint8_t { Access, Value, Branch, Loop, Barrier, Constant, Number };
   Kind Is = Kind::Access;
   SourceRange Range;
   Space Memory = Space::Global;
@@ -67,8 +67,8 @@ struct Instrumented {
   uint64_t SpareBytes = 0;
 };
 
-/// Double constants are probed only at `Constants`.
+/// Double constants and unsigned values are probed only at `Numbers`.
 Instrumented instrument(const SourceFile &File, const BuildOptions &Options,
-                        const std::string &Kernel, const std::vector<SourceRange> &Constants = {});
+                        const std::string &Kernel, const std::vector<SourceRange> &Numbers = {});
 
 } // namespace kernlint

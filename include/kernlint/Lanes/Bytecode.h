@@ -34,6 +34,7 @@ struct Op {
     ImageSide,     ///< Result = side A of the image that is object `Number`
     Collective,    ///< Result = collective `Number` of A, with lane B
     Access,        ///< Tells the observer of access `Number` at A, of value or count B, and step C.
+    Watch,         ///< Tells the observer of A and B, for watch `Number`.
     Load,          ///< Result = shared memory at A + `Number`
     Barrier,       ///< Tells the observer of barrier `Number`.
     Blind,         ///< Tells the observer that anything may have happened.

@@ -19,6 +19,8 @@ public:
   /// `Second` is the stored value or an async copy's length, and `Third` that copy's stride.
   virtual void onAccess(const Evaluator &, unsigned /*Site*/, const Register & /*Address*/,
                         const Register & /*Second*/, const Register & /*Third*/) {}
+  virtual void onWatch(const Evaluator &, unsigned /*Watch*/, const Register & /*First*/,
+                       const Register & /*Second*/) {}
   virtual void onBarrier(const Evaluator &, unsigned /*Site*/) {}
   /// `Ways` has the work-items that take each edge; it is empty if all take one.
   virtual void onBranch(const Evaluator &, Taint, llvm::ArrayRef<Mask> /*Ways*/) {}
@@ -42,9 +44,13 @@ struct Effort {
   /// The most trips to sample from a loop whose trips take the same path, and from any other.
   int64_t RegularTrips = 2;
   int64_t IrregularTrips = 6;
+  /// Likewise, but at least, for a loop whose length is a constant.
+  int64_t FixedTrips = 0;
   Machine::Mode Style;
   /// If set, a branch that rests on a guess also sends its work-items to these blocks.
   const llvm::BitVector *Explore = nullptr;
+  /// If set, this runs in place of the model's own.
+  const Bytecode *Code = nullptr;
 };
 
 class Evaluator {

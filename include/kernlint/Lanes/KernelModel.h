@@ -7,12 +7,19 @@
 
 namespace kernlint {
 
+/// Numbers that an observer wants to see, each time before an instruction runs.
+struct Watch {
+  const llvm::Instruction *Before = nullptr;
+  std::array<const llvm::Value *, 2> Values = {};
+};
+
 /// A kernel that is ready to be evaluated on a target, under any scenario.
 struct KernelModel : Structure {
   KernelModel(const Kernel &Subject, const SourceMap &Sources, const Profile &Target);
 
   /// It also computes what each store writes, which few kernels need.
   const Bytecode &codeWithValues() const;
+  Bytecode codeWatching(llvm::ArrayRef<Watch> Watches) const;
 
   /// With the width of sub-groups that the kernel requires.
   const Profile Target;

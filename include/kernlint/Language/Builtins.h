@@ -84,6 +84,10 @@ struct Builtin {
     OnlyStores = 1 << 16, ///< An atomic that does not look at the old value.
     /// It stores a second result through its last argument: as the first, or of `Detail` bytes.
     StoresLast = 1 << 17,
+    OnlyFloats = 1 << 18, ///< The language has no form of it for doubles.
+    Magnitude = 1 << 19,  ///< It drops its argument's sign.
+    TopBits = 1 << 20,    ///< Its last argument is a condition, which goes by the top bit.
+    MakesSampler = 1 << 21,
   };
 
   Kind Is = Kind::Unknown;

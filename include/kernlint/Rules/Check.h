@@ -82,6 +82,9 @@ std::string nameElement(const Buffer &Array, int64_t Offset);
 /// Adds a note at `Where` unless the finding already points at that line.
 void alsoAt(Finding &Found, const Site &Where, std::string Message);
 
+/// A finding that says who leaves the array, and where. `ByGroup` is for an async copy.
+Finding &reportOverrun(Check &C, const ArrayOverrun &Stray, bool ByGroup = false);
+
 /// Says who does what in a hazard, and claims that a run would show it.
 void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Race);
 

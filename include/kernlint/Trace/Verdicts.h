@@ -17,6 +17,7 @@ Confirmation judgeByTrace(const Claim &Said, const Trace &Seen);
 Confirmation judgePartOfGroup(const Claim &Said, const Trace &Seen);
 Confirmation judgeMeeting(const Claim &Said, const Trace &Seen);
 Confirmation judgeCollision(const Claim &Said, const Trace &Seen);
+Confirmation judgeAcrossGroups(const Claim &Said, const Trace &Seen);
 Confirmation judgeNeedlessBarrier(const Claim &Said, const Trace &Seen);
 Confirmation judgeEndless(const Claim &Said, const Trace &Seen);
 
@@ -26,14 +27,16 @@ Confirmation judgeBeyond(const Claim &Said, const Trace &Seen);
 Confirmation judgeMisaligned(const Claim &Said, const Trace &Seen);
 Confirmation judgeUnset(const Claim &Said, const Trace &Seen);
 Confirmation judgeUnread(const Claim &Said, const Trace &Seen);
+Confirmation judgeNegative(const Claim &Said, const Trace &Seen);
 Confirmation judgeRepeats(const Claim &Said, const Trace &Seen);
 
 inline Confirmation decide(bool Shown, std::string Evidence) {
   return {Shown ? Verdict::Confirmed : Verdict::Refuted, std::move(Evidence)};
 }
 
-/// All the records of the probes at a place.
-std::vector<Record> recordsAt(const Trace &Seen, const SourceRange &Range, Probe::Kind Is);
+/// All the records of the probes at a place: those of private memory, or the others.
+std::vector<Record> recordsAt(const Trace &Seen, const SourceRange &Range, Probe::Kind Is,
+                              bool Private = false);
 
 Confirmation notReached();
 

@@ -1,0 +1,190 @@
+#include "Misuses.h"
+
+#include "kernlint/Frontend/Nodes.h"
+#include "kernlint/Frontend/Parse.h"
+#include "kernlint/Host/Tokens.h"
+#include "kernlint/Language/Builtins.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Analysis/Analyses/UninitializedValues.h"
+#include "clang/Analysis/AnalysisDeclContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace kernlint {
+namespace {
+
+using namespace clang;
+
+/// Clang's own analysis, for the reads that are wrong on every path that it can take.
+class UnsetReads : public UninitVariablesHandler {
+public:
+  UnsetReads(const FunctionDecl &Function, const ParsedFile &Parsed) : Parsed(Parsed) {
+    AnalysisDeclContext Context(nullptr, &Function);
+    Context.getCFGBuildOptions().setAllAlwaysAdd().PruneTriviallyFalseEdges = true;
+    UninitVariablesAnalysisStats Counts = {};
+    if (const CFG *Flow = Context.getCFG())
+      runUninitializedVariablesAnalysis(Function, *Flow, Context, *this, Counts);
+  }
+
+  std::vector<NeverSet> Found;
+
+private:
+  void handleUseOfUninitVariable(const VarDecl *Variable, const UninitUse &Use) override {
+    if (Use.getKind() < UninitUse::AfterDecl || !startsUnset(*Variable) ||
+        maySetUnseen(*Variable, Parsed))
+      return;
+    const NeverSet Read{
+        {Parsed.Places->range(Use.getUser()->getSourceRange()), Variable->getNameAsString()},
+        Parsed.Places->range(Variable->getLocation())};
+    const auto Earlier = std::ranges::find(Found, Read.Declaration, &NeverSet::Declaration);
+    if (Earlier == Found.end())
+      Found.push_back(Read);
+    else if (Read.Where.Range < Earlier->Where.Range)
+      *Earlier = Read;
+  }
+
+  const ParsedFile &Parsed;
+};
+
+bool areAlike(const Expr &One, const Expr &Other, const ASTContext &Tree) {
+  std::array<llvm::FoldingSetNodeID, 2> Ids;
+  One.IgnoreParenImpCasts()->Profile(Ids[0], Tree, /*Canonical=*/true);
+  Other.IgnoreParenImpCasts()->Profile(Ids[1], Tree, /*Canonical=*/true);
+  const auto IsZero = [&](const Expr &Each) {
+    bool Holds = true;
+    return Each.EvaluateAsBooleanCondition(Holds, Tree) && !Holds;
+  };
+  return Ids[0] == Ids[1] || (IsZero(One) && IsZero(Other));
+}
+
+/// A cast to a scalar may be a slip for the vector's type, unless a name hides what it is.
+const Expr *behindScalarCast(const Expr *Operand) {
+  const auto *Cast = dyn_cast<CStyleCastExpr>(Operand);
+  return Cast && isa<BuiltinType>(Cast->getTypeAsWritten()) &&
+                 Cast->getTypeInfoAsWritten()->getTypeLoc().getBeginLoc().isFileID()
+             ? Cast->getSubExpr()->IgnoreParenImpCasts()
+             : Operand;
+}
+
+std::optional<UntypedLiteral> untypedLiteral(const CastExpr &Splat, const Locator &Places,
+                                             ASTContext &Tree) {
+  const auto *List =
+      dyn_cast<BinaryOperator>(behindScalarCast(Splat.getSubExpr()->IgnoreParenImpCasts()));
+  if (!List || !List->isCommaOp())
+    return std::nullopt;
+  bool Differ = false;
+  for (const Expr *Rest = List->getLHS(); Rest;) {
+    const auto *Longer = dyn_cast<BinaryOperator>(Rest->IgnoreImpCasts());
+    const bool GoesOn = Longer && Longer->isCommaOp();
+    const Expr *Operand = GoesOn ? Longer->getRHS() : Rest;
+    const Expr *Unused = nullptr;
+    SourceLocation At;
+    std::array<clang::SourceRange, 2> Ranges;
+    if (!Operand->isUnusedResultAWarning(Unused, At, Ranges[0], Ranges[1], Tree))
+      return std::nullopt;
+    Differ |= !areAlike(*Operand, *List->getRHS(), Tree);
+    Rest = GoesOn ? Longer->getLHS() : nullptr;
+  }
+  if (!Differ)
+    return std::nullopt;
+  return UntypedLiteral{Places.site(Splat.getSubExpr()->getSourceRange()),
+                        vectorName(Splat.getType()),
+                        Places.site(List->getRHS()->getSourceRange()).Text};
+}
+
+/// A literal with no suffix does not count, since a compiler without doubles reads it as a float.
+bool isAskedForDouble(const Expr &Value) {
+  const Expr *Bare = Value.IgnoreParenImpCasts();
+  if (!Bare->getType()->isSpecificBuiltinType(BuiltinType::Double) || isa<FloatingLiteral>(Bare))
+    return false;
+  const auto *Unary = dyn_cast<UnaryOperator>(Bare);
+  if (!isa<BinaryOperator, ConditionalOperator, CallExpr>(Bare) &&
+      !(Unary && Unary->isArithmeticOp()))
+    return true;
+  return llvm::any_of(Bare->children(),
+                      [](const Stmt *Part) { return isAskedForDouble(*cast<Expr>(Part)); });
+}
+
+bool narrowsDouble(const CallExpr &Call, const FunctionDecl &Callee) {
+  return Callee.getIdentifier() && builtinNamed(Callee.getName()).has(Builtin::OnlyFloats) &&
+         llvm::any_of(Call.arguments(), [](const Expr *Each) { return isAskedForDouble(*Each); });
+}
+
+} // namespace
+
+MisuseFinder::Body MisuseFinder::read(const FunctionDecl &Function) const {
+  Body Result;
+  bool HasUnset = false;
+  for (const Stmt *Next : nodesIn<Stmt>(Function.getBody())) {
+    if (const auto *Group = dyn_cast<DeclStmt>(Next)) {
+      HasUnset |= llvm::any_of(Group->decls(), [](const Decl *Each) {
+        const auto *Variable = dyn_cast<VarDecl>(Each);
+        return Variable && startsUnset(*Variable) && !Variable->getType()->isArrayType();
+      });
+    } else if (const auto *Cast = dyn_cast<CastExpr>(Next);
+               Cast && Cast->getCastKind() == CK_VectorSplat) {
+      if (auto Literal = untypedLiteral(*Cast, *Parsed.Places, Function.getASTContext()))
+        Result.Found.UntypedLiterals.push_back(std::move(*Literal));
+    } else if (const auto *Call = dyn_cast<CallExpr>(Next); Call && Call->getDirectCallee()) {
+      if (const FunctionDecl *Helper = Call->getDirectCallee()->getDefinition())
+        Result.Helpers.push_back(Helper);
+      else if (narrowsDouble(*Call, *Call->getDirectCallee()))
+        Result.Found.NarrowedDoubles.push_back(Parsed.Places->site(Call->getSourceRange()));
+    }
+  }
+  if (HasUnset)
+    Result.Found.NeverSetReads = UnsetReads(Function, Parsed).Found;
+  return Result;
+}
+
+WrittenMisuses MisuseFinder::in(const FunctionDecl &Kernel) {
+  WrittenMisuses All;
+  llvm::SetVector<const FunctionDecl *> Reached;
+  Reached.insert(&Kernel);
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const auto [Entry, New] = Known.try_emplace(Reached[I]);
+    if (New)
+      Entry->second = read(*Reached[I]);
+    const auto &[Found, Helpers] = Entry->second;
+    llvm::append_range(All.NeverSetReads, Found.NeverSetReads);
+    llvm::append_range(All.UntypedLiterals, Found.UntypedLiterals);
+    llvm::append_range(All.NarrowedDoubles, Found.NarrowedDoubles);
+    Reached.insert(Helpers.begin(), Helpers.end());
+  }
+  return All;
+}
+
+bool startsUnset(const VarDecl &Variable) {
+  return Variable.isLocalVarDecl() && !Variable.hasInit() &&
+         Variable.getASTContext().getBaseElementType(Variable.getType()).getAddressSpace() ==
+             LangAS::opencl_private;
+}
+
+bool maySetUnseen(const VarDecl &Variable, const ParsedFile &Parsed) {
+  const auto *Function = dyn_cast_or_null<FunctionDecl>(Variable.getParentFunctionOrMethod());
+  if (!Function)
+    return true;
+  const SourceManager &Sources = Variable.getASTContext().getSourceManager();
+  const auto InScope = [&](clang::SourceRange Code) {
+    return Sources.isPointWithin(Code.getBegin(), Sources.getExpansionLoc(Variable.getLocation()),
+                                 Sources.getExpansionLoc(Function->getEndLoc()));
+  };
+  const auto Names = [&](clang::SourceRange Code) {
+    return InScope(Code) && findWord({Sources.getCharacterData(Code.getBegin()),
+                                      Sources.getCharacterData(Code.getEnd())},
+                                     Variable.getName()) != std::string_view::npos;
+  };
+  const auto MayBeMacro = [&](const CallExpr *Call) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    return Callee && Callee->isVariadic() && !Callee->getDefinition() && Callee->getIdentifier() &&
+           builtinNamed(Callee->getName()).Is == Builtin::Kind::Unknown &&
+           (llvm::any_of(nodesIn<DeclRefExpr>(Call),
+                         [&](const DeclRefExpr *Use) { return Use->getDecl() == &Variable; }));
+  };
+  return llvm::any_of(Parsed.Seen.Splices, InScope) || llvm::any_of(Parsed.Seen.Skipped, Names) ||
+         llvm::any_of(Parsed.Seen.Discarded, Names) ||
+         llvm::any_of(nodesIn<CallExpr>(Function->getBody()), MayBeMacro);
+}
+
+} // namespace kernlint
