@@ -28,8 +28,8 @@ std::optional<unsigned> findCountForSize(const Inquiry &In) {
       const Polynomial Address = Algebra.addressOf(Site);
       const Polynomial ByItem = Address.derivative(Is(Query::LocalId));
       const Polynomial ByGroup = Address.derivative(Is(Query::GroupId));
-      if (Site.Memory == Space::Global && !ByItem.terms().empty() &&
-          ByGroup.terms().size() == ByItem.terms().size() &&
+      if (Site.Memory == Space::Global && Site.Kind != AccessKind::Load &&
+          !ByItem.terms().empty() && ByGroup.terms().size() == ByItem.terms().size() &&
           ByGroup.derivative(Is(Query::GroupCount)) == ByItem)
         return Number;
     }

@@ -73,7 +73,12 @@ public:
   Meetings Result;
 
   void run() {
-    AccessTable Found = watch(Setting, false);
+    AccessTable Found = watch(Setting, {});
+    // Whole warps go each way on data, so a flag that only one warp has needs a second look.
+    if (Found.Steers.any())
+      for (const auto &Entry : watch(Setting, {.SplitWarps = true}).Unordered)
+        if (Found.Steers[Entry.first.first])
+          Found.Unordered.insert(Entry);
     if (Facts.Run.localIsFixed())
       (Result.NeverShared = Found.Shared).flip();
     Result.NeverShared.resize(Facts.Buffers.size());
@@ -108,9 +113,8 @@ public:
   }
 
 private:
-  AccessTable watch(const Scenario &Under, bool Faithful) const {
-    Effort Limits;
-    Limits.Style.Faithful = Faithful;
+  AccessTable watch(const Scenario &Under, Machine::Mode Style) const {
+    Effort Limits{.Style = Style};
     // Short loops over a tile run whole, since one trip may be the only one that meets another.
     Limits.RegularTrips = Limits.IrregularTrips = Facts.Work.LocalBytes > 0 ? 12 : 2;
     Evaluator Lanes(Model, Under, Limits);
@@ -153,14 +157,15 @@ private:
     if (Facts.Assumed.Values.empty())
       return;
     const Scenario Other = with(StandIns::Unrelated);
-    const AccessTable Again = watch(Other, false);
+    const AccessTable Again = watch(Other, {});
     // Values that lead elsewhere say nothing about addresses that no argument moves.
     const auto Unmoved = [&](unsigned Site) {
       return !(Counted.Seen.Accesses[Site].Address & taint::Inputs);
     };
     const auto Ran = [&](unsigned Site) { return Again.Ran[Model.Sites.Accesses[Site].Block]; };
     const auto Untried = [&](const AccessTable::SitePair &Key) {
-      return Unmoved(Key.first) && Unmoved(Key.second) && !(Ran(Key.first) && Ran(Key.second));
+      return Unmoved(Key.first) && Unmoved(Key.second) &&
+             (Found.Steers[Key.first] || !(Ran(Key.first) && Ran(Key.second)));
     };
     std::erase_if(Found.Unordered, [&](auto &Entry) {
       return !Again.Unordered.contains(Entry.first) && !Untried(Entry.first);
@@ -172,7 +177,7 @@ private:
 
   /// Storing one value from many work-items is harmless, so the values have to be worked out.
   void judgeCollisions(const AccessTable &Found) {
-    const AccessTable Valued = watch(Setting, true);
+    const AccessTable Valued = watch(Setting, {.Faithful = true});
     for (const auto &[Key, Seen] : Found.Collisions) {
       const AccessSite &Store = Model.Sites.Accesses[Key.second];
       const auto WithValues = Valued.Collisions.find(Key);

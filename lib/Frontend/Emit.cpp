@@ -44,6 +44,30 @@ void attachDeclarations(llvm::Module &Module) {
   Module.eraseNamedMetadata(Table);
 }
 
+/// An error in one function's body leaves the kernels that do not call it as they are.
+void dropBrokenKernels(std::vector<const clang::FunctionDecl *> &Kernels,
+                       const ParsedFile &Parsed) {
+  const clang::SourceManager &Sources = Parsed.Compiler->getSourceManager();
+  std::vector<const clang::Decl *> Broken;
+  for (const Clue &Error : Parsed.Clues) {
+    const auto Around = llvm::find_if(Parsed.Declarations, [&](const clang::Decl *Each) {
+      const clang::Stmt *Body = Each->getBody();
+      return Body && Error.At.isValid() && Body->getEndLoc().isValid() &&
+             Sources.isPointWithin(Sources.getExpansionLoc(Error.At),
+                                   Sources.getExpansionLoc(Body->getBeginLoc()),
+                                   Sources.getExpansionLoc(Body->getEndLoc()));
+    });
+    // C++ calls functions without naming them.
+    if (Around == Parsed.Declarations.end() || Parsed.Compiler->getLangOpts().CPlusPlus)
+      return Kernels.clear();
+    Broken.push_back((*Around)->getCanonicalDecl());
+  }
+  std::erase_if(Kernels, [&](const clang::FunctionDecl *Each) {
+    const auto Reached = reachedFrom({Each});
+    return llvm::any_of(Broken, [&](const clang::Decl *One) { return Reached.contains(One); });
+  });
+}
+
 } // namespace
 
 EmittedCode emitKernels(ParsedFile &Parsed, llvm::LLVMContext &Context) {
@@ -52,10 +76,15 @@ EmittedCode emitKernels(ParsedFile &Parsed, llvm::LLVMContext &Context) {
     if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Declaration))
       if (Function->hasAttr<clang::OpenCLKernelAttr>() && Function->doesThisDeclarationHaveABody())
         Kernels.push_back(Function);
+  const size_t Errors = Parsed.Clues.size();
+  if (Errors > 0)
+    dropBrokenKernels(Kernels, Parsed);
   if (Kernels.empty())
     return EmittedCode();
 
   clang::CompilerInstance &Clang = *Parsed.Compiler;
+  // Clang emits nothing once it has counted an error.
+  Clang.getDiagnostics().Reset(/*soft=*/true);
   clang::CodeGenOptions &Options = Clang.getCodeGenOpts();
   Options.EmitDeclMetadata = true;
   Options.DebugColumnInfo = true;
@@ -74,7 +103,7 @@ EmittedCode emitKernels(ParsedFile &Parsed, llvm::LLVMContext &Context) {
     if (EmitAll || Reached.contains(Declaration->getCanonicalDecl()))
       Generator->HandleTopLevelDecl(clang::DeclGroupRef(Declaration));
   Generator->HandleTranslationUnit(Clang.getASTContext());
-  if (!Parsed.Errors.empty())
+  if (Parsed.Clues.size() > Errors)
     return EmittedCode();
 
   EmittedCode Code;

@@ -35,8 +35,7 @@ Program::Program(const SourceFile &File, const BuildOptions &Options, bool Recov
 Program::Program(Recovered Found) : Self(std::make_unique<State>(std::move(Found))) {
   const BuildOptions &Options = Self->Options;
   ParsedFile &Parsed = *Self->Parsed;
-  if (Parsed.Errors.empty())
-    Self->Code = emitKernels(Parsed, Self->Context);
+  Self->Code = emitKernels(Parsed, Self->Context);
   Self->Sources = mapToSource(Parsed, Self->Code);
 
   const clang::SourceManager &Sources = Parsed.Compiler->getSourceManager();

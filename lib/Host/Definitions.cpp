@@ -170,7 +170,10 @@ private:
       return;
     const size_t End = Code.expressionAt(At).End;
     const std::string Before = joined({First, At});
-    const std::string Joined = Before + joined({At, End});
+    std::string Joined = Before + joined({At, End});
+    // The value is appended later.
+    if (Joined.ends_with('='))
+      Joined += Computed;
     if (!kernelsNamedIn(Joined).empty()) {
       LastProgram = First;
       return;

@@ -101,8 +101,10 @@ std::optional<TokenSpan> HostValues::assigned(std::string_view Name, size_t Use,
     return std::nullopt;
   const TokenSpan Picked = All[std::min<size_t>(Taken.Pick, All.size() - 1)];
   // A variable that is counted or scaled up does not stay where it starts.
-  const bool IsSeed = (Code.source(Picked) == "0" || Code.source(Picked) == "1") &&
-                      std::ranges::any_of(All, [](TokenSpan Each) { return Each.size() == 0; });
+  const bool Starts = Code.source(Picked) == "0" || Code.source(Picked) == "1";
+  const bool IsSeed = std::ranges::any_of(All, [&](TokenSpan Each) {
+    return Each.size() == 0 && (Starts || Each.First > Picked.First);
+  });
   return Picked.size() && !IsSeed ? std::optional(Picked) : std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #include "kernlint/Lanes/Guess.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Kernel/Ranges.h"
 #include "kernlint/Model/Estimate.h"
 
 #include <algorithm>
@@ -40,6 +41,13 @@ public:
       const Buffer &Array = Model.Sites.Objects[Site.Object].Described;
       read(Algebra.addressOf(Site), Site.Memory == Space::Local ? Array.Bytes : std::nullopt);
     }
+    // Tests say less than arrays do, since a part of the group may be all that they are about.
+    const Index ByAddresses = std::exchange(Bounds, {});
+    for (const llvm::BasicBlock *Block : Model.Flow.Blocks)
+      if (const std::optional<Ordering> Test = orderingIn(*Block))
+        read(Algebra.of(Test->Low) - Algebra.of(Test->High), std::nullopt);
+    for (unsigned D = 0; D < 3; ++D)
+      Bounds[D] = ByAddresses[D] ? ByAddresses[D] : Bounds[D];
   }
 
   Index Bounds = {};

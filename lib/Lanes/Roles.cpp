@@ -284,7 +284,8 @@ bool hasOneGroup(const Structure &Model, unsigned Dimension) {
 }
 
 bool onlyGuardsUse(const Structure &Model, unsigned Dimension) {
-  if (!Model.Sites.asks(Query::LocalId, Dimension) || Model.Sites.asks(Query::GlobalLinearId))
+  if (!Model.Sites.asks(Query::LocalId, Dimension) ||
+      !Model.Sites.asks(Query::GlobalId, Dimension) || Model.Sites.asks(Query::GlobalLinearId))
     return false;
   SmallVector<const Value *> Pending;
   for (const BasicBlock *Block : Model.Flow.Blocks)

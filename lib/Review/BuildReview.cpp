@@ -46,6 +46,8 @@ BuildReview::BuildReview(Engine &Analyser, const Build &Of, const Variant &Built
 }
 
 void BuildReview::reviewArms() {
+  if (!Compiled->errors().empty())
+    return;
   ArmTour Tour(Of->File, *Compiled);
   while (std::optional<ArmBuild> Next = Tour.next()) {
     const Build Other({Of->File, Next->Compiled->options(), Of->Target});
@@ -62,6 +64,14 @@ void BuildReview::reviewArms() {
     }
   }
   addOnce(Result.Limits, Tour.limits());
+  for (const auto &[Error, Selection, Line] : Tour.faults())
+    Result.Findings.push_back({.Rule = "compile-error",
+                               .Level = Severity::Warning,
+                               .RestsOn = Basis::Assumed,
+                               .Message = Error.Message,
+                               .Range = Error.Range,
+                               .SourceLine = Line,
+                               .Notes = {{"when built with " + Selection}}});
 }
 
 /// No host is known to select the arm, so that is one more assumption.
@@ -131,7 +141,7 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
     if (Launches.size() > 1)
       Added.Case += fmt::format("{}launch {}", Added.Case.empty() ? "" : ", ", I + 1);
     // An edit is checked only in the first build.
-    if (Options.OfferFixes && !Arm)
+    if (Options.OfferFixes && !Arm && Compiled->errors().empty())
       Fixes.offer(Added.Findings, Subject.Facts);
     if (Options.Summarize && IsFirst) {
       Added.Summary = summarize(Subject, Added.Case, Options.Itemize);
@@ -187,7 +197,8 @@ void BuildReview::conclude() {
 void BuildReview::addCommentFindings(std::vector<Finding> &Findings) {
   std::vector<Finding> Own = Comments.Faults;
   // A comment in a header, or in a kernel that was left out, may be needed elsewhere.
-  if (!Arm && Options.Kernels.empty() && !Options.OnlyRecorded && !Compiled->kernels().empty())
+  if (!Arm && Options.Kernels.empty() && !Options.OnlyRecorded && !Compiled->kernels().empty() &&
+      Compiled->errors().empty())
     for (Finding &Each : Comments.unused([&](const std::string &Rule) { return runs(Rule); }))
       if (Each.Range.File == Of->File.Path)
         Own.push_back(std::move(Each));

@@ -17,6 +17,17 @@ bool saysTheSame(const Finding &A, const Finding &B) {
          std::ranges::equal(A.Notes, B.Notes, {}, &Note::Message, &Note::Message);
 }
 
+/// A value with which one side of a race never runs says nothing about the race.
+bool reaches(const KernelFacts &Facts, const Claim &Said) {
+  const auto Runs = [&](const SourceRange &Range) {
+    for (size_t I = 0; I < Facts.Accesses.size(); ++I)
+      if (Facts.Accesses[I].Where.Range == Range && Facts.Work.Accesses[I].Issued.Requests > 0)
+        return true;
+    return false;
+  };
+  return Said.Other.File.empty() || (Runs(Said.At) && Runs(Said.Other));
+}
+
 } // namespace
 
 void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Program &Guessed,
@@ -36,9 +47,12 @@ void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Pro
   }
   for (size_t I = 0; I < All.size() && All.size() <= MostAlternatives && !Defects.empty(); ++I) {
     std::vector<Finding> Then;
+    KernelFacts Facts;
     try {
       const Build Other({Asked.Of->File, All[I].Options, Asked.Of->Target});
-      Then = judge(Engine().analyse({Other, Asked.Kernel, Asked.Launch}), Rules);
+      AnalysedKernel Subject = Engine().analyse({Other, Asked.Kernel, Asked.Launch});
+      Then = judge(Subject, Rules);
+      Facts = std::move(Subject.Facts);
     } catch (const Error &) {
       continue; // A value with which the file cannot be built or launched is not the real one.
     }
@@ -46,7 +60,7 @@ void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Pro
       const auto Twin = std::ranges::find_if(Then, [&](const Finding &Found) {
         return Found.Rule == Each.Found->Rule && Found.Range == Each.Found->Range;
       });
-      Each.Missing += Twin == Then.end() ? 1 : 0;
+      Each.Missing += Twin == Then.end() && reaches(Facts, Each.Found->Claimed) ? 1 : 0;
       if (!Each.TurnsOn && (Twin == Then.end() || !saysTheSame(*Twin, *Each.Found)))
         Each.TurnsOn = All[I].Guess;
     }
@@ -55,11 +69,12 @@ void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Pro
     if (!TurnsOn && All.size() <= MostAlternatives)
       continue;
     // What assumed a launch, and needs a lucky or untried value too, is too thin for a warning.
-    // So is an array that does not fit, when its size is the guess.
+    // So is an array that does not fit, when another guess at its size would.
     using enum Claim::Kind;
     const bool Thin = (Found->Level == Severity::Warning && (Missing > 2 || !TurnsOn)) ||
-                      std::ranges::count(std::array{Overrun, PrivateOverrun, Unset, Unread, None},
-                                         Found->Claimed.Is);
+                      ((Missing > 0 || !TurnsOn) &&
+                       std::ranges::count(std::array{Overrun, PrivateOverrun, Unset, Unread, None},
+                                          Found->Claimed.Is));
     Found->Level = Thin ? Severity::Note : Severity::Warning;
     Found->RestsOn = std::max(Found->RestsOn, Basis::Assumed);
     Found->TurnsOn = TurnsOn ? Guessed.guesses()[*TurnsOn].Name : "";

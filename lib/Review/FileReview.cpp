@@ -108,15 +108,17 @@ std::vector<JudgedKernel> *FileReview::next() {
     const Build Of({File, Given, Target, Options.Recover && Wanted});
     const std::shared_ptr<const Program> Compiled = Analyser.compile(Of);
     addOnce(Result.Includes, Compiled->includes());
-    if (Compiled->errors().empty()) {
+    const bool Compiles = Compiled->errors().empty();
+    if (!Compiles && File.IsTemplate)
+      addOnce(Result.Unfinished, kernelsNamedIn(File.Text));
+    else if (!Compiles &&
+             (Wanted || llvm::hasUTF16ByteOrderMark({File.Text.data(), File.Text.size()})))
+      addErrors(Result, *Compiled, Built);
+    if (Compiles || (!File.IsTemplate && !Compiled->kernels().empty())) {
       ++Started;
       Current = std::make_unique<BuildReview>(Analyser, Of, Built, Options, Shared);
       return &Current->Kernels;
     }
-    if (File.IsTemplate)
-      addOnce(Result.Unfinished, kernelsNamedIn(File.Text));
-    else if (Wanted || llvm::hasUTF16ByteOrderMark({File.Text.data(), File.Text.size()}))
-      addErrors(Result, *Compiled, Built);
   }
 }
 
@@ -131,7 +133,8 @@ FileResult FileReview::finish() && {
   settleStatus(Result);
   addOnce(Result.Limits, describe(std::move(Shared.Shortfalls), Result.Path));
   for (const std::string &Name : Result.Unfinished)
-    Result.Limits.push_back(fmt::format("'{}' was not analysed, since the host finishes its text as it runs", Name));
+    Result.Limits.push_back(
+        fmt::format("'{}' was not analysed, since the host finishes its text as it runs", Name));
   withholdOutsideText(Result, Programs, Options);
   return std::move(Result);
 }

@@ -24,6 +24,13 @@ struct ArmBuild {
   std::set<std::string> Added;
 };
 
+/// An error that only another build has, and that no guess can have caused.
+struct BuildFault {
+  CompilerMessage Error;
+  std::string Selection;
+  std::string Line;
+};
+
 class ArmTour {
 public:
   /// `First` has no errors. The file outlives the tour.
@@ -34,6 +41,8 @@ public:
   std::optional<ArmBuild> next();
   /// After that: sentences about the arms that could not be analysed.
   std::vector<std::string> limits() const;
+  /// And the errors of those, and of the host's build in double precision if it has one.
+  std::vector<BuildFault> faults() const;
 
 private:
   struct State;

@@ -1,7 +1,7 @@
 #include "kernlint/Frontend/Arms.h"
 
 #include "Fingerprint.h"
-#include "Recovery/Search.h"
+#include "Recovery/Faults.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Host/Strings.h"
 
@@ -60,6 +60,7 @@ struct ArmTour::State {
   const SourceFile &File;
   std::deque<Stop> Pending;
   std::vector<Stop> Failed;
+  std::vector<BuildFault> Faults;
   /// Arms, by their offsets.
   std::set<size_t> Planned;
   std::set<size_t> Compiled;
@@ -123,6 +124,10 @@ struct ArmTour::State {
     Search Guesser(File, At.Start, ArmBudget);
     const bool Parsed = Guesser.run();
     Budget -= ArmBudget - Guesser.Budget;
+    if (std::optional<BuildFault> Fault = selfContainedFault(*Guesser.Now, File)) {
+      Fault->Selection = At.Selection;
+      Faults.push_back(std::move(*Fault));
+    }
     auto Built = Parsed ? std::make_unique<Program>(std::move(Guesser).result()) : nullptr;
     return Built && Built->errors().empty() ? std::move(Built) : nullptr;
   }
@@ -132,6 +137,8 @@ ArmTour::ArmTour(const SourceFile &File, const Program &First)
     : Self(std::make_unique<State>(State{File})) {
   if (!First.parsed().Seen.Skipped.empty())
     Self->survey(First.recovered(), "", /*Tunes=*/false);
+  if (std::optional<BuildFault> Fault = faultInDoubles(First.recovered(), File))
+    Self->Faults.push_back(std::move(*Fault));
   if (ArmBuild Base; !Self->Pending.empty())
     Self->noteKernels(First, Base);
 }
@@ -160,6 +167,8 @@ std::optional<ArmBuild> ArmTour::next() {
   }
   return std::nullopt;
 }
+
+std::vector<BuildFault> ArmTour::faults() const { return Self->Faults; }
 
 std::vector<std::string> ArmTour::limits() const {
   constexpr size_t MostNamed = 8;

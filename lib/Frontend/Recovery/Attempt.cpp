@@ -24,6 +24,17 @@ bool isMissingInclude(const Clue &Error) {
          Error.Id == diag::err_pp_file_not_found_angled_include_not_fatal;
 }
 
+bool isAboutMeaning(const Clue &Error) {
+  return !isUnknownName(Error) && Error.Id >= diag::DIAG_START_SEMA &&
+         !llvm::is_contained(
+             std::initializer_list<unsigned>{
+                 diag::err_opencl_requires_extension, diag::err_opencl_half_declaration,
+                 diag::err_opencl_half_load_store, diag::err_param_redefinition,
+                 diag::err_redefinition, diag::err_redefinition_different_type,
+                 diag::err_redefinition_different_typedef, diag::err_conflicting_types},
+             Error.Id);
+}
+
 std::vector<std::string> namesIn(StringRef Line) {
   std::vector<std::string> Names;
   const auto InName = [](char Byte) { return clang::isAsciiIdentifierContinue(Byte, true); };
@@ -93,6 +104,22 @@ bool Attempt::lacks(const std::string &Name) const {
              Parsed->Clues,
              [&](const Clue &Each) { return isUnknownName(Each) && Each.Subject == Name; }) ||
          (shouts(Name) && mustBeMacro(Name, Words, usesOf(Name)));
+}
+
+bool Attempt::standsByItself(const Clue &Error) const {
+  const size_t At = llvm::find(Places, Error.At) - Places.begin();
+  if (!isAboutMeaning(Error) || At == Places.size())
+    return false;
+  size_t First = At;
+  while (First > 0 && !Words[First].StartsLine)
+    --First;
+  for (size_t I = First; I < Words.size() && (I == First || !Words[I].StartsLine); ++I) {
+    const bool Declared = I > First && (Words[I - 1].IsType || Words[I - 1].Text == "restrict" ||
+                                        (Words[I - 1].Text == "*" && Words[I - 2].IsType));
+    if (Places[I].isMacroID() || (Words[I].IsName && !Declared))
+      return false;
+  }
+  return true;
 }
 
 std::string Attempt::firstUser(StringRef Name) const {

@@ -11,6 +11,10 @@ namespace kernlint {
 bool isUnknownName(const Clue &Error);
 bool isMissingInclude(const Clue &Error);
 
+/// Whether it is an error of meaning in what is written there. One of syntax may come from a
+/// bracket in another #if arm, and one about a feature from the choice of target.
+bool isAboutMeaning(const Clue &Error);
+
 /// Each once, in order.
 std::vector<std::string> namesIn(llvm::StringRef Line);
 
@@ -25,6 +29,9 @@ struct Attempt {
   bool isDeclared(llvm::StringRef Name) const;
   /// Whether the parser stumbled over the name, even if it did not say so.
   bool lacks(const std::string &Name) const;
+  /// Whether the error is one of meaning, on a line that only declares things of built-in types, so
+  /// that no macro could mend it.
+  bool standsByItself(const Clue &Error) const;
   /// The file in which the name is first used.
   std::string firstUser(llvm::StringRef Name) const;
   std::pair<unsigned, SourceRange> identity(const Clue &Error) const;

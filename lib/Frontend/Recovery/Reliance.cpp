@@ -22,6 +22,17 @@ void Search::noteExpansions() {
         !Tested.contains(Each.Name))
       BySpelling[Macro->tokens().back().getLocation()] = &Each;
   }
+  // A splice that comes through another macro is placed at that one, and may be any of them.
+  const std::vector<clang::SourceRange> &Splices = Now->Parsed->Seen.Splices;
+  const auto NameAt = [&](clang::SourceRange Use) {
+    llvm::SmallString<32> Buffer;
+    return Lexer.getSpelling(Use.getBegin(), Buffer).str();
+  };
+  if (llvm::all_of(Splices, [&](clang::SourceRange Use) { return isGuessed(NameAt(Use)); }))
+    for (const clang::SourceRange Use : Splices)
+      if (const std::string Name = NameAt(Use); !Tested.contains(Name))
+        std::ranges::find(Unknowns, Name, &Unknown::Name)
+            ->Expansions.push_back(Use.getBegin().getRawEncoding());
   for (const clang::SourceLocation At : Now->Places)
     if (Unknown *Source = At.isMacroID() ? BySpelling.lookup(Sources.getSpellingLoc(At)) : nullptr)
       Source->Expansions.push_back(Sources.getExpansionLoc(At).getRawEncoding());

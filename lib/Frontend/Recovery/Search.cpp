@@ -62,8 +62,15 @@ bool Search::run() {
     Progress = supplyInclude() || (isStopped() && mend()) ||
                (!std::exchange(TriedStandards, true) && inferStandard()) || DeclareVendors() ||
                supplyNames() ||
-               (llvm::none_of(Now->Parsed->Clues, IsSlip) && (inferStandard() || mend()));
+               (llvm::none_of(Now->Parsed->Clues, IsSlip) ? inferStandard() || mend()
+                                                          : !Now->Hard.empty() && mend());
   return Now->Parsed->Clues.empty();
+}
+
+bool Search::hasLoan() const {
+  return Slips.empty() && llvm::any_of(Unknowns, [](const Unknown &Each) {
+           return !Each.Choices[Each.Chosen].Adds.Preludes.empty();
+         });
 }
 
 bool Search::giveBackLoan() {
@@ -123,6 +130,7 @@ std::vector<CompilerMessage> Search::authorsErrors(const ParsedFile &Strict) con
             : !Error.Range.File.starts_with(HeaderFolder) &&
                   ((Cause.Id < clang::diag::DIAG_START_AST && Cause.At.isFileID() &&
                     !followsGuess(Cause)) ||
+                   Now->standsByItself(Cause) ||
                    llvm::any_of(Strict.Errors, [&, &Error = Error](const CompilerMessage &Each) {
                      return Each.Range == Error.Range && Each.Message == Error.Message;
                    })))
@@ -203,6 +211,9 @@ Recovered guess(const SourceFile &File, Guesswork Start, std::unique_ptr<ParsedF
   // The first search knew the most, so its errors are the likeliest to be real.
   const std::shared_ptr<Attempt> First = Guesser.Now;
   std::vector<CompilerMessage> Own = Guesser.authorsErrors(*Strict);
+  // If the errors are all the author's, the guesses are as good as any, for the other kernels.
+  if (Own.size() == First->Parsed->Clues.size() && !Guesser.hasLoan())
+    return std::move(Guesser).result();
   for (int Round = 0; Round < MostRestarts && Guesser.giveBackLoan(); ++Round)
     if (Guesser.run())
       return std::move(Guesser).result();
@@ -210,6 +221,8 @@ Recovered guess(const SourceFile &File, Guesswork Start, std::unique_ptr<ParsedF
     Strict = std::move(First->Parsed);
     Strict->Errors = std::move(Own);
   }
+  // What parsed did so under guesses that are now given up.
+  Strict->Declarations.clear();
   return {std::move(Strict), Start.Given, Start};
 }
 

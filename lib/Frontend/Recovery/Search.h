@@ -25,6 +25,7 @@ public:
   /// Starts again, without the borrowed file that is most likely in the way. Returns whether there
   /// was one.
   bool giveBackLoan();
+  bool hasLoan() const;
   Recovered result() &&;
 
   /// The errors that no guess can have caused: faults of syntax, slips, and those that were there

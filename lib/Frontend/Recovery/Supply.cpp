@@ -84,6 +84,18 @@ std::string pastedPartOf(llvm::StringRef Name, const Attempt &Made) {
   return "";
 }
 
+/// A declaration goes before any other that names it.
+std::vector<Unknown> inOrderOfUse(std::vector<Unknown> Guessed) {
+  for (auto Next = Guessed.begin(); Next != Guessed.end(); ++Next) {
+    const auto User = std::find_if(Guessed.begin(), Next, [&](const Unknown &Each) {
+      return findWord(Each.Choices[Each.Chosen].Adds.Preamble, Next->Name) !=
+             std::string_view::npos;
+    });
+    std::rotate(User, Next, Next + 1);
+  }
+  return Guessed;
+}
+
 } // namespace
 
 bool Search::supplyPasted(const std::vector<std::string> &Names) {
@@ -299,7 +311,7 @@ bool Search::supplyNames() {
         put(Guessed, infer(Name));
     }
     if (Any)
-      adopt(std::move(Guessed));
+      adopt(inOrderOfUse(std::move(Guessed)));
     return Any;
   };
   if (Supply([&](const std::string &Name) {

@@ -199,7 +199,7 @@ private:
   bool needsInteger(size_t First, size_t End) const {
     const Texts Operators = {"%", "&", "|", "^", "<<", ">>", "++", "--", "~"};
     return is(opener(First), {"["}) || is(First - 1, Operators) || is(End, Operators) ||
-           (is(First - 1, {"="}) && is(First - 3, {"int", "uint", "size_t", "long", "ulong"}));
+           (is(First - 1, {"="}) && is(First - 3, {"int", "uint", "unsigned", "size_t", "long", "ulong"}));
   }
 
   void define(std::initializer_list<std::string> Values) {
@@ -387,7 +387,10 @@ private:
     define({usualNumber(), "0.5f", "1", "2", "((float4)(0.5f))"});
     if (!Result.Rivals.empty())
       return;
-    std::set<std::string> Others = {"0", "1", "3", "256", "1000003"};
+    // What seems to be a size is seldom tiny.
+    std::set<std::string> Others = usualNumber().size() > 1
+                                       ? std::set<std::string>{"1", "8", "96", "256", "1000003"}
+                                       : std::set<std::string>{"0", "1", "3", "256", "1000003"};
     for (const size_t At : Uses) {
       if (is(At + 1, {"==", "!="}) && llvm::isDigit(at(At + 2).Text.front()))
         Others.insert(at(At + 2).Text.str());
