@@ -45,9 +45,10 @@ private:
     });
   }
 
-  static bool isMadeFrom(const Value *Whole, const Value *Part) {
+  bool isMadeFrom(const Value *Whole, const Instruction *Quotient) const {
     for (BackwardWalk Walk({Whole}); const Instruction *Next = Walk.next();) {
-      if (Next == Part)
+      if (Next->getOpcode() == Quotient->getOpcode() &&
+          Algebra.of(Next->getOperand(0)) == Algebra.of(Quotient->getOperand(0)))
         return true;
       if (!isa<LoadInst>(Next))
         Walk.through(*Next);

@@ -3,7 +3,7 @@
 // away, so it counts only once it reaches a store to global memory.
 #include "Finders.h"
 
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 
 #include <algorithm>
 
@@ -211,6 +211,18 @@ private:
   Taint Conditions = 0;
 };
 
+/// Whether a counter starts at the size, or at half of it, and is halved downwards.
+bool halvesFrom(const PHINode &Counter, int64_t Size) {
+  using namespace PatternMatch;
+  const auto Has = [&](auto Pattern) {
+    return any_of(Counter.incoming_values(),
+                  [&](const Value *Each) { return match(Each, Pattern); });
+  };
+  return Has(m_CombineOr(m_SpecificInt(Size), m_SpecificInt(Size / 2))) &&
+         Has(m_CombineOr(m_Shr(m_Specific(&Counter), m_One()),
+                         m_IDiv(m_Specific(&Counter), m_SpecificInt(2))));
+}
+
 std::optional<LostPart> findLostPart(const KernelModel &Model, const Layout &Known,
                                      Scenario Setting, Stray Unread) {
   Unread.Proof.Assumed.LocalSize = !Setting.Run.localIsFixed();
@@ -221,7 +233,13 @@ std::optional<LostPart> findLostPart(const KernelModel &Model, const Layout &Kno
     if (const FlowWatcher Then(Model, Known, Setting, {}); !Then.unread() && Then.Unset.empty())
       return LostPart{Unread, Other};
   }
-  return std::nullopt;
+  // The size may be written into the loop, where no other launch changes it.
+  if (std::has_single_bit<uint64_t>(Size) || none_of(Model.Flow.Loops, [&](const Loop *Each) {
+        return any_of(Each->getHeader()->phis(),
+                      [&](const PHINode &Phi) { return halvesFrom(Phi, Size); });
+      }))
+    return std::nullopt;
+  return LostPart{Unread, static_cast<int64_t>(std::bit_floor<uint64_t>(Size))};
 }
 
 } // namespace

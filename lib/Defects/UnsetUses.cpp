@@ -22,6 +22,15 @@ constexpr int64_t LargestArray = 4096;
 constexpr int64_t WholeTrips = 256;
 constexpr Taint Guessed = taint::Unreliable | taint::Inputs | taint::GlobalSize;
 
+/// As in `v.z = a; v.z = b;`, where the second was meant for another.
+bool setsComponentTwice(const Value *Vector) {
+  SmallPtrSet<const Value *, 4> Places;
+  for (; isa<InsertElementInst>(Vector); Vector = cast<User>(Vector)->getOperand(0))
+    if (!Places.insert(cast<User>(Vector)->getOperand(2)).second && Vector->hasOneUse())
+      return true;
+  return false;
+}
+
 /// Where garbage may come from and go, in any run.
 struct Spread : Inquiry {
   explicit Spread(const Inquiry &In);
@@ -167,9 +176,11 @@ private:
     const bool Joins = Phi.getNumIncomingValues() > 1;
     // One test of data has both outcomes, or the author would not have written it. Several may
     // cover all cases between them, and in a loop some trip will pass it.
-    const bool OnData = Deciders.size() == 1 && Decided[Deciders[0]] & taint::Data && Joins &&
-                        !(Decided[Deciders[0]] & taint::Lost) && !Flow.loopOf(Phi) &&
-                        isa<BranchInst>(Flow.Blocks[Deciders[0]]->getTerminator());
+    const bool OnData =
+        Deciders.size() == 1 && Decided[Deciders[0]] & taint::Data && Joins &&
+        !(Decided[Deciders[0]] & taint::Lost) && !Flow.loopOf(Phi) &&
+        isa<BranchInst>(Flow.Blocks[Deciders[0]]->getTerminator()) &&
+        none_of(Flow.guardsOf(Deciders[0]), [&](unsigned Each) { return isGuess(Each); });
     const bool Doubtful = !OnData && any_of(Deciders, [&](unsigned Each) { return isGuess(Each); });
     for (Garbage &Part : Result) {
       Part.Lanes = Doubtful && (Joins || !Part.Reader) ? 0 : Part.Lanes;
@@ -338,6 +349,8 @@ private:
     Garbage Result = Parts.front();
     for (const auto [Part, Next] : zip(Parts, drop_begin(Parts)))
       Result.add(Part.only(~Next.Lanes));
+    if (setsComponentTwice(Stored))
+      Result.add(Parts.back());
     const auto InSameCopy = [&](const Instruction &Other) {
       return &Other != Site.At && Other.mayWriteToMemory() &&
              Other.getDebugLoc() == Site.At->getDebugLoc();

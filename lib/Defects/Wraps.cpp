@@ -12,6 +12,9 @@ namespace {
 using namespace llvm;
 using UsedAs = Wrap::UsedAs;
 
+/// No count or offset is this far from zero, so such a number is meant as a pattern of bits.
+constexpr int64_t Large = 1 << 24;
+
 class WrapWatcher : public Observer, Inquiry {
 public:
   WrapWatcher(const Inquiry &In, const BitVector &Accused) : Inquiry(In), Accused(Accused) {}
@@ -82,7 +85,9 @@ private:
   void addSuspect(UsedAs How, const Instruction &Use, const Value *Operand) {
     const Polynomial Formula = Model.Algebra.of(Operand);
     const Instruction *Unsigned = unsignedStepIn(Operand);
-    if (!Unsigned || !Model.Algebra.idsIn(Operand) ||
+    // A hash is meant to wrap.
+    const auto Scatters = [](auto &Term) { return std::abs(Term.Coefficient) >= Large; };
+    if (!Unsigned || any_of(Formula.terms(), Scatters) || !Model.Algebra.idsIn(Operand) ||
         none_of(Formula.terms(), [](auto &Term) { return Term.Coefficient < 0; }))
       return;
     if (How == UsedAs::Index) {
@@ -119,10 +124,8 @@ private:
          (Modulus.Marks & taint::Inputs || isPowerOf2_64(Modulus[Lanes.active().find_first()]))))
       return;
     const Watch &Seen = Watches[Number];
-    // Further down, it is more likely a large number that was meant.
-    constexpr int64_t Least = -(int64_t{1} << 24);
     const auto Item = find_if(Lanes.active().set_bits(), [&](unsigned Each) {
-      return Operand[Each] < 0 && Operand[Each] > Least;
+      return Operand[Each] < 0 && Operand[Each] > -Large;
     });
     if (Item == Lanes.active().set_bits_end() ||
         (Operand.Marks & (taint::Inputs | taint::GlobalSize | taint::LocalSize) &&

@@ -111,6 +111,11 @@ bool narrowsDouble(const CallExpr &Call, const FunctionDecl &Callee) {
          llvm::any_of(Call.arguments(), [](const Expr *Each) { return isAskedForDouble(*Each); });
 }
 
+StringRef textOf(clang::SourceRange Code, const SourceManager &Sources) {
+  const char *First = Sources.getCharacterData(Code.getBegin());
+  return {First, static_cast<size_t>(Sources.getCharacterData(Code.getEnd()) - First)};
+}
+
 } // namespace
 
 MisuseFinder::Body MisuseFinder::read(const FunctionDecl &Function) const {
@@ -171,9 +176,15 @@ bool maySetUnseen(const VarDecl &Variable, const ParsedFile &Parsed) {
                                  Sources.getExpansionLoc(Function->getEndLoc()));
   };
   const auto Names = [&](clang::SourceRange Code) {
-    return InScope(Code) && findWord({Sources.getCharacterData(Code.getBegin()),
-                                      Sources.getCharacterData(Code.getEnd())},
-                                     Variable.getName()) != std::string_view::npos;
+    return InScope(Code) &&
+           findWord(textOf(Code, Sources), Variable.getName()) != std::string_view::npos;
+  };
+  // Where another arm was taken, the author means this build to be whole.
+  const auto Lacks = [&](clang::SourceRange Code) {
+    const StringRef Text = textOf(Code, Sources);
+    const auto DirectiveIn = [](StringRef Line) { return Line.ltrim(" \t#"); };
+    return Names(Code) && DirectiveIn(Text).starts_with("if") &&
+           DirectiveIn(Text.rtrim().rsplit('\n').second).starts_with("endif");
   };
   const auto MayBeMacro = [&](const CallExpr *Call) {
     const FunctionDecl *Callee = Call->getDirectCallee();
@@ -182,7 +193,7 @@ bool maySetUnseen(const VarDecl &Variable, const ParsedFile &Parsed) {
            (llvm::any_of(nodesIn<DeclRefExpr>(Call),
                          [&](const DeclRefExpr *Use) { return Use->getDecl() == &Variable; }));
   };
-  return llvm::any_of(Parsed.Seen.Splices, InScope) || llvm::any_of(Parsed.Seen.Skipped, Names) ||
+  return llvm::any_of(Parsed.Seen.Splices, InScope) || llvm::any_of(Parsed.Seen.Skipped, Lacks) ||
          llvm::any_of(Parsed.Seen.Discarded, Names) ||
          llvm::any_of(nodesIn<CallExpr>(Function->getBody()), MayBeMacro);
 }

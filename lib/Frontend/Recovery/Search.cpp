@@ -130,7 +130,7 @@ std::vector<CompilerMessage> Search::authorsErrors(const ParsedFile &Strict) con
             : !Error.Range.File.starts_with(HeaderFolder) &&
                   ((Cause.Id < clang::diag::DIAG_START_AST && Cause.At.isFileID() &&
                     !followsGuess(Cause)) ||
-                   Now->standsByItself(Cause) ||
+                   Now->standsByItself(Cause) || isFarFromGuesses(Cause) ||
                    llvm::any_of(Strict.Errors, [&, &Error = Error](const CompilerMessage &Each) {
                      return Each.Range == Error.Range && Each.Message == Error.Message;
                    })))
@@ -194,6 +194,18 @@ bool Search::isFixed(StringRef Name) const {
 /// Nothing after an #error means much.
 bool Search::isStopped() const {
   return !Now->Hard.empty() && Now->Hard.front()->Id == clang::diag::err_pp_hash_error;
+}
+
+/// Every name is known, the error is in the file itself, and its statement has no guessed macro and
+/// no variable of a guessed type.
+bool Search::isFarFromGuesses(const Clue &Error) const {
+  const std::vector<std::string> Near = Now->around(Error);
+  const auto IsNear = [&](const std::string &Name) { return llvm::is_contained(Near, Name); };
+  return isAboutMeaning(Error) && Now->Hard.size() == Now->Parsed->Clues.size() &&
+         Error.At.isFileID() && Now->identity(Error).second.File == File.Path &&
+         llvm::none_of(Unknowns, [&](const Unknown &Each) {
+           return IsNear(Each.Name) || llvm::any_of(Each.Typed, IsNear);
+         });
 }
 
 /// A guess may have replaced a name that the author declares there.

@@ -51,6 +51,7 @@ private:
   bool isFixed(llvm::StringRef Name) const;
   bool isStopped() const;
   void noteExpansions();
+  bool isFarFromGuesses(const Clue &Error) const;
   bool followsGuess(const Clue &Error) const;
 
   // Supply.cpp
