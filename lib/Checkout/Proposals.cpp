@@ -44,4 +44,13 @@ std::vector<ProposedLaunch> Checkout::launchesOf(const KernelDeclaration &Kernel
   return Found;
 }
 
+std::optional<std::string> Checkout::hostAskingFor(const std::string &Extension) {
+  for (Tree::File &Each : Self->tree().Sources)
+    if (Each.Is != FileKind::OpenCl && std::ranges::any_of(std::array{'"', '\''}, [&](char Quote) {
+          return has(Self->tree().textOf(Each), Quote + Extension + Quote);
+        }))
+      return shortPath(Each.Path);
+  return std::nullopt;
+}
+
 } // namespace kernlint

@@ -27,11 +27,11 @@ Shadow rearranged(const Instruction &Step, function_ref<Shadow(const Value *)> O
   return Parts;
 }
 
-/// As in `x & 0xff00`, by which a field is set in a word, and `x * 0`.
+/// As in `x & 0xff00`, by which a field is set in a word; `x << 1`, and `x * 0`.
 bool masksOperand(const Instruction &Step) {
   return any_of(Step.operand_values(), [&](const Value *Each) {
     const auto *Fixed = dyn_cast<Constant>(Each);
-    return Step.getOpcode() == Instruction::And ||
+    return Step.getOpcode() == Instruction::And || Step.getOpcode() == Instruction::Shl ||
            (Step.getOpcode() == Instruction::Mul && Fixed && Fixed->isNullValue());
   });
 }

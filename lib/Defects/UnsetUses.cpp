@@ -327,11 +327,10 @@ private:
       for (const auto [Component, Part] : enumerate(Stored))
         for (Garbage &Cell : Offset ? cellsAt(Site, *Offset, Component) : std::nullopt) {
           // Setting one component loads the others, and puts them back.
-          const Garbage Kept = Part.Reader &&
-                                       Part.Reader->getDebugLoc() == Site.At->getDebugLoc() &&
-                                       !Known.Updates.contains(&Site)
-                                   ? Cell.only(Part.Lanes)
-                                   : Part;
+          const bool PutBack = isa_and_nonnull<InsertElementInst, ShuffleVectorInst>(Site.Stored) &&
+                               isa_and_nonnull<LoadInst>(Part.Reader) &&
+                               Part.Reader->getOperand(0) == Site.Pointer;
+          const Garbage Kept = PutBack ? Cell.only(Part.Lanes) : Part;
           blend(Cell, Kept, Lanes);
           Cell.Avoidable |= Cell.Lanes & ~Lanes;
         }

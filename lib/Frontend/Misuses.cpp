@@ -1,5 +1,6 @@
 #include "Misuses.h"
 
+#include "Reach.h"
 #include "kernlint/Frontend/Nodes.h"
 #include "kernlint/Frontend/Parse.h"
 #include "kernlint/Host/Tokens.h"
@@ -9,6 +10,7 @@
 #include "clang/Analysis/Analyses/UninitializedValues.h"
 #include "clang/Analysis/AnalysisDeclContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace kernlint {
@@ -20,6 +22,9 @@ using namespace clang;
 class UnsetReads : public UninitVariablesHandler {
 public:
   UnsetReads(const FunctionDecl &Function, const ParsedFile &Parsed) : Parsed(Parsed) {
+    for (const CallExpr *Call : nodesIn<CallExpr>(Function.getBody()))
+      for (const Expr *Each : Call->arguments())
+        Passed.insert(Each->IgnoreParenImpCasts());
     AnalysisDeclContext Context(nullptr, &Function);
     Context.getCFGBuildOptions().setAllAlwaysAdd().PruneTriviallyFalseEdges = true;
     UninitVariablesAnalysisStats Counts = {};
@@ -31,8 +36,8 @@ public:
 
 private:
   void handleUseOfUninitVariable(const VarDecl *Variable, const UninitUse &Use) override {
-    if (Use.getKind() < UninitUse::AfterDecl || !startsUnset(*Variable) ||
-        maySetUnseen(*Variable, Parsed))
+    if (Use.getKind() < UninitUse::AfterDecl || Passed.contains(Use.getUser()) ||
+        !startsUnset(*Variable) || maySetUnseen(*Variable, Parsed))
       return;
     const NeverSet Read{
         {Parsed.Places->range(Use.getUser()->getSourceRange()), Variable->getNameAsString()},
@@ -45,6 +50,8 @@ private:
   }
 
   const ParsedFile &Parsed;
+  /// A function may well ignore an argument, so those are left to a run.
+  llvm::SmallPtrSet<const Expr *, 16> Passed;
 };
 
 bool areAlike(const Expr &One, const Expr &Other, const ASTContext &Tree) {
@@ -116,6 +123,29 @@ StringRef textOf(clang::SourceRange Code, const SourceManager &Sources) {
   return {First, static_cast<size_t>(Sources.getCharacterData(Code.getEnd()) - First)};
 }
 
+/// Whether this build leaves out code there that has the name in it, or any if that is empty.
+bool lacksCode(clang::SourceRange Within, StringRef Name, const ParsedFile &Parsed) {
+  const SourceManager &Sources = Parsed.Compiler->getSourceManager();
+  const auto IsInside = [&](clang::SourceRange Code) {
+    return Sources.isPointWithin(Code.getBegin(), Sources.getExpansionLoc(Within.getBegin()),
+                                 Sources.getExpansionLoc(Within.getEnd()));
+  };
+  const auto Names = [&](clang::SourceRange Code) {
+    return IsInside(Code) &&
+           (Name.empty() || findWord(textOf(Code, Sources), Name) != std::string_view::npos);
+  };
+  // Where another arm was taken, the author means this build to be whole.
+  const auto TakesNoArm = [&](clang::SourceRange Code) {
+    const StringRef Text = textOf(Code, Sources);
+    const auto DirectiveIn = [](StringRef Line) { return Line.ltrim(" \t#"); };
+    return Names(Code) && DirectiveIn(Text).starts_with("if") &&
+           DirectiveIn(Text.rtrim().rsplit('\n').second).starts_with("endif");
+  };
+  return llvm::any_of(Parsed.Seen.Splices, IsInside) ||
+         llvm::any_of(Parsed.Seen.Discarded, Names) ||
+         llvm::any_of(Parsed.Seen.Skipped, TakesNoArm);
+}
+
 } // namespace
 
 MisuseFinder::Body MisuseFinder::read(const FunctionDecl &Function) const {
@@ -168,34 +198,20 @@ bool startsUnset(const VarDecl &Variable) {
 
 bool maySetUnseen(const VarDecl &Variable, const ParsedFile &Parsed) {
   const auto *Function = dyn_cast_or_null<FunctionDecl>(Variable.getParentFunctionOrMethod());
-  if (!Function)
+  if (!Function ||
+      lacksCode({Variable.getLocation(), Function->getEndLoc()}, Variable.getName(), Parsed))
     return true;
-  const SourceManager &Sources = Variable.getASTContext().getSourceManager();
-  const auto InScope = [&](clang::SourceRange Code) {
-    return Sources.isPointWithin(Code.getBegin(), Sources.getExpansionLoc(Variable.getLocation()),
-                                 Sources.getExpansionLoc(Function->getEndLoc()));
-  };
-  const auto Names = [&](clang::SourceRange Code) {
-    return InScope(Code) &&
-           findWord(textOf(Code, Sources), Variable.getName()) != std::string_view::npos;
-  };
-  // Where another arm was taken, the author means this build to be whole.
-  const auto Lacks = [&](clang::SourceRange Code) {
-    const StringRef Text = textOf(Code, Sources);
-    const auto DirectiveIn = [](StringRef Line) { return Line.ltrim(" \t#"); };
-    return Names(Code) && DirectiveIn(Text).starts_with("if") &&
-           DirectiveIn(Text.rtrim().rsplit('\n').second).starts_with("endif");
-  };
-  const auto MayBeMacro = [&](const CallExpr *Call) {
+  const auto Names = [&](const DeclRefExpr *Use) { return Use->getDecl() == &Variable; };
+  return llvm::any_of(nodesIn<CallExpr>(Function->getBody()), [&](const CallExpr *Call) {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    return Callee && Callee->isVariadic() && !Callee->getDefinition() && Callee->getIdentifier() &&
-           builtinNamed(Callee->getName()).Is == Builtin::Kind::Unknown &&
-           (llvm::any_of(nodesIn<DeclRefExpr>(Call),
-                         [&](const DeclRefExpr *Use) { return Use->getDecl() == &Variable; }));
-  };
-  return llvm::any_of(Parsed.Seen.Splices, InScope) || llvm::any_of(Parsed.Seen.Skipped, Lacks) ||
-         llvm::any_of(Parsed.Seen.Discarded, Names) ||
-         llvm::any_of(nodesIn<CallExpr>(Function->getBody()), MayBeMacro);
+    if (!Callee || !Callee->getIdentifier() || llvm::none_of(nodesIn<DeclRefExpr>(Call), Names))
+      return false;
+    if (!Callee->getDefinition())
+      return Callee->isVariadic() && builtinNamed(Callee->getName()).Is == Builtin::Kind::Unknown;
+    return llvm::any_of(reachedFrom({Callee->getDefinition()}), [&](const Decl *Each) {
+      return Each->hasBody() && lacksCode(Each->getBody()->getSourceRange(), "", Parsed);
+    });
+  });
 }
 
 } // namespace kernlint

@@ -1,5 +1,6 @@
 // Turns variables into values. That would lose which variable an undefined value was read from, so
-// each starts out with a marker, and what still uses one afterwards is tagged in its place.
+// each starts out with a marker, and what still uses one once helpers are inlined is tagged in its
+// place.
 #include "Emit.h"
 #include "Prepare.h"
 
@@ -50,11 +51,6 @@ void replaceByTags(Instruction &Marker, MDNode *Declaration) {
   Marker.eraseFromParent();
 }
 
-void replaceByTags(ArrayRef<Instruction *> Markers) {
-  for (Instruction *Each : Markers)
-    replaceByTags(*Each, Each->getMetadata(UnsetMetadata));
-}
-
 /// The arrays that a constant index leaves. Splitting one would delete the access.
 SmallPtrSet<Value *, 2> overrunArrays(Function &Code) {
   const DataLayout &Layout = Code.getDataLayout();
@@ -87,7 +83,6 @@ void promoteVariables(Function &Code, DominatorTree &Dominators) {
   for (Instruction &Next : Code.getEntryBlock())
     if (auto *Variable = dyn_cast<AllocaInst>(&Next); Variable && isAllocaPromotable(Variable))
       Variables.push_back(Variable);
-  std::vector<Instruction *> Markers;
   for (AllocaInst *Variable : Variables) {
     // Most are set where they are declared, and one store is the quickest case to promote.
     const auto *First = dyn_cast_or_null<StoreInst>(
@@ -98,13 +93,10 @@ void promoteVariables(Function &Code, DominatorTree &Dominators) {
         }))
       continue;
     IRBuilder<> Builder(Variable->getNextNode());
-    if (Instruction *Marker = addMarker(Builder, *Variable, Variable->getAllocatedType())) {
+    if (Instruction *Marker = addMarker(Builder, *Variable, Variable->getAllocatedType()))
       Builder.CreateStore(Marker, Variable);
-      Markers.push_back(Marker);
-    }
   }
   PromoteMemToReg(Variables, Dominators);
-  replaceByTags(Markers);
 }
 
 void splitAggregates(Function &Code) {
@@ -112,15 +104,12 @@ void splitAggregates(Function &Code) {
   for (Instruction &Next : Code.getEntryBlock())
     if (auto *Variable = dyn_cast<AllocaInst>(&Next))
       Variables.push_back(Variable);
-  if (Variables.empty())
-    return;
   SmallPtrSet<const DILocation *, 8> Copies;
   for (const Instruction &Next : instructions(Code))
     if (isa<MemTransferInst>(Next))
       Copies.insert(Next.getDebugLoc().get());
 
   const SmallPtrSet<Value *, 2> Overrun = overrunArrays(Code);
-  std::vector<Instruction *> Markers;
   std::vector<Instruction *> Pins;
   for (AllocaInst *Variable : Variables) {
     IRBuilder<> Builder(Variable->getNextNode());
@@ -130,15 +119,18 @@ void splitAggregates(Function &Code) {
       Builder.CreateMemSet(Variable, Marker,
                            Code.getDataLayout().getTypeAllocSize(Variable->getAllocatedType()),
                            Variable->getAlign());
-      // The splitter would delete a marker that nothing uses.
-      Pins.push_back(Builder.Insert(new FreezeInst(Marker)));
-      Markers.push_back(Marker);
     }
   }
-  runSplitter(Code);
+  if (!Variables.empty())
+    runSplitter(Code);
   for (Instruction *Each : Pins)
     Each->eraseFromParent();
-  replaceByTags(Markers);
+  std::vector<Instruction *> Markers;
+  for (Instruction &Next : instructions(Code))
+    if (isa<FreezeInst>(Next) && Next.hasMetadata(UnsetMetadata))
+      Markers.push_back(&Next);
+  for (Instruction *Each : Markers)
+    replaceByTags(*Each, Each->getMetadata(UnsetMetadata));
   // What lies between the parts that are used had nothing but its marker.
   SmallVector<WeakTrackingVH> Gaps;
   for (Instruction &Next : Code.getEntryBlock())

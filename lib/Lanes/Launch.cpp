@@ -157,6 +157,9 @@ Extent inferLocal(const KernelModel &Model, unsigned Dimensions, const Index &Gu
     const int64_t Limit =
         std::max<int64_t>(1, std::min(Model.Target.MaxGroupSize, 1024U) / Local.count());
     Local.Size[D] = Bounds[D] && Bounds[D] <= Limit ? std::bit_floor<uint64_t>(Bounds[D]) : Wanted;
+    // Where there is one group, a guard on the global id gives its size.
+    if (Guards[D] && Guards[D] <= Limit && hasOneGroup(Model, D))
+      Local.Size[D] = Guards[D];
   }
   return Local;
 }

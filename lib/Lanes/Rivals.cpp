@@ -46,6 +46,10 @@ std::vector<Extent> otherShapes(const KernelModel &Model, const Launch &Run) {
     if (IsFree(0) && !Sites.asks(Query::LocalId, 0))
       Add(Line);
   }
+  // As on a CPU: groups share out the work, and their work-items never meet.
+  if (Sites.asks(Query::GroupId) && !Sites.asks(Query::LocalId) && Sites.Barriers.empty() &&
+      !Sites.asks(Query::LocalSize) && Run.Local.count() > 1)
+    Shapes.push_back({.Dimensions = Run.Local.Dimensions});
   const unsigned InLocalIndex = idsInAddresses(Model, {Space::Local});
   if (Extent Column = Run.Local; (InLocalIndex && !(InLocalIndex & 1)) ||
                                  (!Sites.asks(Query::LocalId, 0) && Sites.asks(Query::LocalId))) {

@@ -2,6 +2,7 @@
 
 #include "Doubts.h"
 #include "Formulas.h"
+#include "HostChoices.h"
 #include "Scenarios.h"
 #include "Summary.h"
 #include "kernlint/Core/Error.h"
@@ -76,9 +77,11 @@ void BuildReview::reviewArms() {
 
 /// No host is known to select the arm, so that is one more assumption.
 void BuildReview::placeInArm(std::vector<Finding> &Findings) const {
+  const bool ForCpu =
+      Of->Target.Kind != DeviceKind::Cpu && Arm->Selection.find("CPU") != std::string::npos;
   for (Finding &Each : Findings) {
     // A host picks tuning values for their speed, and vendors' code for the device at hand.
-    const bool HostAvoids = (Each.Gain && Arm->Tunes) || Each.Rule == "non-portable";
+    const bool HostAvoids = (Each.Gain && (Arm->Tunes || ForCpu)) || Each.Rule == "non-portable";
     Each.Level = std::min(Each.Level, HostAvoids ? Severity::Note : Severity::Warning);
     Each.RestsOn = std::max(Each.RestsOn, Basis::Assumed);
     Each.note("when built with " + Arm->Selection, Arm->Range);
@@ -134,6 +137,8 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
       Launch.Proposed = fromHost(Declared, Named);
     auto [Subject, Findings, Covered, Limits] =
         judgeOverScenarios(Analyser, {Of, Declared.Name, std::move(Launch)}, Options.Rules);
+    if (Options.Recover)
+      deferToHost(Findings, Subject.Facts, File.Project);
     if (!Options.Dump.empty())
       std::fputs(Subject.dump(Options.Dump).c_str(), stderr);
     JudgedKernel &Added = Kernels.emplace_back(

@@ -46,6 +46,9 @@ Fix compareMask(Editor &Source, const FixPlan &Plan) {
       Choice ? Choice->getCond() : required(dyn_cast<CallExpr>(Use))->arguments().end()[-1];
   const QualType Element =
       required(Condition->IgnoreImpCasts()->getType()->getAs<VectorType>())->getElementType();
+  // Clang ends the range of `(int4)(1)` before its last bracket.
+  const std::string Text = Source.textOf(Condition->getSourceRange());
+  require(llvm::count(Text, '(') == llvm::count(Text, ')'));
   // A scalar may not be wider than the vector's components.
   const bool Narrow =
       Source.Context.getTypeSize(Element) < Source.Context.getTypeSize(Source.Context.IntTy);
@@ -59,13 +62,16 @@ Fix signValue(Editor &Source, const FixPlan &Plan) {
   require(Use->getCastKind() == CK_IntegralToFloating && Value->getType()->isUnsignedIntegerType());
   const auto *Bracketed = dyn_cast<ParenExpr>(Source.parentOf(Value));
   // An id is as wide as the device's addresses.
-  const char *Type = Source.Context.getTypeSize(Value->getType()) == 32 ? "int"
-                     : llvm::any_of(nodesIn<Expr>(Value),
-                                    [](const Expr *Each) {
-                                      return Each->getType().getAsString().ends_with("size_t");
-                                    })
-                         ? "ptrdiff_t"
-                         : "long";
+  const char *Type =
+      Source.Context.getTypeSize(Value->getType()) == 32 ? "int"
+      : llvm::any_of(nodesIn<Expr>(Value),
+                     [](const Expr *Each) {
+                       const auto *Call = dyn_cast<CallExpr>(Each);
+                       return Each->getType().getAsString().ends_with("size_t") ||
+                              (Call && calleeOf(*Call).Is == Builtin::Kind::WorkItem);
+                     })
+          ? "ptrdiff_t"
+          : "long";
   if (Bracketed) {
     Source.before(Bracketed->getSourceRange(), fmt::format("({})", Type));
   } else {

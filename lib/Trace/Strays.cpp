@@ -85,8 +85,10 @@ Confirmation judgeMisaligned(const Claim &Said, const Trace &Seen) {
 Confirmation judgeUnset(const Claim &Said, const Trace &Seen) {
   const auto Written = lastUses(Seen, /*Reads=*/false);
   const auto Fault = [&](const Record &Each) {
-    return Written.contains(firstByte(Seen, Each)) ? ""
-                                                   : "which no work-item of its group stored to";
+    return Seen.Code.Probes[Each.Probe].Memory != Space::Local ||
+                   Written.contains(firstByte(Seen, Each))
+               ? ""
+               : "which no work-item of its group stored to";
   };
   return judgeEach(Said, Seen, Fault, "read what was written");
 }

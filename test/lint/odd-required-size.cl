@@ -1,4 +1,5 @@
-// RUN: %verify --select correctness,redundant-barrier %s
+// RUN: %verify --select correctness,redundant-barrier -DSTART=48 %s
+// RUN: %verify --select correctness,redundant-barrier "-DSTART=get_local_size(0)/2" %s
 #define ME get_local_id(0)
 #define TREE(NAME, SIZE, FIRST, TEST)                                                              \
   kernel __attribute__((reqd_work_group_size(SIZE, 1, 1))) void NAME(global float *data) {         \
@@ -12,8 +13,7 @@
     if (ME == 0)                                                                                   \
       data[get_global_id(0)] = part[0];                                                            \
   }
-TREE(halves_a_constant, 96, 96 / 2, true)                // error: group-size-assumption: loses part
-TREE(halves_the_size, 96, get_local_size(0) / 2, true)   // error: group-size-assumption: loses part
+TREE(halves, 96, START, true) // error: group-size-assumption: loses part
 TREE(starts_at_a_power_of_two, 96, 64, ME + half_ < 96)
 TREE(is_a_power_of_two, 128, 64, true)
 

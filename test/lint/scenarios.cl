@@ -85,3 +85,23 @@ kernel void behind_a_member(global int *out, Window view) {
   if (AT < view.sides[0])
     out[view.origin + AT / 2] = AT; // warning: write-race: view.origin = 0
 }
+
+kernel void written_for_a_cpu(global const float *in, global float *out) {
+  local float scratch[8];
+  for (int k = 0; k < 8; ++k)
+    scratch[k] = in[get_global_id(0) * 8 + k]; // note: launch-requirement: groups of 1
+  out[get_group_id(0)] = scratch[3];
+}
+kernel void a_constant_guard_is_the_group(global float *rows) {
+  if (get_global_id(0) >= 16)
+    return;
+  const float across = rows[15 - get_local_id(0)];
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  rows[get_local_id(0)] = across;
+}
+kernel void guard_on_a_group_id_means_any_size(global const float *in, global float *out, int n) {
+  const int i = get_group_id(0) * get_local_size(0) + get_local_id(0);
+  const float early = in[i]; // warning: global-out-of-bounds
+  if (i < n)
+    out[i] = early;
+}

@@ -155,3 +155,28 @@ kernel void the_host_picks_an_arm(global float *out) {
 #endif
   out[AT] = scale;
 }
+float overwrites(float result, float a) { return result = a * a; }
+float adds_to(float sum, float a) {
+  return sum + a; // error: uninitialized-private: 'total'
+}
+kernel void passed_to_helpers(global float *out) {
+  float result, total;
+  out[AT] = overwrites(result, out[AT]) + adds_to(total, 1);
+}
+void fill_for_this_build(float *pair) {
+  pair[0] = 1;
+#ifdef __SOME_VENDOR__
+  pair[1] = 2;
+#endif
+}
+kernel void a_helper_has_the_arm(global float *out) {
+  float pair[2];
+  fill_for_this_build(pair);
+  out[AT] = pair[0] + pair[1];
+}
+kernel void shifted_out(global uchar *out) {
+  uchar bits[2];
+  for (int k = 0; k < 16; ++k)
+    bits[k / 8] = bits[k / 8] << 1 | k % 2;
+  out[AT] = bits[0] + bits[1];
+}

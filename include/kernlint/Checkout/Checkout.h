@@ -64,6 +64,9 @@ public:
 
   std::vector<ProposedLaunch> launchesOf(const KernelDeclaration &Kernel);
 
+  /// A host that names the extension in a string of its own, as it would to look for it.
+  std::optional<std::string> hostAskingFor(const std::string &Extension);
+
   /// The kernel file that has the very tokens of this program, which lies in a host's strings.
   std::optional<std::string> originalOf(const SourceFile &Embedded);
 
