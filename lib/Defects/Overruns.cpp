@@ -204,7 +204,7 @@ private:
   }
 
   /// A guard such as `x < width - 2` that this load comes before. If it is the only test along its
-  /// axis that the stores have, the launch covers just the interior, and is rounded up.
+  /// axis that the stores have, it is there because the launch is larger, and a halo then overruns.
   const SizeGuard *marginGuard(unsigned I) const {
     for (const SizeGuard &Each : Guards.WithMargins) {
       const auto TestsAxis = [&](unsigned Guard) {
@@ -217,13 +217,33 @@ private:
                 none_of(Model.Flow.guardsOf(Site.Block), TestsAxis));
       };
       const auto Around = Model.Flow.guardsOf(site(I).Block);
-      if (site(I).Kind == AccessKind::Load && hasNoBoundOfItsOwn(I) &&
+      if (site(I).Kind == AccessKind::Load && hasHalo(I, Each) && hasNoBoundOfItsOwn(I) &&
           walksAlong(I, Each.Dimension) && !is_contained(Around, Each.Block) &&
           none_of(Around, TestsAxis) && Guards.aloneDecide(site(I).Block) &&
           all_of(Model.Sites.Accesses, IsInside))
         return &Each;
     }
     return nullptr;
+  }
+
+  /// Whether the load reaches as far ahead as the margin is wide, or is one of a tile's several.
+  bool hasHalo(unsigned I, const SizeGuard &Guard) const {
+    const Polynomial Address = Model.Algebra.addressOf(site(I));
+    const std::optional<Stride> &Step = Facts.Accesses[I].Strides[Guard.Dimension];
+    return Step && any_of(Address.terms(), [&](const Polynomial::Term &Term) {
+             const auto Has = [&](auto Test) {
+               return any_of(Term.Symbols,
+                             [&](unsigned Each) { return Test(Model.Algebra[Each]); });
+             };
+             return Term.Symbols.empty()
+                        ? Step->IsConstant && Term.Coefficient >= Guard.Margin * *Step->Bytes
+                        : Has([](const Symbol &Part) { return Part.Is == Symbol::Kind::Trip; }) &&
+                              (Has([&](const Symbol &Part) {
+                                 return Part.is(Query::LocalSize) && Part.Number == Guard.Dimension;
+                               }) ||
+                               Term.Coefficient ==
+                                   Setting.Run.Local[Guard.Dimension] * site(I).Shape.bytes());
+           });
   }
 
   bool walksAlong(unsigned I, unsigned Dimension) const {

@@ -45,7 +45,7 @@ kernel void data_keeps_out_the_high_ids(global const int *last, global int *star
 typedef struct { int length, start; } View;
 kernel void launch_covers_the_interior(global const float *in, global float *out, View view) {
   const int i = get_group_id(0) * get_local_size(0) + ME;
-  const float here = in[view.start + i]; // warning: global-out-of-bounds: only once it has loaded
+  const float here = in[view.start + i + 2]; // warning: global-out-of-bounds: only once it has loaded
   if (i < view.length - 2)
     out[i + 1] = here;
 }

@@ -89,7 +89,7 @@ kernel void behind_a_member(global int *out, Window view) {
 kernel void written_for_a_cpu(global const float *in, global float *out) {
   local float scratch[8];
   for (int k = 0; k < 8; ++k)
-    scratch[k] = in[get_global_id(0) * 8 + k]; // note: launch-requirement: groups of 1
+    scratch[k] = in[get_global_id(0) + k * 4096]; // note: launch-requirement: groups of 1
   out[get_group_id(0)] = scratch[3];
 }
 kernel void a_constant_guard_is_the_group(global float *rows) {

@@ -114,8 +114,12 @@ bool Attempt::standsByItself(const Clue &Error) const {
   while (First > 0 && !Words[First].StartsLine)
     --First;
   for (size_t I = First; I < Words.size() && (I == First || !Words[I].StartsLine); ++I) {
-    const bool Declared = I > First && (Words[I - 1].IsType || Words[I - 1].Text == "restrict" ||
-                                        (Words[I - 1].Text == "*" && Words[I - 2].IsType));
+    const auto IsKeyword = [&](size_t At) {
+      return !Words[At].IsName && clang::isAsciiIdentifierStart(Words[At].Text.front()) &&
+             Words[At].Text != "return";
+    };
+    const bool Declared =
+        I > First && (IsKeyword(I - 1) || (Words[I - 1].Text == "*" && IsKeyword(I - 2)));
     if (Places[I].isMacroID() || (Words[I].IsName && !Declared))
       return false;
   }

@@ -73,7 +73,7 @@ bool Search::hasLoan() const {
          });
 }
 
-bool Search::giveBackLoan() {
+bool Search::giveBackLoan(bool BorrowNoMore) {
   const std::string Troubled = Now->identity(Now->Parsed->Clues.front()).second.File;
   std::string Loan;
   for (const Unknown &Each : Unknowns)
@@ -82,6 +82,7 @@ bool Search::giveBackLoan() {
   if (Loan.empty() || Budget <= 0 || !Slips.empty())
     return false;
   Refused.insert(Loan);
+  Borrows = !BorrowNoMore;
   Sought.clear();
   TriedStandards = false;
   adopt(Start.Unknowns);
@@ -226,7 +227,7 @@ Recovered guess(const SourceFile &File, Guesswork Start, std::unique_ptr<ParsedF
   // If the errors are all the author's, the guesses are as good as any, for the other kernels.
   if (Own.size() == First->Parsed->Clues.size() && !Guesser.hasLoan())
     return std::move(Guesser).result();
-  for (int Round = 0; Round < MostRestarts && Guesser.giveBackLoan(); ++Round)
+  for (int Round = 0; Round <= MostRestarts && Guesser.giveBackLoan(Round == MostRestarts); ++Round)
     if (Guesser.run())
       return std::move(Guesser).result();
   if (!Own.empty()) {

@@ -24,7 +24,7 @@ public:
   bool run();
   /// Starts again, without the borrowed file that is most likely in the way. Returns whether there
   /// was one.
-  bool giveBackLoan();
+  bool giveBackLoan(bool BorrowNoMore);
   bool hasLoan() const;
   Recovered result() &&;
 
@@ -88,6 +88,7 @@ private:
   /// Unknown names that are the author's mistakes.
   std::set<std::string> Slips;
   bool TriedStandards = false;
+  bool Borrows = true;
 };
 
 } // namespace kernlint

@@ -197,7 +197,7 @@ size_t Search::placeFor(const std::string &Name) const {
 /// The file has to define the name, and may lack a few of its own, but brings no other trouble.
 bool Search::borrow(const std::string &Name, const std::string &Path) {
   constexpr size_t MostLacking = 24;
-  if (Refused.contains(Path) ||
+  if (!Borrows || Refused.contains(Path) ||
       llvm::any_of(Now->Parsed->Seen.Includes, [&](const std::string &Each) {
         return !isGuessed(Path) && realPath(Each) == realPath(Path);
       }))
