@@ -43,6 +43,7 @@ def test_an_error_far_from_every_guess_is_the_one_reported():
         (", int *global more", [("compile-error", "warning", "k.cl", 3)]),
         (", global int *more", []),
         (", global int *a", []),
+        (", const LastArgument", []),
     ],
 )
 def test_an_arm_that_no_macro_could_mend(line, found):
@@ -113,3 +114,11 @@ def test_what_the_host_takes_care_of_is_a_note(body, host, flags, rule):
     write({"host.cpp": host})
     found = lint("k.cl", f"--select={rule}", *flags)["findings"]
     assert [(f["severity"], "host.cpp" in str(f["notes"])) for f in found] == [("note", True)]
+
+
+def test_speed_is_a_note_where_the_host_would_not_build_the_kernel():
+    body = "int i = get_global_id(0); a[64 * i] = intel_sub_group_shuffle(a[64 * i], 0u);"
+    write({"k.cl": f"kernel void k(global float *a) {{ {body} }}"})
+    assert "uncoalesced-access" in [f[0] for f in loud(lint("k.cl", "--target=arm-mali"))]
+    write({"host.cpp": 'bool fast = has(extensions, "cl_intel_subgroups");'})
+    assert loud(lint("k.cl", "--target=arm-mali")) == []

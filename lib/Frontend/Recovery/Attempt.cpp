@@ -29,9 +29,10 @@ bool isAboutMeaning(const Clue &Error) {
          !llvm::is_contained(
              std::initializer_list<unsigned>{
                  diag::err_opencl_requires_extension, diag::err_opencl_half_declaration,
-                 diag::err_opencl_half_load_store, diag::err_param_redefinition,
-                 diag::err_redefinition, diag::err_redefinition_different_type,
-                 diag::err_redefinition_different_typedef, diag::err_conflicting_types},
+                 diag::err_opencl_half_load_store, diag::ext_missing_type_specifier,
+                 diag::err_param_redefinition, diag::err_redefinition,
+                 diag::err_redefinition_different_type, diag::err_redefinition_different_typedef,
+                 diag::err_conflicting_types},
              Error.Id);
 }
 
