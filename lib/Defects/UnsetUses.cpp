@@ -1,24 +1,16 @@
 // Follows private values that nothing has set, through one group's run. Moving garbage about is
 // common and harmless, so it counts only once it reaches a result, an address or a condition. Where
 // a guess decides whether something is set, it is taken to be.
-#include "Finders.h"
 #include "Garbage.h"
+#include "Spread.h"
 
 #include "kernlint/Frontend/SourceMap.h"
-#include "kernlint/Kernel/BackwardWalk.h"
-
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-#include <numeric>
-#include <set>
 
 namespace kernlint {
 namespace {
 
 using namespace llvm;
 
-constexpr int64_t LargestArray = 4096;
 constexpr int64_t WholeTrips = 256;
 constexpr Taint Guessed = taint::Unreliable | taint::Inputs | taint::GlobalSize;
 
@@ -29,93 +21,6 @@ bool setsComponentTwice(const Value *Vector) {
     if (!Places.insert(cast<User>(Vector)->getOperand(2)).second && Vector->hasOneUse())
       return true;
   return false;
-}
-
-/// Where garbage may come from and go, in any run.
-struct Spread : Inquiry {
-  explicit Spread(const Inquiry &In);
-
-  struct Array {
-    int64_t CellBytes = 0;
-    std::vector<const AccessSite *> Sites;
-  };
-  std::map<unsigned, Array> Arrays;
-  /// The instructions that may be given garbage, or fetch it.
-  DenseSet<const Instruction *> Reached;
-  /// Those of them with an undefined operand that an author's variable gave.
-  DenseSet<const Instruction *> Sources;
-  DenseMap<const Instruction *, const AccessSite *> Private;
-  DenseMap<const Instruction *, const AccessSite *> Shared;
-  /// Stores that build on what the array held, and so cannot be what sets it.
-  DenseSet<const AccessSite *> Updates;
-  /// An access is watched for its address, and a block's end so that the block can be followed.
-  std::vector<Watch> Watches;
-  Bytecode Code;
-
-private:
-  bool isFollowed(unsigned Object, ArrayRef<const AccessSite *> Sites) const;
-  void addArray(unsigned Object, std::vector<const AccessSite *> Sites);
-};
-
-bool Spread::isFollowed(unsigned Object, ArrayRef<const AccessSite *> Sites) const {
-  const auto *Root = dyn_cast_or_null<AllocaInst>(Model.Sites.Objects[Object].Root);
-  if (!Root || Facts.Buffers[Object].Bytes.value_or(INT64_MAX) > LargestArray ||
-      !Model.Sources.unsetVariable(*Root))
-    return false;
-  for (SmallVector<const User *> Pending(Root->users()); !Pending.empty();) {
-    const User *Next = Pending.pop_back_val();
-    const auto Own = find_if(Sites, [&](const AccessSite *Site) { return Site->At == Next; });
-    if (isa<GetElementPtrInst, AddrSpaceCastInst>(Next))
-      append_range(Pending, Next->users());
-    else if (Own == Sites.end() || (*Own)->Ambiguous || isa<MemIntrinsic>(Next))
-      return false;
-  }
-  return true;
-}
-
-void Spread::addArray(unsigned Object, std::vector<const AccessSite *> Sites) {
-  Array &Added = Arrays[Object] = {Facts.Buffers[Object].ElementBytes, std::move(Sites)};
-  for (const AccessSite *Site : Added.Sites) {
-    Added.CellBytes = std::gcd<int64_t>(Added.CellBytes, Site->Shape.ElementBytes);
-    Private[Site->At] = Site;
-    Watches.push_back({Site->At, {Site->Pointer, Site->Index}});
-    for (BackwardWalk Walk({Site->Stored}); const Instruction *Next = Walk.next();) {
-      const Value *From = getLoadStorePointerOperand(Next);
-      if (From && Model.Algebra.of(From) == Model.Algebra.of(Site->Pointer) &&
-          Model.Sites.objectsBehind(From).front() == Object)
-        Updates.insert(Site);
-      else if (!From && !isa<PHINode, SelectInst, InsertElementInst, ShuffleVectorInst>(Next))
-        Walk.through(*Next);
-    }
-  }
-}
-
-Spread::Spread(const Inquiry &In) : Inquiry(In) {
-  std::map<unsigned, std::vector<const AccessSite *>> ByObject;
-  for (const AccessSite &Site : Model.Sites.PrivateAccesses)
-    ByObject[Site.Object].push_back(&Site);
-  for (auto &[Object, Sites] : ByObject)
-    if (isFollowed(Object, Sites))
-      addArray(Object, std::move(Sites));
-  SmallVector<const Instruction *> Pending(make_first_range(Private));
-  for (const Instruction &Next : instructions(Model.Flow.Code)) {
-    if (any_of(Next.operands(), IsaPred<UndefValue>) && Model.Sources.unsetVariable(Next)) {
-      Sources.insert(&Next);
-      Pending.push_back(&Next);
-    }
-  }
-  while (!Pending.empty())
-    if (const Instruction *Next = Pending.pop_back_val(); Reached.insert(Next).second)
-      for (const User *Reader : Next->users())
-        Pending.push_back(cast<Instruction>(Reader));
-  if (Reached.empty())
-    return;
-  for (const AccessSite &Site : Model.Sites.Accesses)
-    Shared[Site.At] = &Site;
-  for (const BasicBlock *Block : Model.Flow.Blocks)
-    if (any_of(*Block, [&](const Instruction &Each) { return Reached.contains(&Each); }))
-      Watches.push_back({Block->getTerminator()});
-  Code = Model.codeWatching(Watches);
 }
 
 class GarbageWatcher : public Observer {

@@ -86,6 +86,12 @@ std::vector<LaunchOptions> rivalsOf(const KernelModel &Model, const LaunchOption
     Proposed.Local = Flatter;
   }
 
+  // As in the last stage of a reduction: work is shared by local id, and no group has a part.
+  if (!Run.GlobalGiven && Run.groups().count() > 1 && Model.Sites.asks(Query::LocalId) &&
+      !Model.Sites.asks(Query::GroupId) && !Model.Sites.asks(Query::GlobalSize) &&
+      !std::ranges::count(Model.Roles, Role::Kind::Size, &Role::Is))
+    Rivals.emplace_back(Options).Proposed.Global = Run.Local;
+
   if (!Run.localIsFixed() && !Options.Proposed.Local)
     for (const Extent &Shape : otherShapes(Model, Run))
       if (!Options.Global || llvm::all_of(std::array{0U, 1U, 2U}, [&](unsigned D) {

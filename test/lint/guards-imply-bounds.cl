@@ -68,3 +68,10 @@ constant float weights[3] = {1, 2, 1};
 kernel void table(global float *data) {
   for (int k = 0; k <= 3; ++k) data[get_global_id(0)] += weights[k]; // error: global-out-of-bounds: weights[3]
 }
+
+kernel void column_loads_a_row_of_angles(global const float *angles, global float *out, int width, int height) {
+  const int x = get_group_id(0) * 16 + get_local_id(0), y = get_group_id(1) * 16 + get_local_id(1);
+  const float angle = get_local_id(1) == 0 ? angles[get_group_id(1) * 16 + get_local_id(0)] : 0;
+  if (x < width && y < height)
+    out[y * width + x] = angle;
+}

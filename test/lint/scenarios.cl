@@ -105,3 +105,8 @@ kernel void guard_on_a_group_id_means_any_size(global const float *in, global fl
   if (i < n)
     out[i] = early;
 }
+kernel void last_stage_of_a_reduction(global const float *parts, global float *total) {
+  const float sum = parts[get_global_id(0)];
+  if (get_local_id(0) == 0)
+    *total = sum; // note: launch-requirement: a global size of 256
+}
