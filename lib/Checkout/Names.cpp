@@ -100,7 +100,8 @@ MaybeInteger Checkout::State::constant(std::string_view Name) {
     // Another kernel's host keeps its constants to itself.
     if (Each.Mentions.empty() && mentions(Text, {"enqueue"}))
       continue;
-    if ((Value = valuesOf(*Each.Source).constant(Name)) || ++Tried == MostAnswers)
+    Value = valuesOf(*Each.Source).constant(Name);
+    if (Value || ++Tried == MostAnswers)
       break;
   }
   return Value;

@@ -24,7 +24,7 @@ bool isWithin(const fs::path &Path, const fs::path &Folder) {
 }
 
 fs::path topOf(const fs::path &Folder) {
-  if (const std::string Top = checkoutOf(Folder); !Top.empty())
+  if (std::string Top = checkoutOf(Folder); !Top.empty())
     return Top;
   const fs::path Here = fs::current_path();
   return Here.has_relative_path() && isWithin(Folder, Here) ? Here : Folder;

@@ -28,8 +28,8 @@ public:
   /// At the `Edge` of the data, the work-items that a guard turns away still test what they have.
   GarbageWatcher(const Spread &Known, const Scenario &Setting, const Index &Group, bool Edge,
                  std::vector<UnsetUse> &Found)
-      : Known(Known), Flow(Known.Model.Flow), Setting(Setting), Edge(Edge), Found(Found),
-        Leaving(Flow.Blocks.size()), Decided(Flow.Blocks.size()) {
+      : Known(Known), Flow(Known.Model.Flow), Setting(Setting), Group(Group), Edge(Edge),
+        Found(Found), Leaving(Flow.Blocks.size()), Decided(Flow.Blocks.size()) {
     // Faults lie at the ends of a group.
     const auto Count = static_cast<unsigned>(Setting.shapeOf(Group).count());
     for (unsigned I = 0; I < std::min(Count, 64U); ++I)
@@ -38,6 +38,9 @@ public:
       Memory[Object].assign(
           *Known.Facts.Buffers[Object].Bytes / Array.CellBytes,
           {~uint64_t{0}, cast<Instruction>(Known.Model.Sites.Objects[Object].Root)});
+  }
+
+  void run() {
     Effort Limits{.FixedTrips = WholeTrips, .Code = &Known.Code};
     Limits.Work *= 4;
     Evaluator(Known.Model, Setting, Limits).run(Group, *this);
@@ -322,6 +325,7 @@ private:
   const Spread &Known;
   const ControlFlow &Flow;
   const Scenario &Setting;
+  const Index Group;
   const bool Edge;
   std::vector<UnsetUse> &Found;
   /// The work-item that each bit stands for.
@@ -343,10 +347,10 @@ std::vector<UnsetUse> findUnsetUses(const Inquiry &In) {
   std::vector<UnsetUse> Found;
   if (Known.Reached.empty())
     return Found;
-  GarbageWatcher(Known, In.Setting, {}, /*Edge=*/false, Found);
+  GarbageWatcher(Known, In.Setting, {}, /*Edge=*/false, Found).run();
   if (!In.Guards.All.empty() && !Known.Sources.empty()) {
     const Scenario Ragged = In.with(StandIns::Ragged);
-    GarbageWatcher(Known, Ragged, In.Guards.edgeGroup(Ragged), /*Edge=*/true, Found);
+    GarbageWatcher(Known, Ragged, In.Guards.edgeGroup(Ragged), /*Edge=*/true, Found).run();
   }
   return Found;
 }

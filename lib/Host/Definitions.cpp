@@ -81,12 +81,11 @@ private:
     const std::string Parameters(Key.substr(Name.size()));
     if (Code.text(At + 1) == "]" && Code.assigns(At + 2))
       addPair(At, At + 3, Holder, Parameters);
-    else if (Code.Python && Code.text(At + 1) == ":")
-      addPair(At, At + 2, Holder, Parameters);
-    else if (Code.text(At + 1) == "," && Code.Opener[At] + 1 == At &&
-             Code.listIn(At - 1).size() == 2 &&
-             (speaksOfMacros(Holder) || (Code.text(At - 2) != "=" && !Code.isWord(At - 2) &&
-                                         !shouts(Code.Tokens[At + 2].Content))))
+    else if ((Code.Python && Code.text(At + 1) == ":") ||
+             (Code.text(At + 1) == "," && Code.Opener[At] + 1 == At &&
+              Code.listIn(At - 1).size() == 2 &&
+              (speaksOfMacros(Holder) || (Code.text(At - 2) != "=" && !Code.isWord(At - 2) &&
+                                          !shouts(Code.Tokens[At + 2].Content)))))
       addPair(At, At + 2, Holder, Parameters);
   }
 

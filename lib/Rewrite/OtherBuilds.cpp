@@ -121,9 +121,10 @@ OtherBuilds::Words OtherBuilds::wordsOf(const Decl &Declared) const {
   const Word *First = llvm::partition_point(Code, [&](auto &W) { return W.At < Whole.getBegin(); });
   const Word *End = llvm::partition_point(Code, [&](auto &W) { return W.At <= Whole.getEnd(); });
   // An attribute or a qualifier before it may be in an arm of its own.
-  for (const Word *Before = First; Before != Code.begin() && !endsDeclaration((--Before)->Text);)
-    if (Before->Text != ArmMark)
-      First = Before;
+  for (const Word *After = First; After != Code.begin() && !endsDeclaration(After[-1].Text);
+       --After)
+    if (After[-1].Text != ArmMark)
+      First = After - 1;
   return First < End ? Words(First, End) : Code;
 }
 

@@ -57,9 +57,9 @@ std::map<std::string, std::string> attributesOf(const std::string &Path) {
       Fetch([&](char *To, size_t Room) { return listxattr(Path.c_str(), To, Room); });
   std::map<std::string, std::string> All;
   for (const llvm::StringRef Name : llvm::split(Names, '\0'))
-    if (!Name.empty())
-      All[Name.str()] = Fetch(
-          [&](char *To, size_t Room) { return getxattr(Path.c_str(), Name.data(), To, Room); });
+    if (const std::string Own = Name.str(); !Own.empty())
+      All[Own] = Fetch(
+          [&](char *To, size_t Room) { return getxattr(Path.c_str(), Own.c_str(), To, Room); });
   return All;
 }
 
@@ -74,10 +74,15 @@ bool makeAlike(int File, const std::string &Draft, const std::string &Real,
          attributesOf(Draft) == Attributes;
 }
 
-std::error_code overwrite(const std::string &Real, const std::string &Text) {
+std::error_code putInto(const std::string &Existing, const std::string &Text) {
   int File = -1;
-  std::error_code Failure = disk::openFileForWrite(Real, File, disk::CD_OpenExisting);
-  if (!Failure && !(Failure = put(File, Text)))
+  const std::error_code Failure = disk::openFileForWrite(Existing, File, disk::CD_OpenExisting);
+  return Failure ? Failure : put(File, Text);
+}
+
+std::error_code overwrite(const std::string &Real, const std::string &Text) {
+  std::error_code Failure = putInto(Real, Text);
+  if (!Failure)
     fs::resize_file(Real, Text.size(), Failure);
   return Failure;
 }
@@ -91,18 +96,21 @@ std::error_code replace(const fs::path &Real, const std::string &Text, bool MayO
   const std::string Draft =
       Real.parent_path() / fmt::format(".kernlint-{:08x}", llvm::sys::Process::GetRandomNumber());
   int File = -1;
-  if (Failure || (Failure = disk::openFileForWrite(Draft, File, disk::CD_CreateNew)))
+  if (!Failure)
+    Failure = disk::openFileForWrite(Draft, File, disk::CD_CreateNew);
+  if (Failure)
     return Failure;
   const bool InPlace =
       Exists && S_ISREG(Old.st_mode) && !makeAlike(File, Draft, Real, Old) && MayOverwrite;
-  if (!(Failure = put(File, Text)) && InPlace) {
-    if ((Failure = overwrite(Real, Text)))
+  Failure = put(File, Text);
+  if (!Failure) {
+    Failure = InPlace ? overwrite(Real, Text) : disk::rename(Draft, Real.native());
+    if (Failure && InPlace)
       throw Error("cannot write '{}': {}; its new text is in '{}'", Real.native(),
                   Failure.message(), Draft);
-  } else if (!Failure && !(Failure = disk::rename(Draft, Real.native()))) {
-    return Failure;
   }
-  std::remove(Draft.c_str());
+  if (Failure || InPlace)
+    std::remove(Draft.c_str());
   return Failure;
 }
 
@@ -110,10 +118,8 @@ void write(const std::string &Path, const std::string &Text, bool MayOverwrite) 
   refuseLinkOut(Path);
   std::error_code Failure;
   // A device or a pipe cannot be replaced.
-  if (int File = -1; !fs::is_other(Path, Failure))
-    Failure = replace(realPath(Path), Text, MayOverwrite);
-  else if (!(Failure = disk::openFileForWrite(Path, File)))
-    Failure = put(File, Text);
+  const bool Special = fs::is_other(Path, Failure);
+  Failure = Special ? putInto(Path, Text) : replace(realPath(Path), Text, MayOverwrite);
   if (Failure)
     throw Error("cannot write '{}': {}", Path, Failure.message());
 }

@@ -62,7 +62,9 @@ def test_an_arm_that_no_macro_could_mend(line, found):
 )
 def test_the_hosts_build_in_doubles(parameter, guard, found):
     helper = f"float first({parameter} v) {{ return v.x; }}\n"
-    kernel = "kernel void k(global real4 *a) { a[get_global_id(0)].x = first(a[get_global_id(0)]); }\n"
+    kernel = (
+        "kernel void k(global real4 *a) { a[get_global_id(0)].x = first(a[get_global_id(0)]); }\n"
+    )
     write({"k.cl": helper + kernel + guard, "host.cpp": PRECISIONS})
     assert loud(correctness()) == found
 

@@ -236,7 +236,7 @@ Conditionals::Conditionals(const ParsedFile &Parsed, clang::FileID File,
       Arm &Closed = *Open.back();
       Open.pop_back();
       Closed.Tokens = {Closed.Tokens.data(), &*First};
-      Closed.Body = {Closed.Body.data(), First->Text.data()};
+      Closed.Body = {Closed.Body.begin(), First->Text.begin()};
       Added.Previous = &Closed;
       if (Ends && Closed.Test[0].Text == "else")
         continue;

@@ -217,7 +217,8 @@ bool Search::followsGuess(const Clue &Error) const {
          llvm::any_of(Names, [&](const std::string &Name) { return isGuessed(Name); });
 }
 
-Recovered guess(const SourceFile &File, Guesswork Start, std::unique_ptr<ParsedFile> Strict) {
+Recovered guess(const SourceFile &File, const Guesswork &Start,
+                std::unique_ptr<ParsedFile> Strict) {
   Search Guesser(File, Start, TokenBudget);
   if (Guesser.run())
     return std::move(Guesser).result();

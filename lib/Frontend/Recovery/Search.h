@@ -10,7 +10,7 @@
 namespace kernlint {
 
 /// `Strict` is the parse that failed under the given options.
-Recovered guess(const SourceFile &File, Guesswork Start, std::unique_ptr<ParsedFile> Strict);
+Recovered guess(const SourceFile &File, const Guesswork &Start, std::unique_ptr<ParsedFile> Strict);
 
 class Search {
 public:
