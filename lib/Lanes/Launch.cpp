@@ -39,7 +39,8 @@ public:
       if (Site.How == AccessSite::Via::Image || !Model.Sites.asks(Query::LocalId))
         continue;
       const Buffer &Array = Model.Sites.Objects[Site.Object].Described;
-      read(Algebra.addressOf(Site), Site.Memory == Space::Local ? Array.Bytes : std::nullopt);
+      const bool Fills = Site.Memory == Space::Local && !isForFirstFew(Site, Model.Flow);
+      read(Algebra.addressOf(Site), Fills ? Array.Bytes : std::nullopt);
     }
     // Tests say less than arrays do, since a part of the group may be all that they are about.
     const Index ByAddresses = std::exchange(Bounds, {});
@@ -57,6 +58,17 @@ private:
     const Polynomial Slope =
         Address.derivative([&](unsigned Each) { return Moves(Algebra[Each]); });
     return std::abs(Slope.asConstant().value_or(0));
+  }
+
+  /// As under `if (get_local_id(0) < 4)`, which is there because the group is larger.
+  bool isForFirstFew(const AccessSite &Site, const ControlFlow &Flow) const {
+    return llvm::any_of(Flow.guardsOf(Site.Block), [&](unsigned Guard) {
+      const std::optional<Ordering> Test = orderingIn(*Flow.Blocks[Guard]);
+      const Polynomial Id = Test ? Algebra.of(Test->Low) : Polynomial();
+      return Id.terms().size() == 1 && llvm::isa<llvm::Constant>(Test->High) &&
+             Id.mentions([&](unsigned Each) { return Algebra[Each].is(Query::LocalId); }) &&
+             Flow.Dominators.dominates(Test->IfSo, Site.At->getParent());
+    });
   }
 
   bool picksRow(const Symbol &Part) const {

@@ -208,7 +208,7 @@ def test_the_cost_gate_names_the_line(old, new, line):
     lint(*gate, "5000", status=0)
 
 
-TALLY = """// kernlint: --global 1048576 --local 256
+TALLY = """// The guard says that a group is larger than the array.
 kernel void tally(global const float *samples, global float *scaled) {
   local int seen[4];
   int item = get_global_id(0), lane = get_local_id(0);
