@@ -106,7 +106,9 @@ def compare(binary: str, seeds: range, folder: Path, tally: Counter[str]) -> Ite
     for path, kernel in kernels.items():
         path.write_text(kernel.text)
     sound = [path for path in kernels if int(path.stem) % 2 == 0]
-    report = ask(binary, "report", "--select=correctness", "-cl-std=CL2.0", *kernels)
+    # Random arithmetic does wrap, which is defined, so Oclgrind has nothing to say of it.
+    rules = ["--select=correctness", "--ignore=unsigned-wrap"]
+    report = ask(binary, "report", *rules, "-cl-std=CL2.0", *kernels)
     traces = []
     for width in {kernels[path].width for path in sound}:
         traces += trace(binary, [path for path in sound if kernels[path].width == width], width)
