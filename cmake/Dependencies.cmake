@@ -25,6 +25,7 @@ llvm_config(LLVM_INCLUDE_DIR --includedir)
 llvm_config(LLVM_LIBRARY_DIR --libdir)
 llvm_config(LLVM_TOOLS_DIR --bindir)
 llvm_config(LLVM_ARCHIVES --link-static --libfiles
+            amdgpuasmparser amdgpucodegen
             coverage frontenddriver frontendhlsl frontendopenmp lto option passes windowsdriver)
 
 if(NOT EXISTS ${LLVM_LIBRARY_DIR}/libclangSema.a)
@@ -40,6 +41,13 @@ add_library(kernlint_llvm INTERFACE)
 target_include_directories(kernlint_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIR})
 target_link_libraries(kernlint_llvm INTERFACE
                       ${CLANG_ARCHIVES} ${LLVM_ARCHIVES} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
+
+find_path(DEVICE_LIBRARY_DIR ocml.bc PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib /opt/rocm
+          PATH_SUFFIXES amdgcn/bitcode)
+if(NOT DEVICE_LIBRARY_DIR)
+  message(FATAL_ERROR "kernlint needs ROCm's device libraries: Debian's rocm-device-libs, or "
+                      "-DDEVICE_LIBRARY_DIR=/path/to/amdgcn/bitcode from ROCm 5.2 to 6.4.")
+endif()
 
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)

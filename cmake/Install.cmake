@@ -9,6 +9,7 @@ endif()
 install(TARGETS kernlint kernlint-run DESTINATION ${programs})
 install(TARGETS kernlint-layer DESTINATION ${root}/${LAYER_FOLDER})
 install(FILES LICENSE DESTINATION ${root}/share/doc/kernlint RENAME copyright)
+install(FILES NOTICE DESTINATION ${root}/share/doc/kernlint)
 install(FILES docs/output.schema.json DESTINATION ${root}/share/kernlint)
 
 function(kernlint_install_generated what path)

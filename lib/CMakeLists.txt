@@ -9,11 +9,12 @@ kernlint_library(Checkout USES Host System HOT)
 kernlint_library(Frontend USES Checkout Language HEADERS Clang)
 
 kernlint_library(Kernel USES Frontend HEADERS Ir HOT)
-kernlint_library(Codegen USES Kernel HEADERS Ir)
+kernlint_library(Codegen USES Kernel Model HEADERS Ir)
 kernlint_library(Lanes USES Kernel Model HEADERS Ir HOT)
 kernlint_library(Measure USES Codegen Lanes HEADERS Ir HOT)
 kernlint_library(Defects USES Measure HEADERS Ir HOT)
-kernlint_library(Engine USES Defects HEADERS Ir)
+kernlint_library(Amdgpu USES Frontend Model HEADERS Clang)
+kernlint_library(Engine USES Amdgpu Defects HEADERS Ir)
 
 kernlint_library(Rules USES Model)
 kernlint_library(Rewrite USES Frontend HEADERS Clang)
@@ -27,6 +28,7 @@ kernlint_library(Device USES Job Model LIBRARIES kernlint_llvm)
 kernlint_library(Instrument USES Frontend Job HEADERS Clang)
 kernlint_library(Trace USES Device Instrument LIBRARIES kernlint_llvm)
 
+kernlint_library(Compilers USES Trace LIBRARIES kernlint_llvm)
 kernlint_library(Lint USES Review)
 kernlint_library(Confirm USES Review Trace)
 kernlint_library(Fix USES Review Trace LIBRARIES cereal::cereal kernlint_dtl)
@@ -45,6 +47,10 @@ foreach(profile IN LISTS profiles)
 endforeach()
 kernlint_generate(Profiles.inc "${entries}")
 
+file(GLOB bitcode ${DEVICE_LIBRARY_DIR}/*.bc)
+set_source_files_properties(Amdgpu/DeviceLibraries.cpp PROPERTIES
+                            SKIP_PRECOMPILE_HEADERS ON OBJECT_DEPENDS "${bitcode}"
+                            COMPILE_DEFINITIONS KERNLINT_DEVICE_LIBRARIES="${DEVICE_LIBRARY_DIR}")
 target_compile_definitions(kernlintRecord PRIVATE KERNLINT_LAYER="${LAYER_FOLDER}/libkernlint-layer.so")
 target_compile_definitions(kernlintReport PUBLIC KERNLINT_VERSION="${PROJECT_VERSION}")
 # dtl 1.20 has a member that cannot compile, which Clang notices unless it waits for a use.

@@ -3,7 +3,7 @@ find_package(Python3 3.11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(UnitTests ${sources})
-target_link_libraries(UnitTests PRIVATE kernlintConfirm kernlintFix kernlintReport GTest::gtest_main)
+target_link_libraries(UnitTests PRIVATE kernlintCompilers kernlintConfirm kernlintFix kernlintReport GTest::gtest_main)
 target_compile_definitions(UnitTests PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
 kernlint_header_set(Tests ${STANDARD_HEADERS} gmock/gmock.h OPTIONS -O0 LIBRARIES GTest::gmock kernlint_llvm)
 kernlint_precompile(UnitTests Tests)

@@ -1,4 +1,6 @@
-#include "kernlint/Codegen/Costs.h"
+#include "Clone.h"
+
+#include "kernlint/Model/Estimate.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -10,215 +12,171 @@ namespace {
 
 using namespace llvm;
 
-/// A body of up to this many operations is unrolled further, and so far.
-constexpr double ShortBody = 8;
-constexpr double MostUnrolling = 16;
 /// To count the trips that do not fill an unrolled body, and to branch to them.
 constexpr Operations LeftoverTrips{.Integer = 8, .Control = 4};
+/// Such a loop also holds those counts, and an address for each copy of its accesses. Fitted to the
+/// counts of NVIDIA's compiler for real kernels.
+constexpr double LeftoverWords = 12;
+/// Of the registers that cost it no resident warps, a compiler fills this share with loads in
+/// flight. From the H100's times for a matrix-vector product in groups of 16 to 256.
+constexpr double ShareInFlight = 0.5;
+constexpr double FewestWordsInFlight = 16;
 
-/// The most bytes of vectors that one block holds at once.
-int64_t liveVectorBytes(const BasicBlock &Block) {
-  const auto BytesOf = [](const Value *Each) {
-    return Each->getType()->isVectorTy()
-               ? static_cast<int64_t>(Each->getType()->getPrimitiveSizeInBits() / 8)
-               : 0;
-  };
-  SmallPtrSet<const Value *, 16> Live;
-  int64_t Bytes = 0;
-  int64_t Most = 0;
-  for (const Instruction &Next : reverse(Block)) {
-    if (Live.erase(&Next))
-      Bytes -= BytesOf(&Next);
-    for (const Value *Operand : Next.operands())
-      if (isa<Instruction>(Operand) && !isa<PHINode>(Next) && BytesOf(Operand) &&
-          Live.insert(Operand).second)
-        Bytes += BytesOf(Operand);
-    Most = std::max(Most, Bytes);
-  }
-  return Most;
-}
-
-class CostFinder {
+class Arithmetic {
 public:
-  CostFinder(const ControlFlow &Flow, const Inventory &Sites, const Recurrences &Changes,
-             const Formulas &Algebra)
-      : Flow(Flow), Sites(Sites), Changes(Changes), Algebra(Algebra) {}
+  Arithmetic(StaticCosts &Costs, const Listing &Code)
+      : Costs(Costs), Code(Code), Chains(Costs.Blocks.size()) {}
 
-  StaticCosts run(const SourceMap &Sources) && {
-    Result.Blocks.resize(Flow.Blocks.size());
-    Result.Reused = findReuse(Flow, Sites, Changes, Algebra);
-    pinToLoads();
-    for (const PromotedCode &Each : findPromotions(Flow, Sources))
-      addPromotion(Each);
-    for (const BasicBlock *Block : Flow.Blocks) {
-      for (const Instruction &Next : *Block)
-        addInstruction(Next);
-      Result.LiveVectorBytes = std::max(Result.LiveVectorBytes, liveVectorBytes(*Block));
-    }
-    std::vector<double> Unrolling;
-    for (const Loop *Each : Flow.Loops)
-      addLoop(*Each, Unrolling.emplace_back(unrolling(*Each)));
-    for (const BarrierSite &Site : Sites.Barriers)
-      ++Result.Blocks[Site.Described.Block].Barriers;
-    overlapLoads(Result, Flow, Sites, Changes, Algebra, Unrolling);
-    Result.ArithmeticWidth = Instructions > 0 ? Components / Instructions : 1;
-    return std::move(Result);
+  void add(const Placed &Next) {
+    const Operations Once =
+        Next.Times > 0 ? withHelpers(*Next.At, Code.Flow.loopOf(*Next.At)) : Operations{};
+    if (Costs.Optimised)
+      lengthenChain(Next, Once.total() / componentsOf(Next.At->getType()));
+    Operations Cost;
+    Cost.add(Once, Next.Times);
+    if (Cost.total() == 0)
+      return;
+    Costs.Blocks[Next.Block].Cost.add(Cost);
+    const DILocation *At = Next.At->getDebugLoc();
+    if (!At || !At->getLine())
+      return;
+    std::vector<StaticCosts::Line> &Lines = Costs.Lines;
+    if (Lines.empty() || Lines.back().Block != Next.Block ||
+        Lines.back().At->getLine() != At->getLine())
+      Lines.push_back({At, Next.Block});
+    Lines.back().Cost.add(Cost);
+  }
+
+  void finish() {
+    for (const auto [Block, Chain] : zip(Costs.Blocks, Chains))
+      if (Block.Cost.total() > 0)
+        Block.Chained = Chain / Block.Cost.total();
   }
 
 private:
-  /// Work on a value that its loop rewrites stays in that loop, though the address is invariant.
-  void pinToLoads() {
-    for (const auto [Site, Spared] : zip(Sites.Accesses, Result.Reused)) {
-      if (Site.Kind != AccessKind::Load || !Spared.Rewritten)
-        continue;
-      const Loop *Around = Flow.loopOf(*Site.At);
-      SmallVector<const Instruction *> Pending = {Site.At};
-      while (!Pending.empty())
-        for (const User *Reader : Pending.pop_back_val()->users())
-          if (const auto *Next = cast<Instruction>(Reader);
-              Around->contains(Next) && isPure(*Next) && Pinned.insert({Next, Around}).second)
-            Pending.push_back(Next);
+  /// Instructions overlap only within one block.
+  void lengthenChain(const Placed &Next, double Length) {
+    if (Next.At->getParent() != std::exchange(Current, Next.At->getParent())) {
+      Depths.shrink_and_clear();
+      Deepest = 0;
     }
-  }
-
-  /// The block that an instruction ends up in, or none if it costs nothing.
-  std::optional<unsigned> homeOf(const Instruction &Subject) const {
-    const Loop *Around = Flow.loopOf(Subject);
-    if (Subject.isTerminator()) {
-      const Value *Test = conditionOf(*Subject.getParent());
-      if (!Test || Changes.isFolded(Test) ||
-          (Around && Changes.closedExit(*Subject.getParent(), *Around)))
-        return std::nullopt;
-    } else if (Changes.isFolded(&Subject) || isStepped(Subject)) {
-      return std::nullopt;
-    }
-    const BasicBlock *Home = Subject.getParent();
-    for (; Around && Around->getLoopPreheader() && isPure(Subject) &&
-           !Pinned.contains({&Subject, Around}) &&
-           Changes.of(&Subject, *Around) == Recurrences::Change::None;
-         Around = Around->getParentLoop())
-      Home = Around->getLoopPreheader();
-    return Flow.indexOf(Home);
-  }
-
-  /// Counters, their tests and the addresses that follow them are part of the loop's overhead.
-  bool isStepped(const Instruction &Subject) const {
-    const Loop *Around = Flow.loopOf(Subject);
-    return Around && (Changes.of(&Subject, *Around) == Recurrences::Change::Linear ||
-                      Changes.closedExit(*Subject.getParent(), *Around) == &Subject);
+    double Depth = 0;
+    for (const Value *Operand : Next.At->operands())
+      Depth = std::max(Depth, Depths.lookup(Operand));
+    Depth += Length;
+    if (Depth > 0)
+      Depths[Next.At] = Depth;
+    if (Depth > Deepest)
+      Chains[Next.Block] += (Depth - std::exchange(Deepest, Depth)) * Next.Times;
   }
 
   /// A helper that was not inlined counts as if each of its instructions ran once.
-  Operations withHelpers(const Instruction &Subject) {
+  Operations withHelpers(const Instruction &Subject, const Loop *Around) {
     const auto *Call = dyn_cast<CallBase>(&Subject);
-    const Function *Helper = Call ? Call->getCalledFunction() : nullptr;
+    const Function *Named = Call ? Call->getCalledFunction() : nullptr;
+    const Function *Helper =
+        Named ? Code.Of.Flow.Code.getParent()->getFunction(Named->getName()) : nullptr;
     if (!Helper || Helper->isDeclaration())
-      return operationsOf(Subject);
+      return operationsOf(Subject, Around);
     if (const auto [Entry, New] = Helpers.try_emplace(Helper); !New)
       return Entry->second;
     Operations Sum;
     for (const Instruction &Next : instructions(*Helper))
-      Sum.add(withHelpers(Next));
+      Sum.add(withHelpers(Next, nullptr));
     return Helpers[Helper] = Sum;
   }
 
-  void addInstruction(const Instruction &Subject) {
-    Operations Cost = Narrowed.contains(&Subject) ? Operations{} : withHelpers(Subject);
-    if (const Loop *Around = Flow.loopOf(Subject);
-        Around && Cost.Special > 0 && Subject.isIntDivRem() &&
-        Subject.getType()->getScalarSizeInBits() <= 32 &&
-        Changes.of(Subject.getOperand(1), *Around) == Recurrences::Change::None)
-      Cost = {.Integer = Cost.Integer / 2}; // The other half is the divisor's reciprocal.
-    if (Cost.total() == 0)
-      return;
-    if (const std::optional<unsigned> Home = homeOf(Subject)) {
-      Result.Blocks[*Home].Cost.add(Cost);
-      addToLine(Subject.getDebugLoc(), *Home, Cost);
-    }
-    if (Subject.getType()->isFPOrFPVectorTy() || Subject.getType()->isVectorTy()) {
-      ++Instructions;
-      Components += componentsOf(Subject.getType());
-    }
-  }
-
-  void addToLine(const DILocation *At, unsigned Block, const Operations &Cost) {
-    std::vector<StaticCosts::Line> &Lines = Result.Lines;
-    if (!At)
-      return;
-    if (Lines.empty() || Lines.back().Block != Block || Lines.back().At->getLine() != At->getLine())
-      Lines.push_back({At, Block});
-    Lines.back().Cost.add(Cost);
-  }
-
-  void addPromotion(const PromotedCode &Code) {
-    Promotion &Added = Result.Promotions.emplace_back(Promotion{Code.Constant});
-    for (const Instruction *Member : Code.Members) {
-      if (Code.Free) {
-        Narrowed.insert(Member);
-      } else if (const std::optional<unsigned> Home = homeOf(*Member)) {
-        Added.Cost[*Home].add(operationsOf(*Member));
-        Added.InFloat[*Home].add(operationsInFloat(*Member));
-      }
-    }
-  }
-
-  /// Any other step would take a division to count the trips, so compilers leave the loop rolled.
-  bool stepsByConstant(const Loop &Subject) const {
-    return any_of(Subject.blocks(), [&](const BasicBlock *Block) {
-      const ICmpInst *Test = Changes.closedExit(*Block, Subject);
-      if (!Test)
-        return false;
-      const std::optional<Polynomial> Step =
-          Algebra.slope(Algebra.of(Test->getOperand(0)) - Algebra.of(Test->getOperand(1)), Subject);
-      return !Step || Step->asConstant();
-    });
-  }
-
-  /// How many trips a compiler puts side by side.
-  double unrolling(const Loop &Subject) const {
-    if (Changes.isUnrolled(Subject))
-      return std::clamp<double>(Changes.constantTrips(Subject).value_or(UsualUnrolling), 1,
-                                MostUnrolling);
-    if (const unsigned Asked = unrollRequest(Subject).value_or(0))
-      return Asked;
-    if (!Subject.isInnermost() || !stepsByConstant(Subject))
-      return 1;
-    double Body = 0;
-    for (const BasicBlock *Block : Subject.blocks())
-      Body += Result.Blocks[Flow.indexOf(Block)].Cost.total();
-    return Body <= ShortBody ? MostUnrolling : UsualUnrolling;
-  }
-
-  void addLoop(const Loop &Subject, double Unrolling) {
-    if (!Changes.isUnrolled(Subject) && Changes.isCountable(Subject))
-      Result.Blocks[Flow.indexOf(Subject.getHeader())].Cost.add({.Integer = 1, .Control = 1},
-                                                                1 / Unrolling);
-    if (const BasicBlock *Entry = Subject.getLoopPreheader();
-        Entry && Unrolling > 1 && !Changes.isUnrolled(Subject) && !Changes.constantTrips(Subject))
-      Result.Blocks[Flow.indexOf(Entry)].Cost.add(LeftoverTrips);
-    // An FPGA compiler copies a loop's body only when it is asked to.
-    if (const std::optional<unsigned> Asked = unrollRequest(Subject))
-      for (const BasicBlock *Block : Subject.blocks())
-        Result.Blocks[Flow.indexOf(Block)].Copies *=
-            *Asked ? *Asked : Changes.constantTrips(Subject).value_or(0) + 1;
-  }
-
-  const ControlFlow &Flow;
-  const Inventory &Sites;
-  const Recurrences &Changes;
-  const Formulas &Algebra;
-  StaticCosts Result;
+  StaticCosts &Costs;
+  const Listing &Code;
   DenseMap<const Function *, Operations> Helpers;
-  DenseSet<const Instruction *> Narrowed;
-  DenseSet<std::pair<const Instruction *, const Loop *>> Pinned;
+  std::vector<double> Chains;
+  const BasicBlock *Current = nullptr;
+  DenseMap<const Value *, double> Depths;
+  double Deepest = 0;
+};
+
+double arithmeticWidth(const Function &Written) {
   double Instructions = 0;
   double Components = 0;
-};
+  for (const Instruction &Next : instructions(Written)) {
+    if ((Next.getType()->isFloatingPointTy() || Next.getType()->isVectorTy()) &&
+        operationsOf(Next).total() > 0) {
+      ++Instructions;
+      Components += componentsOf(Next.getType());
+    }
+  }
+  return Instructions > 0 ? Components / Instructions : 1;
+}
+
+void addLoops(StaticCosts &Costs, const Structure &Of) {
+  for (const auto [Each, Unrolling] : zip(Of.Flow.Loops, Costs.Unrolling)) {
+    if (const BasicBlock *Entry = Each->getLoopPreheader(); Entry && Unrolling > 1)
+      Costs.Blocks[Of.Flow.indexOf(Entry)].Cost.add(LeftoverTrips);
+    for (const BasicBlock *Block : Each->blocks())
+      if (double &Live = Costs.Blocks[Of.Flow.indexOf(Block)].LiveWords; Live > 0 && Unrolling > 1)
+        Live += LeftoverWords;
+    // An FPGA compiler copies a loop's body only when it is asked to.
+    if (const std::optional<unsigned> Asked = unrollRequest(*Each))
+      for (const BasicBlock *Block : Each->blocks())
+        Costs.Blocks[Of.Flow.indexOf(Block)].Copies *=
+            *Asked ? *Asked : Of.Changes.constantTrips(*Each).value_or(0) + 1;
+  }
+}
+
+/// A compiler knows the group's size only if the kernel requires one.
+double mostWordsInFlight(const Structure &Of, const Profile &Target) {
+  const std::optional<Extent> &Required = Of.Subject.Declared.RequiredLocal;
+  Workload Known{.GroupSize =
+                     static_cast<double>(Required ? Required->count() : Target.UsualGroupSize)};
+  for (const MemoryObject &Each : Of.Sites.Objects)
+    if (Required && Each.Described.Memory == Space::Local)
+      Known.LocalBytes += static_cast<double>(Each.Described.Bytes.value_or(0));
+  return std::max(FewestWordsInFlight, ShareInFlight * freeRegisters(Known, Target));
+}
 
 } // namespace
 
-StaticCosts findCosts(const Structure &Of) {
-  return CostFinder(Of.Flow, Of.Sites, Of.Changes, Of.Algebra).run(Of.Sources);
+const AccessSite &siteNumbered(const Inventory &Sites, unsigned Number) {
+  return Number < Sites.Accesses.size() ? Sites.Accesses[Number]
+                                        : Sites.PrivateAccesses[Number - Sites.Accesses.size()];
+}
+
+DenseMap<const Instruction *, SmallVector<unsigned, 1>> sitesByInstruction(const Inventory &Sites) {
+  DenseMap<const Instruction *, SmallVector<unsigned, 1>> Found;
+  for (unsigned I = 0; I < Sites.Accesses.size() + Sites.PrivateAccesses.size(); ++I)
+    Found[siteNumbered(Sites, I).At].push_back(I);
+  return Found;
+}
+
+StaticCosts readCosts(const Listing &Code, const Profile &Target) {
+  const Structure &Of = Code.Of;
+  StaticCosts Costs{.Blocks = std::vector<BlockWork>(Of.Flow.Blocks.size()),
+                    .Unrolling = Code.Unrolling,
+                    .Promotions = findPromotions(Code),
+                    .ArithmeticWidth = arithmeticWidth(Of.Flow.Code),
+                    .Optimised = &Code.Flow != &Of.Flow};
+  Arithmetic Sums(Costs, Code);
+  for (const Placed &Next : Code.Steps)
+    Sums.add(Next);
+  Sums.finish();
+  for (const BarrierSite &Site : Of.Sites.Barriers)
+    if (Site.Described.Joins >= Scope::Group)
+      ++Costs.Blocks[Site.Described.Block].Barriers;
+  const Varying Differs = findVarying(Code);
+  Costs.SlowOperations = findSlowOperations(Code, Differs);
+  countLiveWords(Costs, Code, Differs, placeArrays(Costs, Code, Target));
+  addLoops(Costs, Of);
+  issueAccesses(Costs, Code, mostWordsInFlight(Of, Target));
+  return Costs;
+}
+
+StaticCosts compileCosts(const Structure &Of, const Profile &Target, std::string *Text) {
+  Clone Copy(Of, Target);
+  std::vector<unsigned> Unrolling = optimise(Copy, Of, Target);
+  if (Text)
+    raw_string_ostream(*Text) << *Copy.Code;
+  const ControlFlow Flow(*Copy.Code);
+  return readCosts({Of, Flow, Copy.steps(Flow), IsaPred<Constant>, std::move(Unrolling)}, Target);
 }
 
 } // namespace kernlint

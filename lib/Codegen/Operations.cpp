@@ -1,5 +1,8 @@
 // The operations behind each instruction, as a typical GPU expands them.
-#include "kernlint/Codegen/Costs.h"
+#include "Listing.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Operator.h"
 
 namespace kernlint {
 namespace {
@@ -7,6 +10,13 @@ namespace {
 using namespace llvm;
 
 constexpr Expansion Division{7, 1};
+/// Under relaxed math, a function is its special operations and a scaling for each.
+Expansion relaxed(Expansion Precise) {
+  return Precise.Special > 0 ? Expansion{std::min(Precise.Plain, Precise.Special), Precise.Special}
+                             : Precise;
+}
+/// A reduction or a scan is a tree, with a shuffle and an operation on each of five levels.
+constexpr double StepsOfTree = 10;
 /// Without special units for doubles, they are iterated to full precision.
 constexpr double DoubleStepsPerSpecial = 10;
 
@@ -25,28 +35,53 @@ Operations conversion(const Type &From, const Type &To) {
   Operations Cost;
   if (From.getScalarType()->isDoubleTy() != To.getScalarType()->isDoubleTy())
     Cost.DoubleConversion = componentsOf(&To);
-  else if (From.isFPOrFPVectorTy() || To.isFPOrFPVectorTy())
+  else if (From.isFPOrFPVectorTy() && !To.isFPOrFPVectorTy())
+    Cost.Rounding = componentsOf(&To);
+  else if (To.isFPOrFPVectorTy())
     Cost.Float = componentsOf(&To);
   return Cost;
 }
 
 /// A multiplication that feeds one addition is fused with it.
 bool fuses(const Instruction &Product) {
-  return Product.hasOneUse() &&
-         is_contained<unsigned>({Instruction::Add, Instruction::FAdd, Instruction::FSub},
-                                Product.user_back()->getOpcode());
+  return Product.hasOneUse() && is_contained<unsigned>({Instruction::Add, Instruction::Or,
+                                                        Instruction::FAdd, Instruction::FSub},
+                                                       Product.user_back()->getOpcode());
+}
+
+/// An address takes one instruction, which scales its index and adds to it.
+bool onlyIndexes(const Instruction &Sum) {
+  return Sum.hasOneUse() &&
+         (isa<GetElementPtrInst>(Sum.user_back()) ||
+          (isa<SExtInst, ZExtInst>(Sum.user_back()) && onlyIndexes(*Sum.user_back())));
 }
 
 Operations operationsOfCall(const CallBase &Call) {
   const Builtin Called = classify(Call);
-  if (Called.Is == Builtin::Kind::Helper || Called.touchesMemory() || Call.arg_empty())
+  if (Called.Is == Builtin::Kind::Helper || Called.touchesMemory() || Call.arg_empty() ||
+      isAssumeLikeIntrinsic(&Call))
     return {};
   const Type &First = *Call.getArgOperand(0)->getType();
+  if (is_contained({Exchange::Reduce, Exchange::InclusiveScan, Exchange::ExclusiveScan},
+                   Called.Shares) &&
+      !Called.has(Builtin::Votes))
+    return arithmetic(First, {StepsOfTree});
   if (Called.Is != Builtin::Kind::Pure)
     return {.Integer = 1};
   if (Called.has(Builtin::Converts))
     return conversion(First, *Call.getType());
-  return First.isPointerTy() ? Operations{} : arithmetic(First, Called.Cost);
+  if (First.getScalarType()->isFloatTy()) {
+    const double Count = componentsOf(&First) * Called.Cost.Plain;
+    if (is_contained<StringRef>({"floor", "ceil", "trunc", "rint", "round"}, Called.Name))
+      return {.Rounding = Count};
+    if (Called.has(Builtin::Floors | Builtin::Caps) ||
+        is_contained<StringRef>({"fmin", "fmax", "minnum", "maxnum"}, Called.Name))
+      return {.Comparison = Count};
+  }
+  const bool Relaxed =
+      isa<FPMathOperator>(Call) && Call.hasApproxFunc() && !First.getScalarType()->isDoubleTy();
+  return First.isPointerTy() ? Operations{}
+                             : arithmetic(First, Relaxed ? relaxed(Called.Cost) : Called.Cost);
 }
 
 /// Arithmetic on doubles counts as on floats here.
@@ -66,6 +101,8 @@ Operations stepsOf(const Instruction &Subject) {
     return {};
 
   const Type &Number = *Subject.getOperand(0)->getType();
+  if (isa<FCmpInst>(Subject) && Number.getScalarType()->isFloatTy())
+    return {.Comparison = static_cast<double>(componentsOf(&Number))};
   const auto *Divisor = dyn_cast<Constant>(Subject.getOperand(1));
   // Each half of a wide product or quotient depends on both halves of its operands.
   const double Halves = wordsOf(Number);
@@ -76,19 +113,33 @@ Operations stepsOf(const Instruction &Subject) {
                                                                         : Expansion{4 * Halves, 0});
   }
   if (Subject.getOpcode() == Instruction::FDiv)
-    return arithmetic(Number, Division);
+    return arithmetic(Number, Subject.hasAllowReciprocal() && !Number.getScalarType()->isDoubleTy()
+                                  ? relaxed(Division)
+                                  : Division);
+  if (onlyIndexes(Subject))
+    return {};
   const bool Multiplies =
       is_contained<unsigned>({Instruction::Mul, Instruction::FMul}, Subject.getOpcode());
+  if (Subject.getOpcode() == Instruction::Shl && Divisor && fuses(Subject))
+    return {};
   return arithmetic(Number, {Multiplies ? Halves - (fuses(Subject) ? 1 : 0) : 1});
 }
 
 } // namespace
 
-Operations operationsOf(const Instruction &Subject) {
+Operations operationsOf(const Instruction &Subject, const Loop *Around) {
   Operations Cost = stepsOf(Subject);
-  if (Cost.Float > 0 && Subject.getOperand(0)->getType()->getScalarType()->isDoubleTy())
+  // The other half of the work is the divisor's reciprocal, which leaves the loop.
+  if (Around && Cost.Special > 0 && Subject.isIntDivRem() &&
+      Subject.getType()->getScalarSizeInBits() <= 32 &&
+      Around->isLoopInvariant(Subject.getOperand(1)))
+    return {.Integer = Cost.Integer / 2};
+  const Type *Number = Cost.Float > 0 ? Subject.getOperand(0)->getType()->getScalarType() : nullptr;
+  if (Number && Number->isDoubleTy())
     Cost.Double =
         std::exchange(Cost.Float, 0) + std::exchange(Cost.Special, 0) * DoubleStepsPerSpecial;
+  else if (Number && Number->isHalfTy() && Cost.Special == 0 && !isa<CastInst>(Subject))
+    Cost.Half = std::exchange(Cost.Float, 0);
   return Cost;
 }
 

@@ -1,6 +1,10 @@
-// How many of a work-item's loads are in flight together. They overlap unless one needs another's
-// result, or a store between them might alias.
-#include "kernlint/Codegen/Costs.h"
+// Which of a work-item's loads are in flight together. A warp waits only when it needs a value, and
+// a scheduler moves each load up as far as it may: not past the load that gives its address, a
+// store that may alias, a barrier or a wait in an earlier block, and not further than there are
+// registers.
+#include "Listing.h"
+
+#include "llvm/IR/Module.h"
 
 #include <algorithm>
 
@@ -8,75 +12,130 @@ namespace kernlint {
 namespace {
 
 using namespace llvm;
-using SiteMap = DenseMap<const Value *, const AccessSite *>;
 
-constexpr double MostLoadsInFlight = 16;
+/// An arm of up to this many instructions runs under a predicate, and needs no branch.
+constexpr size_t ShortArm = 12;
 
-bool holdsLoadsBack(const AccessSite &Site, const Inventory &Sites) {
-  return Site.Kind != AccessKind::Load && Site.Memory == Space::Global &&
-         Sites.mayHaveOtherNames(Site.Object);
+bool isPredicated(const BasicBlock *Block) {
+  return Block->getSinglePredecessor() && Block->getSingleSuccessor() && Block->size() <= ShortArm;
 }
 
-unsigned roundsIn(const BasicBlock &Block, const SiteMap &SiteAt, const Inventory &Sites) {
-  SmallDenseMap<const Value *, unsigned> ReadyAfter;
-  unsigned Earliest = 0;
-  unsigned Rounds = 0;
-  for (const Instruction &Next : Block) {
-    unsigned Ready = 0;
-    if (Rounds)
-      for (const Value *Operand : Next.operands())
-        Ready = std::max(Ready, ReadyAfter.lookup(Operand));
-    const AccessSite *Site = SiteAt.lookup(&Next);
-    if (Site && Site->Kind == AccessKind::Load)
-      Rounds = std::max(Rounds, Ready = std::max(Ready, Earliest) + 1);
-    else if (Site && holdsLoadsBack(*Site, Sites))
-      Earliest = std::max(Earliest, Ready);
+/// The loads of one memory, local or the device's. Rounds are numbered from 1.
+class Schedule {
+public:
+  Schedule(const Listing &Code, bool OfLocal, double MostWords)
+      : Code(Code), OfLocal(OfLocal), MostWords(MostWords) {}
+
+  struct Round {
+    std::vector<unsigned> Issues;
+    double Words = 0;
+  };
+  std::vector<Round> Rounds;
+
+  void add(const Placed &Next, ArrayRef<StaticCosts::Issue> Made, unsigned FirstIssue) {
+    const Instruction &Subject = *Next.At;
+    unsigned Needs = 0;
+    if (!Rounds.empty())
+      for (const Value *Operand : Subject.operands())
+        Needs = std::max(Needs, ReadyAfter.lookup(Operand));
+    if (!isa<PHINode>(Subject))
+      Awaited = std::max(Awaited, Needs);
+    unsigned Ready = Needs;
+    for (const auto [Offset, Each] : enumerate(Made)) {
+      const AccessSite &Site = siteNumbered(Code.Of.Sites, Each.Site);
+      if ((Site.Memory == Space::Local) != OfLocal)
+        continue;
+      const bool Shared =
+          OfLocal || Site.Memory == Space::Private ||
+          (Site.Memory == Space::Global && Code.Of.Sites.mayHaveOtherNames(Site.Object));
+      unsigned &Stored = AfterStores[Site.Memory == Space::Private];
+      if (Site.Kind == AccessKind::Load ||
+          (Site.Kind == AccessKind::Atomic && !Subject.use_empty())) {
+        if (Ready == Needs)
+          Ready = place(std::max({Needs, Floor, Shared ? Stored : 0}),
+                        static_cast<double>(divideCeil(Site.Shape.bytes(), RegisterWordBytes)) *
+                            Each.Merged);
+        Rounds[Ready - 1].Issues.push_back(FirstIssue + Offset);
+      }
+      if (Site.Kind != AccessKind::Load && Shared)
+        Stored = std::max(Stored, Needs);
+    }
     if (Ready)
-      ReadyAfter[&Next] = Ready;
+      ReadyAfter[&Subject] = Ready;
+    if (Subject.isTerminator())
+      leave(*Subject.getParent(), Needs);
+    else if (Made.empty() && isa<CallBase>(Subject) && classify(Subject).Among >= Scope::Group)
+      Floor = Rounds.size();
   }
-  return Rounds;
-}
 
-/// What the accesses and barriers of one loop, without those inside it, allow.
-struct Body {
-  bool Serial = false;
-  double Loads = 0;
-  /// Otherwise each load in flight needs registers for an address of its own.
-  bool ConstantSteps = true;
+private:
+  unsigned place(unsigned After, double Words) {
+    // Only the latest rounds can have room, since a load goes to the first that does.
+    for (; After < Rounds.size() && Rounds[After].Words + Words > MostWords; ++After)
+      Floor = std::max(Floor, Rounds[After].Words >= MostWords ? After + 1 : 0);
+    if (After == Rounds.size())
+      Rounds.emplace_back();
+    Rounds[After].Words += Words;
+    return After + 1;
+  }
+
+  void leave(const BasicBlock &Block, unsigned ConditionNeeds) {
+    const LoopInfo &Loops = Code.Flow.LoopTree;
+    if (any_of(successors(&Block), [&](const BasicBlock *Next) {
+          return Loops.isLoopHeader(Next) || Loops.getLoopFor(Next) != Loops.getLoopFor(&Block);
+        }))
+      Floor = Rounds.size();
+    else if (isPredicated(&Block) || any_of(successors(&Block), isPredicated))
+      Floor = std::max(Floor, ConditionNeeds);
+    else
+      Floor = std::max(Floor, Awaited);
+  }
+
+  const Listing &Code;
+  const bool OfLocal;
+  const double MostWords;
+  DenseMap<const Value *, unsigned> ReadyAfter;
+  /// The rounds that no later load can join; and no load that a store to shared memory, or to
+  /// private memory, may alias.
+  unsigned Floor = 0;
+  std::array<unsigned, 2> AfterStores = {};
+  /// The last round whose values have been used.
+  unsigned Awaited = 0;
 };
+
+double timesAsWide(const Instruction &Subject, const AccessSite &Site) {
+  if (!isa<LoadInst, StoreInst>(Subject) || Site.At->hasMetadata(ComponentMetadata))
+    return 1;
+  Type *Moved = isa<LoadInst>(Subject) ? Subject.getType() : Subject.getOperand(0)->getType();
+  const auto Bytes = static_cast<double>(Subject.getDataLayout().getTypeStoreSize(Moved));
+  return std::max(1.0, Bytes / Site.Shape.bytes());
+}
 
 } // namespace
 
-void overlapLoads(StaticCosts &Costs, const ControlFlow &Flow, const Inventory &Sites,
-                  const Recurrences &Changes, const Formulas &Algebra, ArrayRef<double> Unrolling) {
-  SiteMap SiteAt;
-  DenseMap<const Loop *, Body> Bodies;
-  for (const auto [Site, Spared] : zip(Sites.Accesses, Costs.Reused)) {
-    const Loop *Around = Flow.loopOf(*Site.At);
-    if (Spared.Echoes || is_contained(Spared.Across, Around))
-      continue;
-    SiteAt[Site.At] = &Site;
-    Body &Sum = Bodies[Around];
-    Sum.Serial |= holdsLoadsBack(Site, Sites);
-    if (!Around || Site.Kind != AccessKind::Load ||
-        Unrolling[Flow.indexOf(Around)] <= UsualUnrolling)
-      continue;
-    const std::optional<Polynomial> Step = Algebra.slope(Algebra.addressOf(Site), *Around);
-    Sum.ConstantSteps &= Step && Step->asConstant();
-    ++Sum.Loads;
+void issueAccesses(StaticCosts &Costs, const Listing &Code, double MostWords) {
+  const Inventory &Sites = Code.Of.Sites;
+  std::array Schedules = {Schedule(Code, false, MostWords), Schedule(Code, true, MostWords)};
+  for (const Placed &Next : Code.Steps) {
+    const unsigned First = Costs.Issues.size();
+    // A copy makes both of its accesses, but accesses that were merged share one.
+    SmallPtrSet<const Instruction *, 4> Sharers;
+    for (const unsigned Number : Next.Sites)
+      Sharers.insert(siteNumbered(Sites, Number).At);
+    for (const unsigned Number : Next.Sites)
+      if (const AccessSite &Site = siteNumbered(Sites, Number);
+          Number < Sites.Accesses.size() ||
+          std::ranges::count(Costs.Arrays, Site.Object, &StaticCosts::Array::Object))
+        Costs.Issues.push_back(
+            {Number, Next.Block, Next.Times, 1.0 / Sharers.size(), timesAsWide(*Next.At, Site)});
+    for (Schedule &Each : Schedules)
+      Each.add(Next, ArrayRef(Costs.Issues).drop_front(First), First);
   }
-  for (const BarrierSite &Site : Sites.Barriers)
-    Bodies[Flow.loopOf(*Site.At)].Serial = true;
-
-  for (const auto [Block, Work] : zip(Flow.Blocks, Costs.Blocks))
-    Work.LoadRounds = roundsIn(*Block, SiteAt, Sites);
-  for (const auto [Each, Trips] : zip(Flow.Loops, Unrolling)) {
-    const Body Sum = Bodies.lookup(Each);
-    const double Room = Sum.ConstantSteps ? MostLoadsInFlight / std::max(1.0, Sum.Loads) : 0;
-    const bool Asked = Changes.isUnrolled(*Each) || unrollRequest(*Each);
-    Costs.TripsInFlight.push_back(Sum.Serial ? 1
-                                  : Asked    ? Trips
-                                             : std::min(Trips, std::max(UsualUnrolling, Room)));
+  for (Schedule &Each : Schedules) {
+    for (Schedule::Round &Round : Each.Rounds) {
+      Costs.Rounds.push_back(std::move(Round.Issues));
+      Costs.WordsInFlight = std::max(Costs.WordsInFlight, Round.Words);
+    }
   }
 }
 

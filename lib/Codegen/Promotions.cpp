@@ -1,4 +1,4 @@
-#include "kernlint/Codegen/Costs.h"
+#include "Listing.h"
 
 #include "kernlint/Frontend/SourceMap.h"
 
@@ -34,24 +34,13 @@ bool isIntended(const Instruction &Member, const SourceMap &Sources) {
                 [](const Value *Each) { return isa<Argument>(Each) && isDouble(Each); });
 }
 
-/// One operation with a constant that a float holds exactly gives the same result in float, and
-/// compilers know it.
-bool narrowsForFree(ArrayRef<const Instruction *> Group) {
-  const auto Arithmetic =
-      to_vector(make_filter_range(Group, [](auto *Each) { return !isa<CastInst>(Each); }));
-  return Arithmetic.size() == 1 && !isa<CallBase>(Arithmetic.front()) &&
-         all_of(Arithmetic.front()->operands(), [](const Value *Operand) {
-           const auto *Number = dyn_cast<ConstantFP>(Operand);
-           return Number ? ConstantFP::isValueValidForType(Type::getFloatTy(Number->getContext()),
-                                                           Number->getValueAPF())
-                         : isa<FPExtInst>(Operand);
-         });
-}
-
 } // namespace
 
-std::vector<PromotedCode> findPromotions(const ControlFlow &Flow, const SourceMap &Sources) {
-  std::vector<PromotedCode> Found;
+std::vector<Promotion> findPromotions(const Listing &Code) {
+  const ControlFlow &Flow = Code.Of.Flow;
+  const SourceMap &Sources = Code.Of.Sources;
+  std::vector<Promotion> Found;
+  DenseMap<const DILocation *, size_t> ByPlace;
   DenseSet<const Instruction *> Seen;
   for (const BasicBlock *Block : Flow.Blocks) {
     for (const Instruction &Next : *Block) {
@@ -65,11 +54,22 @@ std::vector<PromotedCode> findPromotions(const ControlFlow &Flow, const SourceMa
         std::optional<Site> Constant = Sources.promotingConstant(Member->getDebugLoc());
         if (!Constant)
           continue;
-        Found.push_back({std::move(*Constant),
-                         {Group.begin(), Group.end()},
-                         narrowsForFree(Group.getArrayRef())});
+        for (const Instruction *Each : Group)
+          ByPlace.try_emplace(Each->getDebugLoc().get(), Found.size());
+        Found.push_back({std::move(*Constant)});
         break;
       }
+    }
+  }
+  // Where a float would give the same result, the optimiser has left no double to charge for.
+  for (const Placed &Next : Code.Steps) {
+    const auto Entry =
+        Next.At->getDebugLoc() ? ByPlace.find(Next.At->getDebugLoc().get()) : ByPlace.end();
+    if (Entry == ByPlace.end())
+      continue;
+    if (const Operations Cost = operationsOf(*Next.At); Cost.Double + Cost.DoubleConversion > 0) {
+      Found[Entry->second].Cost[Next.Block].add(Cost, Next.Times);
+      Found[Entry->second].InFloat[Next.Block].add(operationsInFloat(*Next.At), Next.Times);
     }
   }
   return Found;

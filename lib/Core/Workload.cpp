@@ -11,6 +11,9 @@ void Operations::add(const Operations &Other, double Times) {
   Special += Other.Special * Times;
   DoubleConversion += Other.DoubleConversion * Times;
   Control += Other.Control * Times;
+  Half += Other.Half * Times;
+  Comparison += Other.Comparison * Times;
+  Rounding += Other.Rounding * Times;
 }
 
 void Executions::add(const Executions &Other, double Times) {
@@ -32,6 +35,13 @@ void Traffic::add(const Traffic &Other, double Times) {
 Traffic Traffic::scaled(double Times) const {
   Traffic Result;
   Result.add(*this, Times);
+  return Result;
+}
+
+Traffic AccessWork::made() const {
+  Traffic Result = Issued.scaled(ShareMade * MergedTraffic);
+  Result.Requests = Issued.Requests * ShareMade / Merged;
+  Result.Bytes = Issued.Bytes * ShareMade;
   return Result;
 }
 

@@ -34,6 +34,7 @@ public:
         Busy(static_cast<int64_t>(Info.ComputeUnits) * Group * (Info.IsGpu ? 32 : 4)) {
     for (auto &Entry : Target.Sources)
       Entry.second = Provenance::Guessed;
+    Target.Checked = {};
     Target.Name = "calibrated";
     Target.Description = Info.Name;
     note("compute_units", Target.ComputeUnits, Info.ComputeUnits, Provenance::Published);

@@ -21,6 +21,10 @@ void dumpIr(std::string &Out, const AnalysedKernel &Of) {
   llvm::raw_string_ostream(Out) << Of.Stages->Model.Flow.Code;
 }
 
+void dumpOptimised(std::string &Out, const AnalysedKernel &Of) {
+  compileCosts(Of.Stages->Model, Of.target(), &Out);
+}
+
 void dumpStructure(std::string &Out, const AnalysedKernel &Of) {
   const Structure &Model = Of.Stages->Model;
   for (const auto [Number, Block] : enumerate(Model.Flow.Blocks))
@@ -69,11 +73,19 @@ void dumpScenario(std::string &Out, const AnalysedKernel &Of) {
 
 void dumpWorkload(std::string &Out, const AnalysedKernel &Of) {
   for (const auto [Number, Each] : enumerate(Of.Facts.Work.Blocks))
-    line(Out, "block {}: {} warps, {} items, {} operations, {} load rounds", Number,
-         Each.Runs.Warps, Each.Runs.Items, Each.Cost.total(), Each.LoadRounds);
+    line(Out, "block {}: {} warps, {} items, {} operations, {} live words", Number, Each.Runs.Warps,
+         Each.Runs.Items, Each.Cost.total(), Each.LiveWords);
   for (const auto [Number, Each] : enumerate(Of.Facts.Work.Accesses))
-    line(Out, "access {}: {} requests, {} transactions, {} ideal, {} fresh", Number,
-         Each.Issued.Requests, Each.Issued.Transactions, Each.Issued.Ideal, Each.FreshGranules);
+    line(Out,
+         "access {}: {} requests, {} transactions, {} ideal, {} fresh, {:.3g} made, {:.3g} merged",
+         Number, Each.Issued.Requests, Each.Issued.Transactions, Each.Issued.Ideal,
+         Each.FreshGranules, Each.ShareMade, Each.Merged);
+  for (const LoadRound &Round : Of.Facts.Work.Rounds) {
+    Out += fmt::format("round in block {}, {:.3g} times:", Round.Block, Round.Times);
+    for (const auto &[Access, Count] : Round.Loads)
+      Out += fmt::format(" {:.3g} of access {}", Count, Access);
+    Out += '\n';
+  }
 }
 
 void dumpDefects(std::string &Out, const AnalysedKernel &Of) {
@@ -129,6 +141,7 @@ void dumpEstimate(std::string &Out, const AnalysedKernel &Of) {
 constexpr std::pair<std::string_view, void (*)(std::string &, const AnalysedKernel &)> Dumpers[] = {
     {"ir", dumpIr},
     {"structure", dumpStructure},
+    {"optimised", dumpOptimised},
     {"bytecode", dumpBytecode},
     {"scenario", dumpScenario},
     {"workload", dumpWorkload},

@@ -52,21 +52,20 @@ AnalysedKernel Engine::analyse(const Request &Wanted) {
   if (!Known->Last || &Known->Last->Model.Subject != Subject)
     Known->Last = std::make_shared<Prepared>(*Subject, Known->Code.sources(), Known->Of->Target);
 
-  const auto &[Model, Costs] = *Known->Last;
-  const Scenario Setting =
-      chooseArguments(Model, Wanted.Launch, inferLaunch(Model, Wanted.Launch), StandIns::Fitting);
-  Census Counted(Model, Setting, /*Quick=*/!Setting.Run.GlobalGiven);
-  Counted.explore(Model, Setting);
+  const KernelModel &Model = Known->Last->Model;
+  const auto Sampled = std::make_shared<const Sample>(
+      Model,
+      chooseArguments(Model, Wanted.Launch, inferLaunch(Model, Wanted.Launch), StandIns::Fitting));
+  const auto &[Setting, Counted] = *Sampled;
   const Observed Run{Model, Wanted.Launch, Setting, Counted};
-  Measurements Measured = measure(Run, Costs);
+  Measurements Measured = measure(Run, Known->Last->Draft);
   Defects Found = findDefects(Run, Measured);
   Estimate Time = estimate(Measured.Work, Model.Target);
-  return {Wanted,
-          {std::move(Measured), std::move(Found)},
-          std::move(Time),
-          {Known, &Known->Code},
-          Known->Last,
-          {Counted.Seen.Visited.set_bits_begin(), Counted.Seen.Visited.set_bits_end()}};
+  return {
+      Wanted,          {std::move(Measured), std::move(Found)},
+      std::move(Time), {Known, &Known->Code},
+      Known->Last,     {Counted.Seen.Visited.set_bits_begin(), Counted.Seen.Visited.set_bits_end()},
+      Sampled,         {Known->Last, &Known->Last->Draft}};
 }
 
 std::vector<LaunchOptions> AnalysedKernel::rivals() const {
@@ -76,11 +75,11 @@ std::vector<LaunchOptions> AnalysedKernel::rivals() const {
 const Profile &AnalysedKernel::target() const { return Stages->Model.Target; }
 
 Workload AnalysedKernel::workloadIn(const Extent &Local) const {
-  const auto &[Model, Costs] = *Stages;
+  const KernelModel &Model = Stages->Model;
   Scenario Setting = chooseArguments(Model, Asked.Launch, Facts.Run, StandIns::Fitting);
   Setting.Run.Local = Local;
   return buildWorkload({Model, Asked.Launch, Setting, Census(Model, Setting, /*Quick=*/true)},
-                       Costs)
+                       *Costs)
       .first;
 }
 
@@ -95,13 +94,14 @@ std::vector<LineCost> AnalysedKernel::lines() const {
     for (const unsigned Each : Array.Accesses)
       Add(Array.Declaration, Time.Shares.Accesses[Each]);
   for (const Barrier &Each : Facts.Barriers)
-    Add(Each.Where.Range,
-        Time.Shares.Barriers[Each.Block] / Facts.Work.Blocks[Each.Block].Barriers);
+    if (Each.Joins >= Scope::Group)
+      Add(Each.Where.Range,
+          Time.Shares.Barriers[Each.Block] / Facts.Work.Blocks[Each.Block].Barriers);
   // A loop's own overhead is on no line, and goes with the rest of its block.
   std::vector<double> Slots(Facts.Work.Blocks.size());
-  for (const StaticCosts::Line &Each : Stages->Costs.Lines)
+  for (const StaticCosts::Line &Each : Costs->Lines)
     Slots[Each.Block] += issueSlots(Each.Cost, target());
-  for (const StaticCosts::Line &Each : Stages->Costs.Lines)
+  for (const StaticCosts::Line &Each : Costs->Lines)
     if (Slots[Each.Block] > 0)
       Add(Source->sources().find(Each.At, SourceMap::Role::Call).Where.Range,
           Time.Shares.Arithmetic[Each.Block] * issueSlots(Each.Cost, target()) / Slots[Each.Block]);

@@ -5,13 +5,28 @@
 
 namespace kernlint {
 
+struct Compilation;
+
 /// The stages that do not depend on a launch.
 struct Prepared {
   Prepared(const Kernel &Subject, const SourceMap &Sources, const Profile &Target)
-      : Model(Subject, Sources, Target), Costs(findCosts(Model)) {}
+      : Model(Subject, Sources, Target), Draft(draftCosts(Model, Model.Target)) {}
 
   const KernelModel Model;
-  const StaticCosts Costs;
+  const StaticCosts Draft;
+  /// Made when it is first needed.
+  mutable std::shared_ptr<const Compilation> Built;
+};
+
+/// A scenario, and what the lanes counted in it.
+struct Sample {
+  Sample(const KernelModel &Model, Scenario Chosen)
+      : Setting(std::move(Chosen)), Counted(Model, Setting, /*Quick=*/!Setting.Run.GlobalGiven) {
+    Counted.explore(Model, Setting);
+  }
+
+  const Scenario Setting;
+  Census Counted;
 };
 
 } // namespace kernlint

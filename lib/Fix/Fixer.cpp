@@ -139,9 +139,10 @@ void checkEstimate(Engine &Analyser, const AnalysedKernel &Old, const Request &N
   Launch.Local = Old.Facts.Run.Local;
   for (const auto &[Name, Value] : Old.Facts.Arguments)
     Launch.Arguments.try_emplace(Name, toString(Value));
-  const double Before = Analyser.analyse(Old.Asked.with(Launch)).Time.Seconds;
+  const double Before = Analyser.analyse(Old.Asked.with(Launch)).compiled().Time.Seconds;
   Change.applyTo(Launch);
-  if (const double After = Analyser.analyse(New.with(Launch)).Time.Seconds; After > Noise * Before)
+  if (const double After = Analyser.analyse(New.with(Launch)).compiled().Time.Seconds;
+      After > Noise * Before)
     throw Error("it raises the estimate on {} from {} to {}", Old.target().Name, duration(Before),
                 duration(After));
 }

@@ -1,4 +1,4 @@
-#include "Includes.h"
+#include "kernlint/Frontend/Includes.h"
 
 #include "Limits.h"
 #include "kernlint/Core/Error.h"

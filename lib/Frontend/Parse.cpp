@@ -1,9 +1,9 @@
 #include "kernlint/Frontend/Parse.h"
 
 #include "Assembly.h"
-#include "Includes.h"
 #include "Lookout.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Frontend/Includes.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DeclGroup.h"
@@ -88,15 +88,35 @@ std::string deviceVersion(llvm::StringRef Standard) {
 }
 
 std::vector<std::string> clangArguments(const BuildOptions &Options) {
-  std::vector<std::string> Words = {
-      "-triple", "spir64-unknown-unknown", "-x", "cl", "-w", "-ferror-limit", "1000",
-      "-fgnu-keywords", "-fdollars-in-identifiers", "-fno-spell-checking", "-nostdsysteminc",
-      "-nobuiltininc", "-isystem", HeaderFolder, "-fdeclare-opencl-builtins",
-      "-finclude-default-header",
-      // -O1 gives C99 inline helpers their bodies. No optimiser runs.
-      "-O1", "-U__OPTIMIZE__", "-disable-lifetime-markers", "-funroll-loops", "-relaxed-aliasing",
-      "-fpreserve-vec3-type", "-debug-info-kind=line-tables-only",
-      "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard), "-include", PreambleFile};
+  std::vector<std::string> Words = {"-triple", "spir64-unknown-unknown",
+                                    // -O1 gives C99 inline helpers their bodies. No optimiser runs.
+                                    "-O1", "-U__OPTIMIZE__", "-disable-lifetime-markers",
+                                    "-funroll-loops", "-relaxed-aliasing", "-fpreserve-vec3-type",
+                                    "-debug-info-kind=line-tables-only"};
+  llvm::append_range(Words, languageArguments(Options));
+  return Words;
+}
+
+} // namespace
+
+std::vector<std::string> languageArguments(const BuildOptions &Options) {
+  std::vector<std::string> Words = {"-x",
+                                    "cl",
+                                    "-w",
+                                    "-ferror-limit",
+                                    "1000",
+                                    "-fgnu-keywords",
+                                    "-fdollars-in-identifiers",
+                                    "-fno-spell-checking",
+                                    "-nostdsysteminc",
+                                    "-nobuiltininc",
+                                    "-isystem",
+                                    HeaderFolder,
+                                    "-fdeclare-opencl-builtins",
+                                    "-finclude-default-header",
+                                    "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard),
+                                    "-include",
+                                    PreambleFile};
   if (!Options.Standard.empty())
     Words.push_back("-cl-std=" + Options.commonStandard());
   llvm::append_range(Words, Options.Flags);
@@ -107,8 +127,6 @@ std::vector<std::string> clangArguments(const BuildOptions &Options) {
     Words.insert(Words.end(), {"-include", Prelude});
   return Words;
 }
-
-} // namespace
 
 ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options,
                        const TokenWatcher &OnToken)

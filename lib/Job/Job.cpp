@@ -13,9 +13,9 @@ KERNLINT_MEMBERS(Field, Offset, Bytes, Is)
 KERNLINT_MEMBERS(MemorySpec, Bytes, ElementBytes, Fields, Range, Contents, Back, Is, Pixels)
 KERNLINT_MEMBERS(Argument, Is, Number, Value)
 KERNLINT_MEMBERS(Step, Kernel, Global, Local, Arguments, Repeats, Offset)
-KERNLINT_MEMBERS(Job, Device, Source, Options, Memory, Steps)
+KERNLINT_MEMBERS(Job, Device, Source, Options, Memory, Steps, Inspected)
 KERNLINT_MEMBERS(StepResult, Seconds, Lanes)
-KERNLINT_MEMBERS(JobResult, Failure, Devices, Steps, Memory)
+KERNLINT_MEMBERS(JobResult, Failure, Devices, Steps, Memory, BuildLog, PrivateBytes, Lanes)
 
 std::string pack(const Job &Subject) { return toBytes(Subject); }
 std::string pack(const JobResult &Subject) { return toBytes(Subject); }

@@ -217,7 +217,9 @@ Measurements measure(const Observed &In, const StaticCosts &Costs) {
     if (llvm::isa_and_nonnull<llvm::AllocaInst>(Object.Root))
       Facts.PrivateBytes += Object.Described.Bytes.value_or(0);
   Facts.ArithmeticWidth = Costs.ArithmeticWidth;
-  Facts.LiveVectorBytes = Costs.LiveVectorBytes;
+  Facts.Optimised = Costs.Optimised;
+  Facts.FromVendor = Costs.FromVendor;
+  Facts.SlowOperations = Costs.SlowOperations;
   Facts.Features = Model.Subject.Features;
   Facts.Promotions = Costs.Promotions;
   std::tie(Facts.Work, Facts.Spills) = buildWorkload(In, Costs);

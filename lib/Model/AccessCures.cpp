@@ -1,6 +1,8 @@
 // Cures that change what a work-item does.
 #include "kernlint/Model/Cures.h"
 
+#include "kernlint/Model/Estimate.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -21,8 +23,10 @@ Cure coalesce(const Numbers &Accesses) {
       const auto [Fresh, Ideal] = FreshAndIdeal[{Each.Buffer, Each.Kind}];
       if (Ideal <= 0)
         continue;
+      Each.MergedTraffic = 1;
       Each.Issued.Transactions = Each.Issued.Ideal;
-      Each.Issued.Lines = std::max(Each.Issued.Requests, Each.Issued.Ideal / GranulesPerLine);
+      Each.Issued.Passes = Each.Issued.Lines =
+          std::max(Each.Issued.Requests, Each.Issued.Ideal / GranulesPerLine);
       Each.FreshGranules = Each.Issued.Ideal * std::min(1.0, Fresh / Ideal);
       Each.FreshBursts = Each.FreshGranules * Target.GranuleBytes / Target.BurstBytes;
       Each.FreshLines = Each.FreshGranules / GranulesPerLine;
@@ -34,8 +38,9 @@ Cure widen(const Factors &Accesses) {
   return Cure([=](Workload &Work, const Profile &Target) {
     for (const auto &[Number, Merged] : Accesses) {
       Traffic &Issued = Work.Accesses[Number].Issued;
+      Work.Accesses[Number].LaneBytes *= Merged;
       Issued.Requests /= Merged;
-      Issued.Lines = std::max(Issued.Requests, Issued.Bytes / Target.LineBytes);
+      Issued.Passes = Issued.Lines = std::max(Issued.Requests, Issued.Bytes / Target.LineBytes);
       Issued.Transactions = Issued.Ideal =
           std::max(Issued.Requests, Issued.Bytes / Target.GranuleBytes);
     }
@@ -46,8 +51,11 @@ Cure keepWhole(const std::map<unsigned, Access> &Accesses) {
   return Cure([=](Workload &Work, const Profile &) {
     for (const auto &[Number, Each] : Accesses) {
       Traffic &Issued = Work.Accesses[Number].Issued = Each.Whole;
-      Issued.Requests *=
+      const double Pieces =
           std::max(std::ceil(Each.Shape.bytes() / 16.0), std::ceil(Each.Shape.Components / 4.0));
+      Issued.Requests *= Pieces;
+      Issued.Passes = Issued.Lines;
+      Work.Accesses[Number].LaneBytes = Each.Shape.bytes() / Pieces;
     }
   });
 }
@@ -62,6 +70,16 @@ Cure tile(const Factors &Accesses) {
                           .Issued = Load.Issued};
       FromTile.Issued.Transactions = FromTile.Issued.Ideal = FromTile.Issued.Requests;
       Load.Issued = Load.Issued.scaled(1 / Times);
+      FromTile.ShareMade = Load.ShareMade;
+      FromTile.LaneBytes = Load.LaneBytes;
+      for (size_t I = 0, End = Work.Rounds.size(); I < End; ++I) {
+        // The loop now waits for the tile, and for memory once for each tile.
+        if (LoadRound &Round = Work.Rounds[I]; Round.Loads.front().first == Number) {
+          const LoadRound OfTile{Round.Block, Round.Times, {{Work.Accesses.size(), 1}}};
+          Round.Times = std::min(Round.Times, 1 / Times);
+          Work.Rounds.push_back(OfTile);
+        }
+      }
       Work.Accesses.push_back(FromTile);
       Work.Blocks[FromTile.Block].Barriers += 1 / Times;
     }
@@ -70,8 +88,11 @@ Cure tile(const Factors &Accesses) {
 
 Cure clearConflicts(const Numbers &Accesses) {
   return Cure([=](Workload &Work, const Profile &) {
-    for (const unsigned Each : Accesses)
-      Work.Accesses[Each].Issued.Transactions = Work.Accesses[Each].Issued.Ideal;
+    for (const unsigned Number : Accesses) {
+      AccessWork &Each = Work.Accesses[Number];
+      Each.MergedTraffic = std::min(1.0, Each.MergedTraffic * Each.Issued.waste());
+      Each.Issued.Transactions = Each.Issued.Ideal;
+    }
   });
 }
 
@@ -84,9 +105,11 @@ Cure combineAtomics(const Numbers &Accesses) {
 
 Cure keepInRegisters(const std::vector<SpilledArray> &Arrays) {
   return Cure([=](Workload &Work, const Profile &) {
-    for (const SpilledArray &Array : Arrays)
+    for (const SpilledArray &Array : Arrays) {
+      Work.PrivateBytes -= static_cast<double>(Array.Bytes);
       for (const unsigned Each : Array.Accesses)
         Work.Accesses[Each].Issued = {};
+    }
   });
 }
 
@@ -101,8 +124,24 @@ Cure useFloats(const std::vector<Promotion> &Promotions) {
   });
 }
 
+Cure useCheaperForms(const std::vector<SlowOperation> &Slow) {
+  return Cure([=](Workload &Work, const Profile &) {
+    for (const SlowOperation &Each : Slow)
+      for (const auto &[Block, Saving] : Each.Saving)
+        Work.Blocks[Block].Cost.add(Saving, -1);
+  });
+}
+
+Cure avoidSpills() {
+  return Cure([](Workload &Work, const Profile &Target) {
+    Work.Allocated = Allocation{allocate(Work, Target).Registers, 0};
+  });
+}
+
 Cure removeBarrier(unsigned Block) {
-  return Cure([=](Workload &Work, const Profile &) { --Work.Blocks[Block].Barriers; });
+  return Cure([=](Workload &Work, const Profile &) {
+    Work.Blocks[Block].Barriers = std::max(0.0, Work.Blocks[Block].Barriers - 1);
+  });
 }
 
 Cure halveLocalMemory() {

@@ -1,5 +1,5 @@
 // How groups are formed, and how many a device holds.
-#include "kernlint/Model/Estimate.h"
+#include "Terms.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,6 +19,14 @@ double allottedLocalBytes(double Bytes, const Profile &Target) {
   return Bytes + Target.LocalReservedBytes;
 }
 
+double warpsHeld(double Registers, const Profile &Target) {
+  if (!Target.RegisterFiles || !Target.RegisterFileBytes || Registers <= 0)
+    return Target.WarpsPerUnit;
+  const double Allotted = std::ceil(Registers / Target.RegisterStep) * Target.RegisterStep;
+  return Target.RegisterFiles *
+         std::floor(Target.RegisterFileBytes / (Allotted * RegisterWordBytes * Target.Lanes));
+}
+
 } // namespace
 
 Occupancy occupancy(const Workload &Work, const Profile &Target) {
@@ -33,13 +41,20 @@ Occupancy occupancy(const Workload &Work, const Profile &Target) {
     BySlots = std::min<double>(BySlots, Target.BarrierGroupsPerUnit);
   const double Allotted = allottedLocalBytes(Work.LocalBytes, Target);
   const double ByMemory = Allotted > 0 ? std::floor(Target.LocalBytesPerUnit / Allotted) : BySlots;
-  Result.LimitedByLocalMemory = ByMemory < BySlots;
-  Result.GroupsPerUnit = std::max(1.0, std::min(BySlots, ByMemory));
+  const double ByRegisters =
+      std::floor(warpsHeld(allocate(Work, Target).Registers, Target) / Result.WarpsPerGroup);
+  Result.LimitedByLocalMemory = ByMemory < std::min(BySlots, ByRegisters);
+  Result.LimitedByRegisters = ByRegisters < std::min(BySlots, ByMemory);
+  Result.GroupsPerUnit = std::max(1.0, std::min({BySlots, ByMemory, ByRegisters}));
   Result.Fills = Work.Groups / (Result.GroupsPerUnit * Target.ComputeUnits);
   Result.SlotsUsed =
       std::min(1.0, Result.Fills) *
       std::min(1.0, Result.GroupsPerUnit * Result.WarpsPerGroup / Target.WarpsPerUnit);
   return Result;
+}
+
+double groupsTogether(const Workload &Work, const Occupancy &Resident, const Profile &Target) {
+  return std::clamp(std::ceil(Work.Groups / Target.ComputeUnits), 1.0, Resident.GroupsPerUnit);
 }
 
 Extent driverLocalSize(const Extent &Global, const Profile &Target) {

@@ -1,10 +1,11 @@
 #include "kernlint/Model/Profile.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Launch.h"
 #include "kernlint/Core/Words.h"
+#include "kernlint/Model/Estimate.h"
 #include "kernlint/Model/Toml.h"
 #include "kernlint/System/Files.h"
-#include "kernlint/Core/Launch.h"
 
 #include <toml++/toml.h>
 
@@ -38,6 +39,11 @@ struct Figure {
 
 constexpr Figure optional(std::string_view Key, auto Member) {
   return {.Key = Key, .Member = Member, .MayBeZero = true, .Optional = true};
+}
+
+/// Left out, it has the value that `Profile` gives it.
+constexpr Figure defaulted(std::string_view Key, auto Member, unsigned PowerOfTwoUpTo = 0) {
+  return {.Key = Key, .Member = Member, .PowerOfTwoUpTo = PowerOfTwoUpTo, .Optional = true};
 }
 
 constexpr Figure Figures[] = {
@@ -90,11 +96,36 @@ constexpr Figure Figures[] = {
     optional("local_least_bytes", &Profile::LocalLeastBytes),
     optional("local_step_bytes", &Profile::LocalStepBytes),
     optional("local_power_of_two", &Profile::LocalPowerOfTwo),
+    optional("register_files", &Profile::RegisterFiles),
+    optional("register_file_bytes", &Profile::RegisterFileBytes),
+    optional("warp_register_bytes", &Profile::WarpRegisterBytes),
+    optional("register_array_elements", &Profile::RegisterArrayElements),
+    optional("merges_accesses", &Profile::MergesAccesses),
+    optional("scalar_loads", &Profile::ScalarLoads),
+    optional("near_cache_bytes", &Profile::NearCacheBytes),
+    optional("local_takes_cache", &Profile::LocalTakesCache),
+    optional("cache_bytes", &Profile::CacheBytes),
+    optional("request_clocks", &Profile::RequestClocks),
+    optional("lane_bytes_per_clock", &Profile::LaneBytesPerClock),
+    optional("local_request_clocks", &Profile::LocalRequestClocks),
+    optional("texels_per_clock", &Profile::TexelsPerClock),
+    defaulted("register_step", &Profile::RegisterStep),
+    defaulted("image_granule_rows", &Profile::ImageGranuleRows, 16),
+    defaulted("broadcast_lanes", &Profile::BroadcastLanes, MaxLanes),
+    defaulted("pass_clocks", &Profile::PassClocks),
+    defaulted("local_pass_clocks", &Profile::LocalPassClocks),
+    defaulted("half_cost", &Profile::HalfCost),
+    defaulted("rounding_cost", &Profile::RoundingCost),
+    defaulted("issue_clocks", &Profile::IssueClocks),
+    defaulted("dependent_issue_clocks", &Profile::DependentIssueClocks),
+    defaulted("near_latency_clocks", &Profile::NearLatencyClocks),
+    defaulted("local_latency_clocks", &Profile::LocalLatencyClocks),
+    defaulted("barrier_clocks", &Profile::BarrierClocks),
 };
 
 constexpr const char *KindNames[] = {"gpu", "cpu", "fpga"};
 constexpr const char *DriverNames[] = {"first-dimension", "each-dimension", "single-item"};
-constexpr const char *SourceNames[] = {"measured", "published", "guessed"};
+constexpr const char *SourceNames[] = {"measured", "published", "guessed", "fitted"};
 
 const Builtin *findBuiltin(std::string_view Name) {
   const auto *Found = std::ranges::find(Builtins, Name, &Builtin::Name);
@@ -118,6 +149,8 @@ public:
         throw Error("{}: '{}' is missing; give it, or name a 'base' target", Origin, Wanted.Key);
     if (Result.GranuleBytes > Result.BurstBytes || Result.BurstBytes > Result.LineBytes)
       throw Error("{}: granule_bytes, burst_bytes and line_bytes must not fall", Origin);
+    if (Result.FittedOn.empty() && File.contains("fitted"))
+      throw Error("{}: figures under [fitted] need 'fitted_on', which says on what", Origin);
     // A base's widths say nothing about a device with other lanes.
     if (!File.contains("sub_group_sizes") && Result.Lanes != BaseLanes)
       Result.SubGroupSizes = {Result.Lanes};
@@ -180,6 +213,8 @@ private:
            fmt::format("unknown base target '{}'{}", Name, suggestion(Name, builtinTargets())));
     Result = loadProfile(Name);
     Result.Description.clear();
+    Result.FittedOn.clear();
+    Result.Checked = {};
     BaseLanes = Result.Lanes;
     for (auto &Entry : Result.Sources)
       Entry.second = Provenance::Guessed;
@@ -190,6 +225,13 @@ private:
     if (Section != std::end(SourceNames) && Value.is_table()) {
       for (const auto &[FigureKey, Number] : *Value.as_table())
         readFigure(FigureKey.str(), Number, static_cast<Provenance>(Section - SourceNames));
+    } else if (Key == "accuracy" && Value.is_table()) {
+      for (const auto &[Name, Entry] : *Value.as_table())
+        readAccuracy(Name.str(), Entry);
+    } else if (Key == "processor") {
+      Result.Processor = text(Key, Value);
+    } else if (Key == "fitted_on") {
+      Result.FittedOn = text(Key, Value);
     } else if (Key == "name") {
       Result.Name = text(Key, Value);
     } else if (Key == "description") {
@@ -216,10 +258,30 @@ private:
     } else if (Key == "driver_local_size") {
       Result.DriverLocal = choice<DriverChoice>(Key, Value, DriverNames);
     } else if (Key != "format_version" && Key != "base") {
-      fail(Value, fmt::format("unknown key '{}'; figures go under [measured], [published] or "
-                              "[guessed]",
+      fail(Value, fmt::format("unknown key '{}'; figures go under [measured], [published], "
+                              "[fitted] or [guessed]",
                               Key));
     }
+  }
+
+  void readAccuracy(std::string_view Key, const toml::node &Value) {
+    if (Key == "ranking") {
+      Result.Checked.Ranking = Value.value_or(2.0);
+      if (!(std::abs(Result.Checked.Ranking) <= 1))
+        fail(Value, "'ranking' must be a correlation, from -1 to 1");
+      return;
+    }
+    std::vector<std::string> Known = {"ranking", "other"};
+    for (size_t I = 0; I < LimitCount; ++I)
+      Known.emplace_back(toString(static_cast<Limit>(I)));
+    if (!std::ranges::count(Known, Key))
+      fail(Value, fmt::format("unknown bound '{}'{}", Key, suggestion(Key, Known)));
+    std::array<double, 2> &Range = Result.Checked.Ranges[std::string(Key)];
+    if (const toml::array *Ends = Value.as_array(); Ends && Ends->size() == Range.size())
+      for (size_t I = 0; I < Range.size(); ++I)
+        assign(Range[I], {Key}, (*Ends)[I]);
+    if (Range[0] <= 0 || Range[0] > 1 || Range[1] < 1)
+      fail(Value, fmt::format("'{}' must be two factors around 1, such as [0.8, 1.5]", Key));
   }
 
   void readFigure(std::string_view Key, const toml::node &Value, Provenance Source) {
@@ -304,8 +366,8 @@ Profile loadProfile(const std::string &NameOrPath) {
 }
 
 std::string digestOfFigures(const Profile &Target) {
-  std::string Text =
-      fmt::format("{} {}", toString(Target.Kind), static_cast<int>(Target.DriverLocal));
+  std::string Text = fmt::format("{} {} {}", toString(Target.Kind),
+                                 static_cast<int>(Target.DriverLocal), Target.Processor);
   for (const Figure &Each : Figures)
     std::visit([&](auto Member) { Text += fmt::format(" {}", Target.*Member); }, Each.Member);
   return digest(Text).substr(0, 8);
@@ -325,7 +387,14 @@ std::string toToml(const Profile &Target) {
   Text += fmt::format("sub_group_sizes = [{}]\nmax_group_dimensions = [{}]\n",
                       fmt::join(Target.SubGroupSizes, ", "),
                       fmt::join(Target.MaxGroupDimensions, ", "));
-  for (const auto Source : {Provenance::Measured, Provenance::Published, Provenance::Guessed}) {
+  for (const auto &[Key, Value] :
+       {std::pair("processor", Target.Processor), {"fitted_on", Target.FittedOn}})
+    if (!Value.empty())
+      Text += fmt::format("{} = {}\n", Key, tomlString(Value));
+  for (const auto Source :
+       {Provenance::Measured, Provenance::Published, Provenance::Fitted, Provenance::Guessed}) {
+    if (Source == Provenance::Fitted && Target.FittedOn.empty())
+      continue;
     Text += fmt::format("\n[{}]\n", toString(Source));
     for (const Figure &Each : Figures)
       if (const auto Known = Target.Sources.find(Each.Key);
@@ -333,6 +402,10 @@ std::string toToml(const Profile &Target) {
         std::visit([&](auto Member) { Text += fmt::format("{} = {}\n", Each.Key, Target.*Member); },
                    Each.Member);
   }
+  if (Target.Checked != Accuracy{})
+    Text += fmt::format("\n[accuracy]\nranking = {}\n", Target.Checked.Ranking);
+  for (const auto &[Bound, Range] : Target.Checked.Ranges)
+    Text += fmt::format("{} = [{}]\n", Bound, fmt::join(Range, ", "));
   return Text;
 }
 

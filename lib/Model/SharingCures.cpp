@@ -28,6 +28,7 @@ Cure packLanes(const Numbers &Blocks, bool WithinGroups) {
       const bool Local = Access.Memory == Space::Local && Target.Banks;
       const double Unit = Local ? Target.Banks * BankBytes : Target.GranuleBytes;
       Issued.Requests *= Scale[Access.Block];
+      Issued.Passes *= Scale[Access.Block];
       Issued.Transactions =
           std::max(Issued.Transactions * Scale[Access.Block], Issued.Bytes / Unit);
       Issued.Lines = std::min(Issued.Lines, std::max(Issued.Lines * Scale[Access.Block],
@@ -78,13 +79,17 @@ Cure coarsen(double Times, bool Reduces) {
     for (const AccessWork &Each : Work.Accesses)
       PerElement[Each.Block] =
           PerElement[Each.Block] || (Each.Memory != Space::Local && Each.Kind == AccessKind::Load);
+    for (LoadRound &Round : Work.Rounds) {
+      if (!PerElement[Round.Block])
+        continue;
+      Round.Times /= Times;
+      for (auto &Load : Round.Loads)
+        Load.second *= Times;
+    }
     for (size_t I = 0; I < Work.Blocks.size(); ++I) {
-      BlockWork &Block = Work.Blocks[I];
-      if (PerElement[I]) {
-        Block.LoadRounds /= Times;
-      } else {
-        Block.Runs.shorten(Times);
-        Block.Runs.Warps /= Times;
+      if (Executions &Runs = Work.Blocks[I].Runs; !PerElement[I]) {
+        Runs.shorten(Times);
+        Runs.Warps /= Times;
       }
     }
     // A reduction sums an item's elements first, and so runs its tree once for all of them.
@@ -107,8 +112,11 @@ Cure unroll(const Numbers &Blocks, double Copies) {
 
 Cure unpipeline() {
   return Cure([](Workload &Work, const Profile &) {
-    for (BlockWork &Block : Work.Blocks)
-      Block.Copies /= 1 + Block.Cost.total() + Block.LoadRounds;
+    std::vector<double> Waits(Work.Blocks.size());
+    for (const LoadRound &Round : Work.Rounds)
+      Waits[Round.Block] += Round.Times;
+    for (size_t I = 0; I < Waits.size(); ++I)
+      Work.Blocks[I].Copies /= 1 + Work.Blocks[I].Cost.total() + Waits[I];
   });
 }
 

@@ -55,18 +55,38 @@ private:
 
 int64_t divideUp(int64_t Value, int64_t By) { return (Value + By - 1) / By; }
 
-void addGlobal(Traffic &Sum, const SortedAddresses &Sorted, Piece Part, const Profile &Target) {
+/// The nearest cache serves a few lines at once, if their words lie in different banks.
+int64_t passesFor(const SortedAddresses &Sorted, Piece Part, const Profile &Target) {
+  const int64_t Lines = Sorted.countUnits(Part, Target.LineBytes);
+  const int64_t Passes = divideUp(Lines, Target.LinesPerClock);
+  return Passes == Lines
+             ? Passes
+             : std::max<int64_t>(
+                   Passes, Sorted.busiestBank(Part, std::max(1U, Target.LineBytes / BankBytes)));
+}
+
+/// It serves a wide access for a part of the warp at a time, and those parts share nothing.
+int64_t passesFor(const WarpAccess &Warp, const SortedAddresses &Sorted, Piece Part,
+                  const Profile &Target) {
+  const auto Width =
+      std::bit_floor(static_cast<unsigned>(std::max(1.0, Target.LaneBytesPerClock / Part.Bytes)));
+  if (Target.LaneBytesPerClock == 0 || Width >= Target.Lanes)
+    return passesFor(Sorted, Part, Target);
+  int64_t Passes = 0;
+  for (unsigned First = 0; First < Target.Lanes; First += Width)
+    if (const uint64_t Lanes = Warp.ActiveLanes & ~uint64_t{0} >> (64 - Width) << First)
+      Passes += passesFor(SortedAddresses(Warp.Addresses, Lanes), Part, Target);
+  return Passes;
+}
+
+void addGlobal(Traffic &Sum, const WarpAccess &Warp, const SortedAddresses &Sorted, Piece Part,
+               const Profile &Target) {
   const int64_t Bytes = Sorted.countUnits(Part, 1);
   Sum.Bytes += static_cast<double>(Bytes);
   Sum.Ideal += static_cast<double>(divideUp(Bytes, Target.GranuleBytes));
   Sum.Transactions += static_cast<double>(Sorted.countUnits(Part, Target.GranuleBytes));
-  const int64_t Lines = Sorted.countUnits(Part, Target.LineBytes);
-  int64_t Passes = divideUp(Lines, Target.LinesPerClock);
-  if (Passes < Lines)
-    Passes = std::max<int64_t>(
-        Passes, Sorted.busiestBank(Part, std::max(1U, Target.LineBytes / BankBytes)));
-  Sum.Lines += static_cast<double>(Lines);
-  Sum.Passes += static_cast<double>(Passes);
+  Sum.Lines += static_cast<double>(Sorted.countUnits(Part, Target.LineBytes));
+  Sum.Passes += static_cast<double>(passesFor(Warp, Sorted, Part, Target));
 }
 
 /// Whether each active lane has the address of lane ^ `Flip`; an idle partner matches.
@@ -143,7 +163,7 @@ Traffic countTraffic(const WarpAccess &Warp, std::span<const Piece> Pieces, cons
   }
   const SortedAddresses Sorted(Warp.Addresses, Warp.ActiveLanes);
   for (const Piece Part : Pieces)
-    addGlobal(Sum, Sorted, Part, Target);
+    addGlobal(Sum, Warp, Sorted, Part, Target);
   return Sum;
 }
 

@@ -13,7 +13,9 @@ std::string printConcise(const RunResult &Run, const PrintOptions &Options) {
     for (const KernelSummary &Each : File.Kernels)
       if (Options.Estimates)
         Out += inert(fmt::format("{}: '{}' takes {} on {}, bound by {}", placeOf(Each.Range),
-                                 Each.Name, duration(Each.Seconds), Each.Target, Each.Bound)) +
+                                 Each.Name,
+                                 (Each.LowerBound ? "at least " : "") + duration(Each.Seconds),
+                                 Each.Target, Each.Bound)) +
                '\n';
   for (const Finding &Each : Run.Findings) {
     if (Each.Level == Severity::Note && !Options.Notes)

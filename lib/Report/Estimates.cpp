@@ -33,7 +33,8 @@ std::string operationsOf(const KernelSummary &Kernel) {
   const Operations &Each = Kernel.OperationsPerItem;
   std::vector<std::string> Parts;
   for (const auto &[Count, Kind] : std::initializer_list<std::pair<double, const char *>>{
-           {Each.Float, "float"},
+           {Each.floats(), "float"},
+           {Each.Half, "half"},
            {Each.Double + Each.DoubleConversion, "double"},
            {Each.Special, "special"},
            {Each.Integer, "integer"},
@@ -41,6 +42,18 @@ std::string operationsOf(const KernelSummary &Kernel) {
     if (Count >= 0.05)
       Parts.push_back(fmt::format("{} {}", amount(Count), Kind));
   return Parts.empty() ? "none" : fmt::to_string(fmt::join(Parts, ", "));
+}
+
+std::string registersOf(const KernelSummary &Kernel) {
+  if (!Kernel.Compiled)
+    return "";
+  const auto &[Registers, Spills, Scratch, Lanes, By] = *Kernel.Compiled;
+  std::string Text = Registers ? fmt::to_string(*Registers) : "?";
+  if (Spills > 0U)
+    Text += fmt::format(", {} spilled", byteSize(*Spills));
+  else if (Scratch > 0U)
+    Text += fmt::format(", {} in memory", byteSize(*Scratch));
+  return fmt::format("{} ({})", Text, inert(By));
 }
 
 std::string overview(Columns Kernels) {
@@ -53,7 +66,15 @@ std::string overview(Columns Kernels) {
   };
   Row("target", [](auto &K) { return K.Target; });
   Row("launch", launchOf);
-  Row("time", [](auto &K) { return fmt::format("{}, bound by {}", duration(K.Seconds), K.Bound); });
+  Row("time", [](auto &K) {
+    return fmt::format("{}{}, bound by {}", K.LowerBound ? "at least " : "", duration(K.Seconds),
+                       K.Bound);
+  });
+  Row("  likely", [](auto &K) {
+    return K.LowerBound ? "data decides"
+                        : fmt::format("{} to {}", duration(K.LikelySeconds[0]),
+                                      duration(K.LikelySeconds[1]));
+  });
   for (size_t I = 0; I < Kernels.front().Terms.size(); ++I)
     if (std::ranges::any_of(Kernels,
                             [&](auto &K) { return K.Terms[I].Seconds >= ShownShare * K.Seconds; }))
@@ -76,6 +97,8 @@ std::string overview(Columns Kernels) {
     return fmt::format("{} local, {} private", byteSize(static_cast<double>(K.LocalBytes)),
                        byteSize(static_cast<double>(K.PrivateBytes)));
   });
+  if (std::ranges::any_of(Kernels, [](auto &K) { return K.Compiled.has_value(); }))
+    Row("registers", registersOf);
   Row("groups per unit", [](auto &K) { return amount(K.GroupsPerUnit); });
   Row("fills of the device",
       [](auto &K) { return K.Fills < 10 ? fmt::format("{:.3g}", K.Fills) : amount(K.Fills); });

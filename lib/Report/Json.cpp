@@ -153,7 +153,7 @@ Json kernelOf(const KernelSummary &Each) {
                {{"operations", hundredths(Work.total())},
                 {"bytes", hundredths(Each.BytesPerItem)},
                 {"integer", hundredths(Work.Integer)},
-                {"float", hundredths(Work.Float)},
+                {"float", hundredths(Work.floats() + Work.Half)},
                 {"double", hundredths(Work.Double + Work.DoubleConversion)},
                 {"special", hundredths(Work.Special)},
                 {"control", hundredths(Work.Control)}}},
@@ -167,10 +167,13 @@ Json kernelOf(const KernelSummary &Each) {
               {"local_bytes", Each.LocalBytes},
               {"private_bytes", Each.PrivateBytes},
               {"groups_per_unit", count(Each.GroupsPerUnit)},
+              {"warps_per_unit", count(Each.WarpsPerUnit)},
               {"fills", Each.Fills},
               {"best_local", Each.BestLocal ? toJson(*Each.BestLocal) : Json()},
               {"bound", Each.Bound},
               {"estimated_seconds", Each.Seconds},
+              {"estimated_range", Each.LikelySeconds},
+              {"lower_bound", Each.LowerBound},
               {"terms", Terms},
               {"guessed_figures", Each.GuessedFigures},
               {"accesses", listOf(Each.Accesses)},
@@ -180,6 +183,14 @@ Json kernelOf(const KernelSummary &Each) {
     Out["launch"]["offset"] = toJson(Extent{Each.Run.Offset, Each.Run.Global.Dimensions});
   if (!Each.Case.empty())
     Out["case"] = Each.Case;
+  if (const std::optional<CompiledKernel> &Built = Each.Compiled) {
+    for (const auto &[Key, Told] : {std::pair("registers", Built->Registers),
+                                    {"spill_bytes", Built->SpillBytes},
+                                    {"scratch_bytes", Built->ScratchBytes},
+                                    {"lanes", Built->Lanes}})
+      Out["compiled"][Key] = Told ? Json(*Told) : Json();
+    Out["compiled"]["by"] = Built->By;
+  }
   if (Each.Ran)
     Out["run"] = toJson(*Each.Ran);
   return Out;

@@ -135,10 +135,14 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
       Change->second.applyTo(Launch);
     if (!Launch.Global && Options.Recover)
       Launch.Proposed = fromHost(Declared, Named);
-    auto [Subject, Findings, Covered, Limits] =
-        judgeOverScenarios(Analyser, {Of, Declared.Name, std::move(Launch)}, Options.Rules);
+    auto [Subject, Findings, Covered, Limits] = judgeOverScenarios(
+        Analyser, {Of, Declared.Name, std::move(Launch)}, Options.Rules, Options.Compiler);
     if (Options.Recover)
       deferToHost(Findings, Subject.Facts, File.Project);
+    // The findings stand, so that they are the same with an estimate and without.
+    if (Options.Summarize && IsFirst)
+      Subject = Subject.compiled();
+    addOnce(Result.Limits, Subject.Fallbacks);
     if (!Options.Dump.empty())
       std::fputs(Subject.dump(Options.Dump).c_str(), stderr);
     JudgedKernel &Added = Kernels.emplace_back(
@@ -152,6 +156,7 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
       Added.Summary = summarize(Subject, Added.Case, Options.Itemize);
       Added.Summary->Covered = Covered;
       Added.Summary->Limits = describe(Limits, Result.Path);
+      addOnce(Added.Summary->Limits, Subject.Fallbacks);
     }
     // Without an estimate, there is no time for a loop on data to fall short of.
     std::ranges::copy_if(Limits, std::back_inserter(File.Shortfalls), [&](const Shortfall &Each) {

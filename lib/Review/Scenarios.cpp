@@ -85,7 +85,8 @@ void weighRivals(std::vector<Finding> &Findings, Engine &Analyser, const Analyse
     const AnalysedKernel Then = Analyser.analyse(Subject.Asked.with(Rival));
     if (!isPlausible(Then.Facts, Subject.Facts))
       continue;
-    const std::vector<Finding> Remaining = judge(Then, Rules);
+    const std::vector<Finding> Remaining =
+        judge(Subject.Facts.Optimised ? Then.compiled() : Then, Rules);
     for (Finding &Each : Findings)
       if (Hangs(Each) && std::ranges::none_of(Remaining, [&](const Finding &Other) {
             return Other.Rule == Each.Rule && Other.Level != Severity::Note;
@@ -98,6 +99,32 @@ bool concerns(const Finding &Found, const std::set<SourceRange> &Places) {
   return Places.contains(Found.Range) || std::ranges::any_of(Found.Notes, [&](const Note &Each) {
            return Each.Range && Places.contains(*Each.Range);
          });
+}
+
+/// Compiling takes several times as long as all the rest. So the draft stands, whatever the
+/// command, unless a warning on speed is near, or a compiler may undo what was found, or registers
+/// are short.
+bool isWorthCompiling(const AnalysedKernel &Draft, const std::vector<Finding> &Findings,
+                      const Selection &Rules) {
+  constexpr double NearlyAll = 0.6;
+  constexpr double MostOperations = 4000;
+  constexpr size_t MostBlocks = 250;
+  const Workload &Work = Draft.Facts.Work;
+  const Profile &Target = Draft.target();
+  double Written = 0;
+  for (const BlockWork &Block : Work.Blocks)
+    Written += Block.Cost.total();
+  // Such a kernel would take seconds.
+  if (Written > MostOperations || Work.Blocks.size() > MostBlocks)
+    return false;
+  const auto MayChange = [&](const Finding &Each) {
+    return Each.Gain && (*Each.Gain >= PossibleGain || Draft.Facts.Run.GlobalGiven ||
+                         Each.Rule == "private-array" ||
+                         (Each.Rule == "narrow-access" && Target.MergesAccesses));
+  };
+  return std::ranges::any_of(Findings, MayChange) ||
+         (Rules.runs(ruleNamed("register-spill"), Target) &&
+          Draft.Time.Allocated.Registers >= NearlyAll * mostRegisters(Work.GroupSize, Target));
 }
 
 AnalysedKernel analyseWith(Engine &Analyser, Request Asked, const Proposal &Proposed) {
@@ -121,7 +148,8 @@ std::vector<Finding> judge(const AnalysedKernel &Subject, const Selection &Rules
   return Found;
 }
 
-Judgement judgeOverScenarios(Engine &Analyser, const Request &Asked, const Selection &Rules) {
+Judgement judgeOverScenarios(Engine &Analyser, const Request &Asked, const Selection &Rules,
+                             const VendorCompiler &Named) {
   Judgement Result{Analyser.analyse(Asked)};
   const Reach Reached = Result.Subject.reach();
   if (Reached.Better)
@@ -134,6 +162,10 @@ Judgement judgeOverScenarios(Engine &Analyser, const Request &Asked, const Selec
   AddLimits(Result.Subject.Facts.Limits);
   AddLimits(Result.Subject.Facts.Unchecked);
   Result.Findings = judge(Result.Subject, Rules);
+  if (Named || isWorthCompiling(Result.Subject, Result.Findings, Rules)) {
+    Result.Subject = Result.Subject.compiled(Named);
+    Result.Findings = judge(Result.Subject, Rules);
+  }
   weighRivals(Result.Findings, Analyser, Result.Subject, Rules);
 
   for (const auto &[Proposed, Adds, Forced] : Reached.Further) {

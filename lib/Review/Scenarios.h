@@ -17,6 +17,7 @@ struct Judgement {
   std::vector<Shortfall> Limits;
 };
 
-Judgement judgeOverScenarios(Engine &Analyser, const Request &Asked, const Selection &Rules);
+Judgement judgeOverScenarios(Engine &Analyser, const Request &Asked, const Selection &Rules,
+                             const VendorCompiler &Named);
 
 } // namespace kernlint

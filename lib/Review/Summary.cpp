@@ -83,12 +83,39 @@ void addBarriers(KernelSummary &Summary, const KernelFacts &Kernel) {
   }
 }
 
+/// Nothing bounds what a loop on data, or the addresses of a gather, may cost.
+bool restsOnData(const KernelFacts &Kernel) {
+  return std::ranges::count(Kernel.Limits, Shortfall::Kind::DataLoop, &Shortfall::Is) ||
+         std::ranges::any_of(Kernel.Branches,
+                             [&](const Branch &Each) {
+                               return Each.OnData && Each.ExitsLoop &&
+                                      Kernel.Work.Blocks[Each.Block].Runs.Warps > 0;
+                             }) ||
+         std::ranges::any_of(Kernel.Accesses, [](const Access &Each) { return Each.Gather; });
+}
+
+CompiledKernel describeCompiled(const AnalysedKernel &Subject) {
+  const Allocation &Given = Subject.Time.Allocated;
+  CompiledKernel Result = Subject.Facts.FromVendor.value_or(CompiledKernel{
+      .Registers = Given.Registers,
+      .SpillBytes = Given.SpillBytes,
+      .ScratchBytes = Given.SpillBytes + static_cast<unsigned>(Subject.Facts.Work.PrivateBytes),
+      .By = "estimate"});
+  Result.Lanes = Result.Lanes.value_or(Subject.target().Lanes);
+  return Result;
+}
+
 void addTime(KernelSummary &Summary, const AnalysedKernel &Subject) {
   const Estimate &Time = Subject.Time;
   Summary.Seconds = Time.Seconds;
   Summary.Bound = toString(Time.Bound);
   Summary.GroupsPerUnit = Time.Resident.GroupsPerUnit;
+  Summary.WarpsPerUnit = Time.Resident.GroupsPerUnit * Time.Resident.WarpsPerGroup;
   Summary.Fills = Time.Resident.Fills;
+  Summary.LikelySeconds = likelySeconds(Time, Subject.target());
+  Summary.LowerBound = restsOnData(Subject.Facts);
+  if (Subject.Facts.FromVendor || Subject.target().Kind == DeviceKind::Gpu)
+    Summary.Compiled = describeCompiled(Subject);
   for (size_t I = 0; I < LimitCount; ++I) {
     const auto Which = static_cast<Limit>(I);
     Summary.Terms.push_back({toString(Which), Time[Which]});

@@ -8,7 +8,9 @@ KERNLINT_MEMBERS(SourceRange, File, Line, Column, EndLine, EndColumn)
 KERNLINT_MEMBERS(Launch, Global, Local, GlobalGiven, LocalOrigin, Offset, SubGroup, SubGroupKnown)
 KERNLINT_MEMBERS(Proposal, Global, Local, SubGroup, Arguments, Results)
 KERNLINT_MEMBERS(Coverage, Reached, Total)
-KERNLINT_MEMBERS(Operations, Integer, Float, Double, Special, DoubleConversion, Control)
+KERNLINT_MEMBERS(Operations, Integer, Float, Double, Special, DoubleConversion, Control, Half,
+                 Comparison, Rounding)
+KERNLINT_MEMBERS(CompiledKernel, Registers, SpillBytes, ScratchBytes, Lanes, By)
 KERNLINT_MEMBERS(Traffic, Requests, Transactions, Ideal, Lines, Passes, Bytes)
 KERNLINT_MEMBERS(ArgumentValue, Name, Value)
 KERNLINT_MEMBERS(Assumptions, GlobalSize, LocalSize, Contents, Values, SubGroup)
@@ -38,7 +40,8 @@ KERNLINT_MEMBERS(KernelSummary, Name, Target, Range, Run, StandIns, Limits, Cove
                  OperationsPerItem, BytesPerItem, MemoryWidth, ArithmeticWidth, ActiveLanes, Lanes,
                  DivergentBranches, DivergentLoops, BarriersPerGroup, LocalBytes, PrivateBytes,
                  GroupsPerUnit, Fills, Seconds, Bound, Terms, GuessedFigures, BestLocal, Accesses,
-                 Branches, Barriers, Ran, Case, Model, Lines, GranuleBytes, Banks)
+                 Branches, Barriers, Ran, Case, Model, Lines, GranuleBytes, Banks, Compiled,
+                 WarpsPerUnit, LikelySeconds, LowerBound)
 KERNLINT_MEMBERS(Signature, Name, Range, Analyzed, Guessed, RecordedSeconds, Scalars, Pointers,
                  Images, InHost)
 KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels, Guesses,

@@ -152,6 +152,8 @@ private:
 
   void pass(KernelSummary &Kernel) {
     name(Kernel.Name);
+    if (Kernel.Compiled)
+      prose(Kernel.Compiled->By);
     for (ArgumentValue &Each : Kernel.StandIns)
       name(Each.Name);
     for (std::string &Each : Kernel.Limits)

@@ -11,11 +11,22 @@ double Check::gainOf(const Workload &Cured) const {
   constexpr double LargeLaunch = 1 << 16;
   const bool Open = !Kernel.Run.GlobalGiven && Kernel.Work.items() >= LargeLaunch;
   const double Fixed = Open ? Now[Limit::Launch] : 0;
-  return (Now.Seconds - Fixed) / (estimate(Cured, Target).Seconds - Fixed);
+  // A fault is not excused by data that may happen to be in the cache from an earlier launch.
+  const auto Cold = [&](Workload Work) {
+    Work.Sized = false;
+    return estimate(Work, Target).Seconds - Fixed;
+  };
+  return (Kernel.Work.Sized ? Cold(Kernel.Work) : Now.Seconds - Fixed) / Cold(Cured);
 }
 
 Price Check::price(double Gain) const {
   return {Gain, Kernel.Assumed.any() ? Basis::Assumed : Basis::Estimated, Kernel.Assumed};
+}
+
+Price Check::modelled(double Gain) const {
+  Price Worth = price(Gain);
+  Worth.OnlyModelled = true;
+  return Worth;
 }
 
 Finding &Check::add(const Site &Where, Severity Level, std::string Message) {
@@ -73,7 +84,9 @@ Finding &Check::defect(const Site &Where, const Assumptions &Assumed, std::strin
 
 Finding &Check::cost(const Site &Where, const Price &Worth, std::string Message) {
   const bool Clear = Worth.Gain >= ClearGain && !Worth.Doubtful;
-  Finding &Added = add(Where, Clear ? Severity::Warning : Severity::Note, std::move(Message));
+  const bool Unvouched = Clear && Worth.OnlyModelled && !Target.ranksWell();
+  Finding &Added =
+      add(Where, Clear && !Unvouched ? Severity::Warning : Severity::Note, std::move(Message));
   Added.RestsOn = Worth.RestsOn;
   Added.Assumed = Worth.Assumed;
   Added.Claimed.NeedsData = Worth.Assumed.Contents || Worth.RestsOn == Basis::DataDependent;
@@ -84,6 +97,10 @@ Finding &Check::cost(const Site &Where, const Price &Worth, std::string Message)
            ? fmt::format("curing this is estimated to gain nothing on {}", Target.Name)
            : fmt::format("curing this is estimated to make '{}' {} as fast on {}",
                          Kernel.Declared.Name, times(Worth.Gain), Target.Name)});
+  if (Unvouched)
+    Closing.back().push_back(
+        {fmt::format("only the time model vouches for that, and on {} it {}", Target.Name,
+                     Target.Checked.Ranking == 0 ? "is unchecked" : "ranks kernels poorly")});
   if (Worth.Assumed.any())
     Closing.back().push_back({describe(Worth.Assumed)});
   return Added;

@@ -47,7 +47,8 @@ Lines numbersOf(const BarrierSummary &Each) {
 }
 
 Lines numbersOf(const KernelSummary &Each) {
-  return {fmt::format("{}: {}, bound by {}", Each.Name, duration(Each.Seconds), Each.Bound),
+  return {fmt::format("{}: {}, bound by {}", Each.Name,
+                      (Each.LowerBound ? "at least " : "") + duration(Each.Seconds), Each.Bound),
           fmt::format("launch: {} in groups of {}{}", toString(Each.Run.Global),
                       toString(Each.Run.Local), Each.Run.assumed() ? " (assumed)" : ""),
           fmt::format("per work-item: {}, {}", counted(Each.OperationsPerItem.total(), "operation"),

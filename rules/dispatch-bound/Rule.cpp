@@ -10,7 +10,7 @@ namespace {
 constexpr double Margin = 1.15;
 
 double throughputSeconds(const Estimate &Time) {
-  return std::max({Time[Limit::Memory], Time[Limit::Cache], Time[Limit::Issue],
+  return std::max({Time[Limit::Images], Time[Limit::Cache], Time[Limit::Issue],
                    Time[Limit::Atomics], Time[Limit::Requests] + Time[Limit::LocalMemory]});
 }
 
@@ -23,14 +23,16 @@ void judge(Check &C) {
     return;
   const bool Reduces = std::ranges::any_of(C.Kernel.Branches, &Branch::NarrowsByRounds) &&
                        C.Now.StoredBytes < C.Now.MemoryBytes / 4;
-  const double Useful = Reduces ? C.Now[Limit::Memory] : throughputSeconds(C.Now);
+  // Data that happens to be in the cache already is no reason to start fewer groups.
+  const double Traffic = C.Now.MemoryBytes / (C.Target.BandwidthGbS * 1e9);
+  const double Useful = Reduces ? Traffic : std::max(Traffic, throughputSeconds(C.Now));
   if (Dispatch < Margin * Useful)
     return;
   const auto Times = static_cast<double>(std::bit_ceil(static_cast<unsigned>(
       std::clamp(2 * Dispatch / std::max(Useful, 1e-12), Reduces ? 8.0 : 2.0, 256.0))));
   const double PerGroup = Dispatch / Work.Groups;
   const bool SmallGroups = Work.GroupSize < C.Target.UsualGroupSize / 2.0;
-  C.cost(C.whole(), C.price(C.gain(cure::coarsen(Times, Reduces))),
+  C.cost(C.whole(), C.modelled(C.gain(cure::coarsen(Times, Reduces))),
          fmt::format("'{}' does too little work per group to pay for starting it",
                      C.Kernel.Declared.Name))
       .note(fmt::format("starting {} of {} takes {}, and their {} takes {}",

@@ -24,7 +24,7 @@ void judgeLocalMemory(Check &C) {
   const Workload &Work = C.Kernel.Work;
   if (Resident.SlotsUsed >= FewSlots || Work.LocalBytes > C.Target.LocalBytesPerGroup)
     return;
-  Price Worth = C.price(C.gain(cure::halveLocalMemory()));
+  Price Worth = C.modelled(C.gain(cure::halveLocalMemory()));
   Worth.Doubtful = C.Kernel.Run.LocalOrigin == LocalSizeOrigin::Inferred;
   C.cost(C.whole(), Worth,
          fmt::format("the local memory of '{}' leaves {} of the device idle",
@@ -44,7 +44,7 @@ void judgeLaunch(Check &C) {
   if (!Starved && (idleShare(Resident) < IdleInRounds || Parts < 4))
     return;
   const Cure Cured = cure::regroup(std::clamp(2 / Resident.Fills, 1.0, Parts));
-  C.cost(C.whole(), C.price(C.gain(Cured)),
+  C.cost(C.whole(), C.modelled(C.gain(Cured)),
          fmt::format("this launch of '{}' leaves {} of the device idle", C.Kernel.Declared.Name,
                      percent(idleShare(Resident))))
       .note(fmt::format("the device holds {} of {} at once, and the launch has {}{}",

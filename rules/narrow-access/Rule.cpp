@@ -30,7 +30,8 @@ std::vector<Bundle> findBundles(const KernelFacts &Kernel) {
     const AccessWork &Work = Kernel.Work.Accesses[I];
     const int64_t Step = Each.Worst.usualStep();
     if (Work.Memory == Space::Global && !Each.Atomic && !Each.Gather && Each.Field.empty() &&
-        Each.Shape.Components == 1 && Work.Issued.Requests > 0 && Step > 0 && Step <= WidestVector)
+        Each.Shape.Components == 1 && Work.made().Requests > 0 && Work.Merged == 1 && Step > 0 &&
+        Step <= WidestVector)
       Neighbours[{Work.Block, Work.Buffer, Work.Kind, Step, FirstAddress(I) / Step}].push_back(I);
   }
   std::vector<Bundle> Bundles;

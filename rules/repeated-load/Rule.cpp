@@ -48,7 +48,7 @@ void judge(Check &C) {
   const Access &First = Kernel.Accesses[Repeated.front()];
   Finding &Found = C.cost(First.Where,
                           {C.gain(cure::tile(Tiled)), First.RestsOn, First.Assumed,
-                           First.RestsOn == Basis::DataDependent},
+                           First.RestsOn == Basis::DataDependent, /*OnlyModelled=*/true},
                           Summary(Repeated.front()));
   for (const unsigned Each : Repeated)
     alsoAt(Found, Kernel.Accesses[Each].Where, Summary(Each));

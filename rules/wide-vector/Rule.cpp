@@ -72,16 +72,16 @@ void judge(Check &C) {
       Widest->Shape.How == AccessShape::Form::Aggregate)
     return;
   const std::string Text = inQuotes(Widest->Where.Text);
-  if (C.Kernel.LiveVectorBytes > C.Target.RegisterBytes) {
+  if (const Allocation &Given = C.Now.Allocated; Given.SpillBytes > 0) {
     C.remark(Widest->Where, fmt::format("vectors as wide as {} do not fit in the registers", Text))
-        .note(fmt::format("{} of vectors are in use at once, and a work-item has {}",
-                          byteSize(static_cast<double>(C.Kernel.LiveVectorBytes)),
-                          byteSize(C.Target.RegisterBytes)))
+        .note(fmt::format("{} are in use at once, and a work-item has {}",
+                          byteSize(Given.Registers * RegisterWordBytes + Given.SpillBytes),
+                          byteSize(Given.Registers * RegisterWordBytes)))
         .help("use vectors of 4");
   } else if (C.Kernel.Run.GlobalGiven && idleShare(C.Now.Resident) >= 0.2 &&
              C.Target.Kind == DeviceKind::Gpu) {
     const double Narrower = Widest->Shape.Components / 4.0;
-    C.cost(Widest->Where, C.price(C.gain(cure::regroup(Narrower))),
+    C.cost(Widest->Where, C.modelled(C.gain(cure::regroup(Narrower))),
            fmt::format("vectors as wide as {} leave too few work-items to fill the device", Text))
         .claims(Claim::Kind::FewGroups, Narrower)
         .help(fmt::format("use vectors of 4, and launch {} the work-items", times(Narrower)));

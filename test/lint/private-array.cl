@@ -37,7 +37,7 @@ kernel void picked_by_selections(global float *data) {
 }
 kernel void too_many_selections(global float *data, int n) {
   int x = get_global_id(0);
-  float v[16] = {data[x]}; // warning: private-array: v[k & 15]
+  float v[16] = {data[x]}; // warning: private-array: v[(x + k) & 15]
   for (int k = 0; k < n; ++k)
     v[(x + k) & 15] += v[k & 15];
   data[x] = v[0];

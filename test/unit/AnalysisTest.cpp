@@ -169,8 +169,10 @@ TEST(Work, LeavesALoopOnlyIfItsValuesStayTheSame) {
 TEST(Work, OfWideIntegersIsInWords) {
   const auto PerTrip = [](const std::string &Type, const std::string &Step) {
     const auto Integer = [&](const std::string &Body) {
-      return analyse(Type + " z = index[gid]; for (int i = 0; i < n; ++i) " + Body +
-                     "; index[gid] = z")
+      return analyse(Type +
+                     " z = index[gid]; __attribute__((opencl_unroll_hint(1))) for (int i = 0; i < "
+                     "n; ++i) " +
+                     Body + "; index[gid] = z")
           .OperationsPerItem.Integer;
     };
     return (Integer("{ " + Step + "; " + Step + "; }") - Integer(Step)) / 100;

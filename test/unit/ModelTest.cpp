@@ -78,7 +78,7 @@ TEST(Estimates, OverlapOnlySeparatePipes) {
 }
 
 TEST(Profiles, SurviveBeingPrinted) {
-  EXPECT_EQ(builtinTargets().size(), 13);
+  EXPECT_EQ(builtinTargets().size(), 14);
   for (const std::string &Name : builtinTargets()) {
     const std::string Text = toToml(loadProfile(Name));
     EXPECT_EQ(toToml(parseProfile(Text, Name)), Text);
@@ -122,6 +122,10 @@ TEST(Profiles, NameWhatIsWrong) {
   Refuses(Head + "lanes = 24", "power of two");
   Refuses(Head + "clock_ghz = -1", "positive number");
   Refuses(Head + "lanes = ", "p:4");
+  Refuses(Head + "[fitted]\nlanes = 4", "need 'fitted_on'");
+  Refuses(Head + "[accuracy]\nmemroy = [0.5, 2]", "did you mean 'memory'");
+  Refuses(Head + "[accuracy]\nmemory = [2, 3]", "two factors around 1");
+  Refuses(Head + "[accuracy]\nranking = 90", "from -1 to 1");
   Refuses("sub_group_sizes = []\n" + Head, "at least one");
   Refuses("sub_group_sizes = [256]\n" + Head, "at most 128");
   Refuses("max_group_dimensions = [64]\n" + Head, "three sizes");
@@ -158,6 +162,23 @@ TEST(Estimates, HoldAsManyGroupsAsTheVendorSays) {
   EXPECT_EQ(Held("nvidia-h100", 32, 0, 0), 32);
   EXPECT_EQ(Held("nvidia-ada", 32, 25600, 1), 3);
   EXPECT_EQ(Held("generic", 32, 32768, 1), 7);
+}
+
+TEST(Estimates, ServeWideLoadsAPartOfTheWarpAtATime) {
+  const auto Passes = [](unsigned Bytes, int64_t Step) {
+    std::vector<int64_t> Addresses(32);
+    for (int64_t Lane = 0; Lane < 32; ++Lane)
+      Addresses[Lane] = Lane % 8 * Step * Bytes;
+    const Piece Whole{0, Bytes};
+    return countTraffic({Addresses, UINT32_MAX}, {&Whole, 1}, loadProfile("nvidia-h100")).Passes;
+  };
+  // The clocks that an H100 takes for each.
+  EXPECT_EQ(Passes(4, 4), 1);
+  EXPECT_EQ(Passes(8, 1), 2);
+  EXPECT_EQ(Passes(8, 4), 4);
+  EXPECT_EQ(Passes(16, 0), 4);
+  EXPECT_EQ(Passes(16, 2), 8);
+  EXPECT_EQ(Passes(16, 4), 16);
 }
 
 TEST(Drivers, PickADivisor) {

@@ -45,6 +45,13 @@ public:
       Memory.push_back(Spec.Is == MemorySpec::Shape::Buffer ? makeBuffer(Spec) : makeImage(Spec));
   }
 
+  void inspect(JobResult &Result) const {
+    const cl::Kernel Kernel(Program, Wanted.Inspected.c_str());
+    Result.BuildLog = Program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(Device);
+    Result.PrivateBytes = Kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(Device);
+    Result.Lanes = Kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(Device);
+  }
+
   StepResult run(const Step &Launch) {
     cl::Kernel Kernel(Program, Launch.Kernel.c_str());
     cl::Sampler Sampler;
@@ -169,6 +176,8 @@ JobResult execute(const Job &Wanted, const cl::Device &Device,
   Running.allocate();
   OnBuilt();
   JobResult Result;
+  if (!Wanted.Inspected.empty())
+    Running.inspect(Result);
   for (const Step &Each : Wanted.Steps)
     Result.Steps.push_back(Running.run(Each));
   for (size_t I = 0; I < Wanted.Memory.size(); ++I)

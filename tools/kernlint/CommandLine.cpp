@@ -1,5 +1,6 @@
 #include "Grammar.h"
 
+#include "kernlint/Compilers/Compilers.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Engine/Engine.h"
@@ -81,6 +82,8 @@ void readAnalysis(const Typed &Given, Invocation &Wanted) {
     refuseLinkOut(Name);
     Wanted.Lint.Targets.push_back(loadProfile(Name));
   }
+  if (!Given.Compiler.empty())
+    Wanted.Lint.Compiler = findCompiler(Given.Compiler);
   Wanted.Lint.Rules = Selection(Given.Select, Given.Ignore);
 }
 

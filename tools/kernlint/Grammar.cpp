@@ -31,6 +31,8 @@ void addAnalysisOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
   To.option_defaults()->group("Launch (inferred where left out)");
   addRepeated(To, "--target", Wanted.TargetNames, "NAME|FILE",
               "A device from 'kernlint targets', or a profile; repeat to compare");
+  addText(To, "--compiler", Given.Compiler, "NAME",
+          "Ask this for registers and spills: ocloc, or a device from 'kernlint devices'");
   addRepeated(To, "--kernel", Wanted.Lint.Kernels, "NAME", "Only this kernel");
   const auto AddLaunch = [&](const char *Flag, const char *Type, const char *Help) {
     addRepeated(To, Flag, Given.Launch[Flag], Type, Help);

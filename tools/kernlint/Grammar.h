@@ -15,6 +15,7 @@ struct Typed {
   Names Select;
   Names Ignore;
   std::string Format = allFormats().front().Name;
+  std::string Compiler;
   std::string FailOn = "warning";
   std::string Colour = "auto";
   std::optional<std::string> Regression;

@@ -24,16 +24,19 @@ std::string listRules() {
 }
 
 std::string listTargets() {
-  Table Rows("llrrrrr");
-  Rows.add({"target", "device", "lanes", "GB/s", "measured", "published", "guessed"});
+  Table Rows("llrrrrrrr");
+  Rows.add({"target", "device", "lanes", "GB/s", "measured", "published", "fitted", "guessed",
+            "ranking"});
   for (const std::string &Name : builtinTargets()) {
     const Profile Target = loadProfile(Name);
-    std::array<int, 3> Figures = {};
+    std::array<int, 4> Figures = {};
     for (const auto &Entry : Target.Sources)
       ++Figures[static_cast<size_t>(Entry.second)];
     Rows.add({Name, Target.Description, fmt::to_string(Target.Lanes),
               fmt::to_string(Target.BandwidthGbS), fmt::to_string(Figures[0]),
-              fmt::to_string(Figures[1]), fmt::to_string(Figures[2])});
+              fmt::to_string(Figures[1]), fmt::to_string(Figures[3]), fmt::to_string(Figures[2]),
+              Target.Checked.Ranking == 0 ? "unchecked"
+                                          : fmt::format("{:.2f}", Target.Checked.Ranking)});
   }
   return Rows.render("");
 }

@@ -1,26 +1,17 @@
-// What each block costs per execution. The IR is unoptimised, so this allows for what any compiler
-// does: it folds constants, hoists invariants, unrolls short loops and steps addresses.
+// What a kernel costs per execution of each of its blocks.
+//
+//   kernel --optimise--> clone --probes and tags--> listing --> operations, rounds of loads,
+//   registers
+//
+// Findings point at the unoptimised IR, and the lane evaluator counts its blocks. So the costs of
+// the optimised clone are stated in those blocks and accesses. A draft lists the kernel as it is
+// written instead, which is eight times as fast, and shows whether the rest is worth its time.
 #pragma once
 
 #include "kernlint/Kernel/Structure.h"
+#include "kernlint/Model/Profile.h"
 
 namespace kernlint {
-
-/// How far compilers unroll an innermost loop whose trip count is known on entry.
-inline constexpr double UsualUnrolling = 4;
-
-/// The executions of an access that a value in a register stands in for.
-struct Reuse {
-  /// All of them, since it repeats an earlier load.
-  bool Echoes = false;
-  /// All but one of the trips of each of these loops.
-  llvm::SmallVector<const llvm::Loop *, 0> Across;
-  /// Its loop stores to that memory, so the value differs from trip to trip.
-  bool Rewritten = false;
-};
-
-std::vector<Reuse> findReuse(const ControlFlow &Flow, const Inventory &Sites,
-                             const Recurrences &Changes, const Formulas &Algebra);
 
 struct StaticCosts {
   struct Line {
@@ -28,40 +19,52 @@ struct StaticCosts {
     unsigned Block = 0;
     Operations Cost;
   };
+  /// An instruction that makes an access.
+  struct Issue {
+    /// Counted through the shared accesses, and then on through the private ones.
+    unsigned Site = 0;
+    unsigned Block = 0;
+    /// Per execution of the block.
+    double Times = 1;
+    /// Of the instruction, which may stand for several accesses.
+    double Part = 1;
+    /// How many times as wide as the access it is.
+    double Merged = 1;
+  };
+  /// A private array that stays in memory.
+  struct Array {
+    unsigned Object = 0;
+    /// A private access whose index is not a constant.
+    std::optional<unsigned> Dynamic;
+  };
+
   /// The same arithmetic as in `Blocks`, by where it is written.
   std::vector<Line> Lines;
   /// With no executions yet.
   std::vector<BlockWork> Blocks;
-  /// By access.
-  std::vector<Reuse> Reused;
-  /// By loop: the trips whose loads overlap, if there are enough. `Blocks` do not allow for it.
-  std::vector<double> TripsInFlight;
+  std::vector<Issue> Issues;
+  /// The issues that are in flight together.
+  std::vector<std::vector<unsigned>> Rounds;
+  double WordsInFlight = 0;
+  /// By loop: the trips that stand side by side, if there turn out to be enough.
+  std::vector<unsigned> Unrolling;
+  std::vector<Array> Arrays;
   std::vector<Promotion> Promotions;
+  std::vector<SlowOperation> SlowOperations;
   double ArithmeticWidth = 1;
-  int64_t LiveVectorBytes = 0;
+  bool Optimised = false;
+  std::optional<CompiledKernel> FromVendor;
+
+  /// For a vendor's compiler that needs no private memory.
+  void leaveArraysInRegisters(const Inventory &Sites);
 };
 
-StaticCosts findCosts(const Structure &Of);
+/// How far compilers unroll an innermost loop whose trip count is known on entry.
+inline constexpr unsigned UsualUnrolling = 4;
 
-/// Fills in how loads wait for one another.
-/// `Unrolling` has, by loop, the trips that stand side by side.
-void overlapLoads(StaticCosts &Costs, const ControlFlow &Flow, const Inventory &Sites,
-                  const Recurrences &Changes, const Formulas &Algebra,
-                  llvm::ArrayRef<double> Unrolling);
+StaticCosts draftCosts(const Structure &Of, const Profile &Target);
 
-/// Of one instruction, before any optimisation. A call to a helper counts as nothing here.
-Operations operationsOf(const llvm::Instruction &Subject);
-/// The same, had its doubles been floats.
-Operations operationsInFloat(const llvm::Instruction &Subject);
-
-/// Double operations that a constant alone made double.
-struct PromotedCode {
-  Site Constant;
-  std::vector<const llvm::Instruction *> Members;
-  /// Compilers turn it back into float, since the result is the same.
-  bool Free = false;
-};
-
-std::vector<PromotedCode> findPromotions(const ControlFlow &Flow, const SourceMap &Sources);
+/// Throws `Error` if the kernel is too large. With `Text`, the clone is also printed there.
+StaticCosts compileCosts(const Structure &Of, const Profile &Target, std::string *Text = nullptr);
 
 } // namespace kernlint

@@ -190,6 +190,20 @@ struct Promotion {
   std::map<unsigned, Operations> InFloat;
 };
 
+/// An operation that takes many instructions, and has a cheaper form.
+struct SlowOperation {
+  enum class Kind : uint8_t {
+    IntegerDivision, ///< Or a remainder, by a value that the whole launch shares.
+    FloatDivision,   ///< By a value that its loop does not change.
+    SimplePower,     ///< Its exponent is a small whole number, or half of one.
+    Power,
+  };
+  Kind Is = Kind::IntegerDivision;
+  Site Where;
+  /// By block: what the cheaper form saves.
+  std::map<unsigned, Operations> Saving;
+};
+
 /// Where the analysis stopped short.
 struct Shortfall {
   enum class Kind : uint8_t {
@@ -224,8 +238,6 @@ struct Measurements {
   bool BoundToLocalSize = false;
   bool AllowsNonUniformGroups = false;
   int64_t PrivateBytes = 0;
-  /// The most bytes of vectors that are in use at once, in the order the code is written.
-  int64_t LiveVectorBytes = 0;
   /// The mean number of components in its arithmetic.
   double ArithmeticWidth = 1;
 
@@ -240,6 +252,11 @@ struct Measurements {
   std::vector<std::pair<unsigned, unsigned>> Aliases;
   std::vector<SpilledArray> Spills;
   std::vector<Promotion> Promotions;
+  std::vector<SlowOperation> SlowOperations;
+  /// Its costs are those of optimised code, and not a draft's.
+  bool Optimised = false;
+  /// What a vendor's compiler said, if one was asked.
+  std::optional<CompiledKernel> FromVendor;
 
   const Buffer &bufferOf(unsigned AccessIndex) const {
     return Buffers[Work.Accesses[AccessIndex].Buffer];

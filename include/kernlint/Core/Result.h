@@ -127,6 +127,14 @@ struct KernelSummary {
   std::vector<LineCost> Lines;
   unsigned GranuleBytes = 0;
   unsigned Banks = 0;
+
+  /// Empty where the target has no registers to run out of.
+  std::optional<CompiledKernel> Compiled;
+  double WarpsPerUnit = 0;
+  /// Nine in ten measured times lay within these.
+  std::array<double, 2> LikelySeconds = {};
+  /// Data decides trips, addresses or retries, so the time may be any amount longer.
+  bool LowerBound = false;
 };
 
 enum class FileStatus : uint8_t { Analyzed, Assumed, Skipped, Failed };

@@ -2,6 +2,8 @@
 // and cheap to copy: a cure is priced by amending a copy and estimating again.
 #pragma once
 
+#include "kernlint/Core/Compiled.h"
+
 #include <cstdint>
 #include <vector>
 
@@ -21,8 +23,15 @@ struct Operations {
   double Special = 0;          ///< Reciprocals, roots and transcendentals.
   double DoubleConversion = 0; ///< To or from double.
   double Control = 0;
+  double Half = 0;
+  double Comparison = 0; ///< Of floats, with their minima and maxima.
+  double Rounding = 0;   ///< Of floats to whole numbers, and conversions to and from integers.
 
-  double total() const { return Integer + Float + Double + Special + DoubleConversion + Control; }
+  double floats() const { return Float + Comparison + Rounding; }
+  double total() const {
+    return Integer + Float + Double + Special + DoubleConversion + Control + Half + Comparison +
+           Rounding;
+  }
   void add(const Operations &Other, double Times = 1);
 };
 
@@ -46,10 +55,13 @@ struct Executions {
 /// Straight-line code.
 struct BlockWork {
   Executions Runs;
-  /// Per execution, after the unrolling, hoisting and folding that any compiler does.
+  /// Per execution, once it is compiled.
   Operations Cost;
-  /// Global loads that must wait for one another, per execution.
-  double LoadRounds = 0;
+  /// The share of those operations that lie on the longest chain of dependences.
+  double Chained = 1;
+  /// The most words that a work-item has in use at once.
+  double LiveWords = 0;
+  /// Those that make the whole group wait.
   double Barriers = 0;
   /// Copies of this block in an FPGA pipeline, from unrolling the loops around it.
   double Copies = 1;
@@ -91,8 +103,24 @@ struct AccessWork {
   double Queued = 0;
   /// The atomic operations of a group, or for local memory of a warp, that have one address.
   double Sharers = 1;
+  /// What one request moves for each lane, less what neighbours share.
+  double LaneBytes = 4;
+  /// The compiler joins this many requests into one, which leaves this share of the transactions.
+  double Merged = 1;
+  double MergedTraffic = 1;
+  /// A compiler can see that all lanes load one address, which nothing writes.
+  bool Broadcast = false;
 
-  Traffic made() const { return Issued.scaled(ShareMade); }
+  Traffic made() const;
+};
+
+/// Loads that are in flight together, so that a warp waits once for all of them.
+struct LoadRound {
+  unsigned Block = 0;
+  /// Per execution of the block.
+  double Times = 1;
+  /// Accesses, each with its number of loads.
+  std::vector<std::pair<unsigned, double>> Loads;
 };
 
 /// The distance from the lowest to the highest byte touched, which bounds the traffic that
@@ -111,6 +139,15 @@ struct Workload {
   std::vector<BlockWork> Blocks;
   std::vector<AccessWork> Accesses;
   std::vector<BufferSpan> Buffers;
+  std::vector<LoadRound> Rounds;
+  /// Of one work-item's arrays that are in memory.
+  double PrivateBytes = 0;
+  /// The words of the largest round, which a compiler finds registers for if it can.
+  double WordsInFlight = 0;
+  /// What a vendor's compiler said. Without it, the blocks' live words decide.
+  std::optional<Allocation> Allocated;
+  /// The buffers have their real size, so those that fit may still be in the cache.
+  bool Sized = false;
 
   double items() const { return Groups * GroupSize; }
 };

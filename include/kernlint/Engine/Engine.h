@@ -13,6 +13,8 @@ namespace kernlint {
 
 struct Compiled;
 struct Prepared;
+struct Sample;
+struct StaticCosts;
 
 /// How much of a kernel runs, under its request and under other stand-ins.
 struct Reach {
@@ -39,8 +41,16 @@ struct AnalysedKernel {
   std::shared_ptr<const Prepared> Stages;
   /// The blocks that ran.
   std::vector<unsigned> Visited;
+  std::shared_ptr<const Sample> Sampled;
+  /// A draft's, until it is compiled.
+  std::shared_ptr<const StaticCosts> Costs;
+  /// Sentences about the compilers that failed on it.
+  std::vector<std::string> Fallbacks;
 
   const Profile &target() const;
+  /// The same, with the costs of optimised code. Registers come from `Named` if it is set, or else
+  /// from AMD's compiler if the target is AMD's.
+  AnalysedKernel compiled(const VendorCompiler &Named = {}) const;
   /// The same launch and arguments in groups of another shape, from few samples.
   Workload workloadIn(const Extent &Local) const;
   /// Searches for stand-ins that run the rest of the kernel.

@@ -87,6 +87,8 @@ struct Job {
   std::string Options;
   std::vector<MemorySpec> Memory;
   std::vector<Step> Steps;
+  /// A kernel to ask the driver about.
+  std::string Inspected;
 };
 
 struct StepResult {
@@ -105,6 +107,10 @@ struct JobResult {
   std::vector<StepResult> Steps;
   /// For each of the job's memories, what was fetched.
   std::vector<std::string> Memory;
+  /// About the inspected kernel.
+  std::string BuildLog;
+  uint64_t PrivateBytes = 0;
+  uint64_t Lanes = 0;
 };
 
 /// The runner reads its job from standard input. On this descriptor it writes one byte once the

@@ -42,6 +42,9 @@ Cure clearConflicts(const Numbers &Accesses);
 Cure combineAtomics(const Numbers &Accesses);
 Cure keepInRegisters(const std::vector<SpilledArray> &Arrays);
 Cure useFloats(const std::vector<Promotion> &Promotions);
+Cure useCheaperForms(const std::vector<SlowOperation> &Slow);
+/// The kernel keeps the registers that it has, and its values fit into them.
+Cure avoidSpills();
 Cure removeBarrier(unsigned Block);
 Cure halveLocalMemory();
 

@@ -8,7 +8,7 @@
 namespace kernlint {
 
 /// Raise it with any change that moves an estimate, so that baselines are not compared across it.
-inline constexpr int ModelRevision = 2;
+inline constexpr int ModelRevision = 3;
 
 enum class Limit : uint8_t {
   Launch,
@@ -20,8 +20,9 @@ enum class Limit : uint8_t {
   Issue,
   Latency,
   Atomics,
+  Images,
 };
-inline constexpr size_t LimitCount = 9;
+inline constexpr size_t LimitCount = 10;
 
 const char *toString(Limit Which);
 
@@ -30,6 +31,7 @@ struct Occupancy {
   /// How many groups a compute unit can hold at once.
   double GroupsPerUnit = 1;
   bool LimitedByLocalMemory = false;
+  bool LimitedByRegisters = false;
   /// The share of warp slots in use while the device is as full as it gets.
   double SlotsUsed = 1;
   /// How many times over the launch fills the device.
@@ -47,6 +49,7 @@ struct TimeShares {
 };
 
 struct Estimate {
+  Allocation Allocated;
   Occupancy Resident;
   /// The time that the launch would take under each limit alone.
   std::array<double, LimitCount> Terms = {};
@@ -64,6 +67,21 @@ struct Estimate {
 Estimate estimate(const Workload &Work, const Profile &Target);
 
 Occupancy occupancy(const Workload &Work, const Profile &Target);
+
+/// What a vendor's compiler said, or else what the live values need and the target can give.
+Allocation allocate(const Workload &Work, const Profile &Target);
+
+/// The most registers that a work-item of such a group can have.
+unsigned mostRegisters(double GroupSize, const Profile &Target);
+
+/// The most that it can have at no cost in resident warps.
+unsigned freeRegisters(const Workload &Work, const Profile &Target);
+
+/// Where the compiler narrows its warps to gain registers: the widest in which the values fit.
+unsigned chooseLanes(const Workload &Work, const Profile &Target);
+
+/// Nine in ten measured times lie within these.
+std::array<double, 2> likelySeconds(const Estimate &Time, const Profile &Target);
 
 /// The revision and the figures that price a kernel on this target.
 std::string modelName(const Profile &Target);

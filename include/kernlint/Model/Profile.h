@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -13,10 +14,20 @@ enum class DeviceKind : uint8_t { Gpu, Cpu, Fpga };
 /// How a driver picks the local size when the host leaves it open.
 enum class DriverChoice : uint8_t { FirstDimension, EachDimension, SingleItem };
 
-enum class Provenance : uint8_t { Measured, Published, Guessed };
+enum class Provenance : uint8_t { Measured, Published, Guessed, Fitted };
 
 const char *toString(DeviceKind Kind);
 const char *toString(Provenance Source);
+
+/// How the estimates for a device compared with its measured times.
+struct Accuracy {
+  /// Spearman's correlation, over the configurations of tunable kernels; 0 if it is unchecked.
+  double Ranking = 0;
+  /// By the name of a bound, or "other": the least and most of measured over estimated time.
+  std::map<std::string, std::array<double, 2>, std::less<>> Ranges;
+
+  bool operator==(const Accuracy &) const = default;
+};
 
 /// A device, as far as the cost model cares. docs/targets.md explains each figure.
 struct Profile {
@@ -81,6 +92,40 @@ struct Profile {
   unsigned LocalLeastBytes = 0;
   unsigned LocalStepBytes = 0;
   bool LocalPowerOfTwo = false;
+  unsigned RegisterFiles = 0;
+  unsigned RegisterFileBytes = 0;
+  unsigned WarpRegisterBytes = 0;
+  unsigned RegisterArrayElements = 0;
+  bool MergesAccesses = false;
+  bool ScalarLoads = false;
+  unsigned NearCacheBytes = 0;
+  bool LocalTakesCache = false;
+  unsigned CacheBytes = 0;
+  double RequestClocks = 0;
+  double LaneBytesPerClock = 0;
+  double LocalRequestClocks = 0;
+  double TexelsPerClock = 0;
+
+  /// A profile may leave these out too.
+  unsigned RegisterStep = 8;
+  unsigned ImageGranuleRows = 1;
+  unsigned BroadcastLanes = 1;
+  double PassClocks = 1;
+  double LocalPassClocks = 1;
+  double HalfCost = 1;
+  double RoundingCost = 1;
+  double IssueClocks = 1.5;
+  double DependentIssueClocks = 4;
+  double NearLatencyClocks = 30;
+  double LocalLatencyClocks = 30;
+  double BarrierClocks = 30;
+
+  /// The processor's name in a compiler: "gfx908" for AMD's, "skl" for Intel's.
+  std::string Processor;
+  /// The measurements that its fitted figures were fitted to.
+  std::string FittedOn;
+  /// Unlike the figures, this is not taken over from a base.
+  Accuracy Checked;
 
   /// The sub-group widths that its compiler may choose, rising. Never empty.
   std::vector<unsigned> SubGroupSizes;
@@ -94,6 +139,8 @@ struct Profile {
   std::map<std::string, Provenance, std::less<>> Sources;
 
   bool hasDouble() const { return DoubleCost > 0; }
+  /// Whether it is known to put kernels in about the right order.
+  bool ranksWell() const { return Checked.Ranking >= 0.75; }
   bool lacks(std::string_view Feature) const;
   /// `Required` is for a kernel with reqd_work_group_size.
   unsigned largestGroup(bool Required) const {

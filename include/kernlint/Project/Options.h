@@ -36,6 +36,8 @@ struct LintOptions {
   Selection Rules;
   /// Work out each kernel's estimates as well as its findings.
   bool Summarize = false;
+  /// An installed compiler to ask for registers, if the user named one.
+  VendorCompiler Compiler;
   /// A stage of the analysis to print on standard error.
   std::string Dump;
   /// Guess what a file lacks.

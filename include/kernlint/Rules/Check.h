@@ -19,6 +19,9 @@ namespace kernlint {
 /// A cure that is estimated to gain this much makes a warning.
 inline constexpr double ClearGain = 1.4;
 
+/// A draft's gain of this much may turn out clear once the kernel is compiled.
+inline constexpr double PossibleGain = 1.15;
+
 /// What a cure is worth, and what that figure rests on.
 struct Price {
   double Gain = 1;
@@ -26,6 +29,8 @@ struct Price {
   Assumptions Assumed;
   /// The gain hangs on a guess that may well be wrong, so the finding stays a note.
   bool Doubtful = false;
+  /// No count shows waste, so it takes a target that is known to rank well to make it a warning.
+  bool OnlyModelled = false;
 };
 
 class Check {
@@ -45,6 +50,8 @@ public:
   double gainInGroupsOf(const Extent &Local) const { return gainOf(WorkloadWith(Local)); }
   /// For a cure that concerns the whole kernel, and so rests on all that was assumed.
   Price price(double Gain) const;
+  /// The same, for a gain that only the time model vouches for.
+  Price modelled(double Gain) const;
 
   /// An error, or a warning if its witness rests on an assumption.
   Finding &defect(const Site &Where, const Assumptions &Assumed, std::string Message);

@@ -1,0 +1,63 @@
+#include "kernlint/Rules/Check.h"
+
+namespace kernlint {
+namespace {
+
+using Kind = SlowOperation::Kind;
+
+/// Nearly every kernel divides somewhere, so less than this is not worth even a note.
+constexpr double LeastGain = 1.2;
+
+struct Wording {
+  const char *Fault;
+  const char *Help;
+};
+
+Wording wordingOf(Kind Is) {
+  switch (Is) {
+  case Kind::IntegerDivision:
+    return {
+        "this divides by an integer that is known only at run time",
+        "build with the divisor as a constant (-D), or step a quotient and a remainder instead"};
+  case Kind::FloatDivision:
+    return {"this divides by the same value on every trip",
+            "multiply by its reciprocal, worked out before the loop; the last bit may differ"};
+  case Kind::SimplePower:
+    return {"this takes a general power, though its exponent is a small constant",
+            "multiply instead, with sqrt for a half"};
+  case Kind::Power:
+    break;
+  }
+  return {"this takes a power at full precision",
+          "if the base is not negative and fewer digits will do, use native_powr or half_powr"};
+}
+
+void judge(Check &C) {
+  const std::vector<SlowOperation> &Slow = C.Kernel.SlowOperations;
+  const double Gain = Slow.empty() ? 1 : C.gain(cure::useCheaperForms(Slow));
+  if (Gain < LeastGain)
+    return;
+  const auto Slots = [&](const SlowOperation &Each) {
+    double Sum = 0;
+    for (const auto &[Block, Saving] : Each.Saving)
+      Sum += C.Kernel.Work.Blocks[Block].Runs.Warps * issueSlots(Saving, C.Target);
+    return Sum;
+  };
+  const SlowOperation &Dearest = *std::ranges::max_element(Slow, {}, Slots);
+  Price Worth = C.modelled(Gain);
+  // Only the author knows whether the precision is needed.
+  Worth.Doubtful = Dearest.Is == Kind::Power;
+  Finding &Found = C.cost(Dearest.Where, Worth, wordingOf(Dearest.Is).Fault);
+  for (const SlowOperation &Each : Slow)
+    if (Slots(Each) > 0)
+      alsoAt(Found, Each.Where, wordingOf(Each.Is).Fault);
+  Found.help(wordingOf(Dearest.Is).Help);
+}
+
+} // namespace
+
+extern const RuleDefinition SlowArithmetic{
+    RuleGroup::Performance, RuleDefinition::Runs::WithWarps, judge,
+    "no run can show what a cheaper form would gain, since that takes other code"};
+
+} // namespace kernlint
