@@ -18,9 +18,13 @@ public:
   Trial(Engine &Analyser, JudgedKernel &Subject, const DeviceOptions &Options,
         const AnalysedKernel &Analysed, const Instrumented &Code)
       : Analyser(Analyser), Subject(Subject), Options(Options), On(*Options.On),
-        Facts(Analysed.Facts), Target(Analysed.target()), Code(Code),
-        Runs{Code, Facts.Declared.Name, Analysed.Source->options(), On.Info},
-        Base(stage(Code, Facts, Options)) {}
+        Facts(Analysed.Facts), Exchanges(Analysed.exchanges()), Target(Analysed.target()),
+        Code(Code), Runs{Code, Facts.Declared.Name, Analysed.Source->options(), On.Info},
+        Base(stage(Code, Facts, Options)),
+        HasRealData(std::ranges::any_of(Facts.Buffers, &Buffer::Steers) &&
+                    std::ranges::all_of(Facts.Buffers, [](const Buffer &Each) {
+                      return !Each.Steers || Each.Contents;
+                    })) {}
 
   /// Throws `Error` if the kernel cannot be run.
   void run() {
@@ -32,7 +36,8 @@ public:
     for (Finding &Each : Subject.Findings)
       if (!Each.Confirmed)
         Each.Confirmed = judge(Each.Claimed, Seen);
-    reportOverruns(Seen);
+    if (Facts.Run.OffsetKnown)
+      reportOverruns(Seen);
     if (!On.Info.IsGpu)
       return;
     try {
@@ -46,7 +51,7 @@ private:
   Trace trace(const Staging &Staged) const {
     std::vector<Claim> Claims;
     std::ranges::transform(Subject.Findings, std::back_inserter(Claims), &Finding::Claimed);
-    return runTraced(Runs, Staged, Facts, Target, Claims, Options);
+    return runTraced(Runs, Staged, Facts, Target, Claims, Options, Exchanges);
   }
 
   /// A witness that was found with other stand-ins gets a run with those.
@@ -75,14 +80,22 @@ private:
             return Each.Claimed.Is == Claim::Kind::Overrun && Each.Range == Access.Range;
           }))
         continue;
-      const bool Exact =
-          !Facts.Assumed.any() && std::ranges::none_of(Facts.Accesses, [&](auto &Each) {
-            return Each.Gather && Each.Where.Range == Access.Range;
-          });
+      const auto AnyHere = [&](auto Holds) {
+        return std::ranges::any_of(Facts.Accesses, [&](const kernlint::Access &Each) {
+          return Each.Where.Range == Access.Range && Holds(Each);
+        });
+      };
+      const bool OnData = AnyHere(
+          [](auto &Each) { return Each.RestsOn == Basis::DataDependent || Each.Assumed.Contents; });
+      // What seeded data leads to says little about the real data.
+      const bool Seeded = OnData && !HasRealData;
+      const bool Exact = !Facts.Assumed.any() && !Seeded;
       const std::string &Name = Code.Objects[Stray->Object].Name;
       Subject.Findings.push_back(
           {.Rule = Access.Memory == Space::Local ? "local-out-of-bounds" : "global-out-of-bounds",
-           .Level = Exact ? Severity::Error : Severity::Warning,
+           .Level = Exact    ? Severity::Error
+                    : Seeded ? Severity::Note
+                             : Severity::Warning,
            .RestsOn = Exact ? Basis::Exact : Basis::Assumed,
            .Kernel = Runs.Kernel,
            .Target = Target.Name,
@@ -92,13 +105,15 @@ private:
                                           "element"),
                                   Name),
            .Range = Access.Range,
-           .Help = "guard the access, or enlarge the buffer",
+           .Help = Seeded ? "that was with seeded data; --buffer NAME=@FILE loads the real data"
+                          : "guard the access, or enlarge the buffer",
            .Confirmed = judgeOverrun({.At = Access.Range}, Seen)});
     }
   }
 
   /// The plain kernel is let loose only on a launch that a guarded one has got through cleanly.
   std::vector<StepResult> time(const Staging &Staged) const {
+    requireFeatures(Code, On.Info);
     if (!Facts.Divergences.empty())
       throw Error("only part of a group reaches a barrier");
     if (!Facts.EndlessLoops.empty())
@@ -120,17 +135,31 @@ private:
     for (Finding &Each : Subject.Findings) {
       if (Each.Claimed.Is == Claim::Kind::LittleWork)
         Each.Confirmed = judgeAgainstEmpty(Each.Claimed, Own, Times.back());
-      if (Each.Claimed.Is != Claim::Kind::FewGroups)
-        continue;
-      LaunchOptions Larger = Subject.Asked.Launch;
-      Larger.Local = Base.Run.Local;
-      Larger.Global = Base.Run.Global;
-      Larger.Global->Size[Base.Run.Global.Dimensions - 1] *= Enlargement;
-      Larger.Buffers.clear();
-      const KernelFacts Then = Analyser.analyse(Subject.Asked.with(Larger)).Facts;
-      Each.Confirmed = judgeAgainstLarger(Own, time(stage(Code, Then, {})).front(),
-                                          eventsIn(Then.Work) / eventsIn(Facts.Work));
+      if (Each.Claimed.Is == Claim::Kind::FewGroups)
+        Each.Confirmed = judgeRoom(Own);
     }
+  }
+
+  /// More groups show whether the device had room, unless they leave at a guard. Then fewer may.
+  Confirmation judgeRoom(const StepResult &Own) const {
+    const Extent Groups = Base.Run.groups();
+    LaunchOptions Larger = Subject.Asked.Launch;
+    Larger.Local = Base.Run.Local;
+    Larger.Global = Base.Run.Global;
+    Larger.Global->Size[Groups.Dimensions - 1] *= Enlargement;
+    std::erase_if(Larger.Buffers, [](const auto &Entry) { return Entry.second > 0; });
+    Larger.Contents.clear();
+    const KernelFacts Then = Analyser.analyse(Subject.Asked.with(Larger)).Facts;
+    if (!HasRealData && 2 * busyGroups(Then.Work) >= Enlargement * busyGroups(Facts.Work))
+      return judgeAgainstLarger(Own, time(stage(Code, Then, Options)).front(),
+                                eventsIn(Then.Work) / eventsIn(Facts.Work));
+    const auto Longest = std::ranges::max_element(Groups.Size) - Groups.Size.begin();
+    if (Groups[Longest] < Enlargement)
+      return {Verdict::Inconclusive,
+              "more groups would find no work, and there are too few to time fewer"};
+    Staging Smaller = Base;
+    Smaller.Run.Global.Size[Longest] = Groups[Longest] / Enlargement * Base.Run.Local[Longest];
+    return judgeAgainstSmaller(Own, time(Smaller).front());
   }
 
   Engine &Analyser;
@@ -138,10 +167,13 @@ private:
   const DeviceOptions &Options;
   const Device &On;
   const KernelFacts &Facts;
+  const SubGroupExchanges Exchanges;
   const Profile &Target;
   const Instrumented &Code;
   const Runnable Runs;
   const Staging Base;
+  /// For every buffer that steers.
+  const bool HasRealData;
 };
 
 } // namespace
@@ -167,8 +199,10 @@ void confirm(Engine &Analyser, JudgedKernel &Subject, const DeviceOptions &Optio
     const Instrumented Code = instrument(Subject.Asked.Of->File, Analysed.Source->options(),
                                          Subject.Asked.Kernel, Numbers);
     Trial(Analyser, Subject, Options, Analysed, Code).run();
-  } catch (const UsageError &) {
-    throw;
+    for (Finding &Each : Subject.Findings)
+      Each.Confirmed->Assumed = Each.Confirmed->Is != Verdict::Inconclusive &&
+                                (Each.Assumed.any() || Each.RestsOn == Basis::Assumed ||
+                                 !Analysed.Source->guesses().empty());
   } catch (const Error &Failure) {
     Ran.Problem = Failure.what();
     for (Finding &Each : Subject.Findings)

@@ -1,6 +1,7 @@
 #include "kernlint/Core/Launch.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Images.h"
 #include "kernlint/Core/Words.h"
 
 #include <algorithm>
@@ -48,37 +49,6 @@ unsigned parseSubGroup(const std::string &Text) {
   return Width;
 }
 
-/// OpenCL's own names will do, in either case and with or without their CL_.
-unsigned lookUp(std::string Name, const std::map<std::string, unsigned> &Known, const char *What) {
-  std::ranges::transform(Name, Name.begin(), [](unsigned char Each) { return std::tolower(Each); });
-  const auto Found = Known.find(Name.starts_with("cl_") ? Name.substr(3) : Name);
-  if (Found == Known.end())
-    throw Error("{} is not {}: give one of {}", inQuotes(Name), What,
-                fmt::join(std::views::keys(Known), ", "));
-  return Found->second;
-}
-
-ImageFormat parseImage(const std::string &Text) {
-  static const std::map<std::string, unsigned> Orders = {
-      {"1", 1},    {"2", 2},         {"3", 3},         {"4", 4},   {"r", 1},
-      {"a", 1},    {"intensity", 1}, {"rg", 2},        {"ra", 2},  {"rgb", 3},
-      {"rgba", 4}, {"bgra", 4},      {"luminance", 1}, {"argb", 4}};
-  static const std::map<std::string, unsigned> Types = {
-      {"char", 1},          {"uchar", 1},          {"short", 2},         {"ushort", 2},
-      {"int", 4},           {"uint", 4},           {"half", 2},          {"half_float", 2},
-      {"float", 4},         {"unorm_int8", 1},     {"snorm_int8", 1},    {"unorm_int16", 2},
-      {"snorm_int16", 2},   {"signed_int8", 1},    {"signed_int16", 2},  {"signed_int32", 4},
-      {"unsigned_int8", 1}, {"unsigned_int16", 2}, {"unsigned_int32", 4}};
-  const std::vector<std::string> Parts = partsOf(withoutSpace(Text), ':');
-  if (Parts.empty() || Parts.size() > 3)
-    throw Error("{} is not of the form WxH[:CHANNELS[:TYPE]]", inQuotes(Text));
-  ImageFormat Format{parseExtent(Parts[0], MostElements)};
-  if (Parts.size() > 1)
-    Format.PixelBytes = lookUp(Parts[1], Orders, "a set of channels") *
-                        lookUp(Parts.size() > 2 ? Parts[2] : "float", Types, "a channel's type");
-  return Format;
-}
-
 } // namespace
 
 void LaunchOptions::take(const std::string &Flag, const std::string &Value) {
@@ -111,7 +81,8 @@ void LaunchOptions::take(const std::string &Flag, const std::string &Value) {
     } else if (Flag == "--image") {
       Images[Name] = parseImage(Text);
     } else {
-      Buffers[Name] = parseExtent(Text, MostElements).count();
+      Buffers[Name] =
+          Text == "null" || Text == "NULL" ? 0 : parseExtent(Text, MostElements).count();
     }
   } catch (const Error &Failure) {
     throw Error("{}{}{}: {}", Flag, Named ? " " : "", Name, Failure.what());
@@ -132,12 +103,20 @@ void LaunchOptions::override(const LaunchOptions &Stronger) {
     Formulas.erase("--local");
   }
   Offset = Stronger.Offset ? Stronger.Offset : Offset;
+  OffsetUnknown = (OffsetUnknown || Stronger.OffsetUnknown) && !Offset;
   SubGroup = Stronger.SubGroup ? Stronger.SubGroup : SubGroup;
   Replace(Formulas, Stronger.Formulas);
   Replace(Arguments, Stronger.Arguments);
   Replace(Images, Stronger.Images);
+  // A length and contents each say how large the buffer is, so either replaces both.
+  for (const std::string &Name : std::views::keys(Stronger.Buffers))
+    Contents.erase(Name);
+  for (const std::string &Name : std::views::keys(Stronger.Images))
+    Contents.erase(Name);
+  for (const std::string &Name : std::views::keys(Stronger.Contents))
+    Buffers.erase(Name);
   Replace(Buffers, Stronger.Buffers);
-  Loaded = Stronger.Loaded;
+  Replace(Contents, Stronger.Contents);
 }
 
 } // namespace kernlint

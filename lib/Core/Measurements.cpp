@@ -22,7 +22,7 @@ std::pair<int64_t, int> commonestStep(const WarpSample &Warp) {
 } // namespace
 
 std::vector<std::string> Parameter::names() const {
-  if (Is == Role::Pointer || Is == Role::Image)
+  if (Is == Role::Pointer || Is == Role::Image || Is == Role::Sampler)
     return {Name};
   std::vector<std::string> All;
   for (const Number &Each : Numbers) {
@@ -36,6 +36,7 @@ std::vector<std::string> Parameter::names() const {
 void Assumptions::add(const Assumptions &Other) {
   GlobalSize |= Other.GlobalSize;
   LocalSize |= Other.LocalSize;
+  Offset |= Other.Offset;
   Contents |= Other.Contents;
   SubGroup |= Other.SubGroup;
   for (const ArgumentValue &Value : Other.Values)

@@ -37,10 +37,12 @@ AccessTable::AccessTable(const KernelModel &Model, const Scenario &Setting,
                          const Measurements &Facts)
     : Shared(Facts.Buffers.size()), Ran(Model.Flow.Blocks.size()), Steers(steeringLoads(Model)),
       Model(Model), Setting(Setting), Facts(Facts), Buffers(Facts.Buffers), Same(Buffers.size()),
-      Written(Buffers.size()), CellBytes(Buffers.size()) {
+      Shifts(Buffers.size()), Written(Buffers.size()), CellBytes(Buffers.size()) {
   std::iota(Same.begin(), Same.end(), 0);
-  for (const auto &[First, Later] : Facts.Aliases)
-    Same[Later] = First;
+  for (const auto &[First, Later, Shift] : Facts.Aliases) {
+    Same[Later] = Same[First];
+    Shifts[Later] = Shifts[First] + Shift;
+  }
   if (std::ranges::count(Model.Sites.Barriers, Scope::Warp, &BarrierSite::Orders))
     Meetings.resize(llvm::divideCeil(Setting.Run.Local.count(), Setting.Run.SubGroup));
   for (const auto [Object, Each] : llvm::zip(Same, Model.Sites.Objects))
@@ -138,9 +140,8 @@ void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register
   const bool Local = Described.Memory == Space::Local;
   if (Described.How == AccessSite::Via::Image || (!Local && !Written[Same[Described.Object]]))
     return;
-  if (Address.Marks & (taint::Unreliable | taint::Inputs) ||
-      Lanes.control() & (taint::Unreliable | taint::Inputs) || Described.Count ||
-      Described.Ambiguous)
+  if ((Address.Marks | Lanes.control()) & (taint::Unreliable | taint::Inputs | taint::Given) ||
+      Described.Count || Described.Ambiguous)
     for (const unsigned Object : Model.Sites.objectsBehind(Described.Pointer))
       Shared.set(Object);
   // An index that is nothing but data can be any cell of a local table. One that also has an id in
@@ -183,7 +184,7 @@ void AccessTable::onAccess(const Evaluator &Lanes, unsigned Site, const Register
     if (Offset % Unit != 0)
       continue;
     for (int64_t Part = Offset; Part < Offset + Described.Shape.bytes(); Part += Unit) {
-      Cell *Known = cellAt(startOf(Same[Object]) + Part, Site);
+      Cell *Known = cellAt(startOf(Same[Object]) + Shifts[Object] + Part, Site);
       if (!Known) {
         Shared.set();
         leaveOut(Shortfall::Kind::RaceTable, Facts.Accesses[Site].Where.Range);
@@ -219,7 +220,7 @@ void AccessTable::copy(Touch Now, int64_t Start, int64_t Count, int64_t Step) {
   const auto Items = static_cast<unsigned>(Setting.shapeOf(Groups.back()).count());
   for (int64_t Element = 0; Items > 1 && Element < std::min<int64_t>(Count, MostCells); ++Element) {
     const int64_t Offset = offsetOf(Start) + Element * Step * Bytes;
-    const auto Entry = CellAt.find(startOf(Same[Object]) + Offset);
+    const auto Entry = CellAt.find(startOf(Same[Object]) + Shifts[Object] + Offset);
     if (Entry == CellAt.end())
       continue;
     const Cell &Known = Cells[Entry->second];

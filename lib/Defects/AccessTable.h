@@ -87,9 +87,11 @@ private:
   const Scenario &Setting;
   const Measurements &Facts;
   llvm::ArrayRef<Buffer> Buffers;
-  /// By object: the first one that is the same memory, whether that is written, and the size of its
-  /// cells.
+  /// By object: the first one that is the same memory.
   std::vector<unsigned> Same;
+  /// By object: where it starts in that first one.
+  std::vector<int64_t> Shifts;
+  /// By first object: whether it is written, and the size of its cells.
   std::vector<bool> Written;
   std::vector<unsigned> CellBytes;
   llvm::DenseMap<int64_t, unsigned, AddressKeys> CellAt;

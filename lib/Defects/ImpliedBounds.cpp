@@ -29,8 +29,8 @@ Taint ImpliedBounds::leastOffsets(unsigned I) const {
 }
 
 bool ImpliedBounds::isUnsized(unsigned I) const {
-  return inBuffer(I) && !site(I).Count && !Guards.All.empty() && !isSized(I) &&
-         isa_and_nonnull<Argument>(Model.Sites.Objects[site(I).Object].Root) &&
+  return inBuffer(I) && !Facts.Accesses[I].ByContents && !site(I).Count && !Guards.All.empty() &&
+         !isSized(I) && isa_and_nonnull<Argument>(Model.Sites.Objects[site(I).Object].Root) &&
          Guards.aloneDecide(site(I).Block, /*WhateverTheCounts=*/true);
 }
 
@@ -62,7 +62,8 @@ BitVector ImpliedBounds::flooredByData() const {
 }
 
 bool ImpliedBounds::hasNoBoundOfItsOwn(unsigned I) const {
-  return inBuffer(I) && !site(I).Count && !isSized(I) && !isClamped(site(I), Model) &&
+  return inBuffer(I) && !Facts.Accesses[I].ByContents && !site(I).Count && !isSized(I) &&
+         !isClamped(site(I), Model) &&
          isa_and_nonnull<Argument>(Model.Sites.Objects[site(I).Object].Root);
 }
 

@@ -1,7 +1,8 @@
 // Image reads whose result the specification leaves undefined, going by a sampler that the source
-// declares.
+// declares or the launch gives.
 #include "Finders.h"
 
+#include "kernlint/Core/Images.h"
 #include "kernlint/Kernel/BackwardWalk.h"
 
 namespace kernlint {
@@ -26,15 +27,21 @@ bool countsPixels(const Value &Coordinates, const KernelModel &Model) {
   return HasId;
 }
 
-std::optional<Fault> judge(const CallBase &Read, const KernelModel &Model) {
-  enum : uint8_t { Normalized = 1, Addressing = 14, Repeat = 6, Mirror = 8, Linear = 0x20 };
-  if (Read.arg_size() < 3 || !classify(*Read.getArgOperand(1)).has(Builtin::MakesSampler))
-    return std::nullopt;
-  const auto *Flags =
-      dyn_cast<ConstantInt>(cast<CallBase>(Read.getArgOperand(1))->getArgOperand(0));
-  if (!Flags)
-    return std::nullopt;
-  const uint64_t Bits = Flags->getZExtValue();
+/// 0, which suits any read, if they are not known.
+uint64_t bitsOf(const Value &Sampler, const Scenario &Setting) {
+  if (const auto *Given = dyn_cast<Argument>(&Sampler))
+    return Setting.Samplers.contains(Given->getArgNo()) ? Setting.Samplers.at(Given->getArgNo())
+                                                        : 0;
+  const auto *Flags = classify(Sampler).has(Builtin::MakesSampler)
+                          ? dyn_cast<ConstantInt>(cast<CallBase>(Sampler).getArgOperand(0))
+                          : nullptr;
+  return Flags ? Flags->getZExtValue() : 0;
+}
+
+std::optional<Fault> judge(const CallBase &Read, const KernelModel &Model,
+                           const Scenario &Setting) {
+  using namespace sampler;
+  const uint64_t Bits = Read.arg_size() < 3 ? 0 : bitsOf(*Read.getArgOperand(1), Setting);
   const Value &Coordinates = *Read.getArgOperand(2);
   const bool Whole = Coordinates.getType()->isIntOrIntVectorTy();
   if (Bits & Linear && Read.getType()->isIntOrIntVectorTy())
@@ -57,7 +64,7 @@ std::vector<BadSampler> findBadSamplers(const Inquiry &In) {
   for (const auto [Number, Site] : enumerate(In.Model.Sites.Accesses))
     if (Site.How == AccessSite::Via::Image && Site.Kind == AccessKind::Load &&
         !classify(*Site.At).has(Builtin::VendorsOwn))
-      if (const auto Why = judge(cast<CallBase>(*Site.At), In.Model);
+      if (const auto Why = judge(cast<CallBase>(*Site.At), In.Model, In.Setting);
           Why && In.mayRun(*Site.At->getParent()))
         Found.push_back({*Why, static_cast<unsigned>(Number)});
   return Found;

@@ -10,8 +10,8 @@
 
 namespace kernlint {
 
-DataFile loadData(const std::string &Path) {
-  DataFile Data{Path, readFile(Path)};
+Snapshot loadData(const std::string &Path) {
+  Snapshot Data{Path, readFile(Path, LargestSnapshot)};
   llvm::StringRef Rest = Data.Bytes;
   if (Rest.consume_front("\x93NUMPY")) {
     // The version, and then the header's length: two bytes of it in version 1, and four later.
@@ -29,9 +29,9 @@ DataFile loadData(const std::string &Path) {
           Path);
     if (Header.contains("'fortran_order': True"))
       throw Error("{}: it is in Fortran order; save numpy.ascontiguousarray of it", Path);
-    Data.Holds = {0, static_cast<uint32_t>(Parts[2][0] - '0'),
-                  Parts[1] == "f" ? Field::Kind::Float : Field::Kind::Signed};
-    Data.Bytes = Rest.substr(Start + Length).str();
+    Data.NumberBytes = Parts[2][0] - '0';
+    Data.Floats = Parts[1] == "f";
+    Data.Bytes.erase(0, Header.end() - Data.Bytes.data());
   }
   if (Data.Bytes.empty())
     throw Error("{}: it holds no data", Path);

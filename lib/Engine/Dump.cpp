@@ -44,8 +44,9 @@ void dumpStructure(std::string &Out, const AnalysedKernel &Of) {
 
 void dumpBytecode(std::string &Out, const AnalysedKernel &Of) {
   static constexpr const char *Codes[] = {
-      "",        "opaque", "query",        "image-side",    "collective",   "access",        "load",
-      "barrier", "blind",  "private-load", "private-store", "private-fill", "private-forget"};
+      "",      "opaque",  "query", "image-side",   "collective",    "access",       "watch",
+      "load",  "barrier", "blind", "private-load", "private-store", "private-fill", "forget",
+      "store", "pixel"};
   const Bytecode &Code = Of.Stages->Model.Code;
   line(Out, "inputs: r{}", fmt::join(Code.Inputs, " r"));
   for (const Bytecode::Preset &Each : Code.Constants)

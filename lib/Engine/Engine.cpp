@@ -3,6 +3,7 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Frontend/SourceMap.h"
 #include "kernlint/Lanes/Guess.h"
+#include "kernlint/Lanes/Steering.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -67,6 +68,20 @@ AnalysedKernel Engine::analyse(const Request &Wanted) {
       Known->Last,     {Counted.Seen.Visited.set_bits_begin(), Counted.Seen.Visited.set_bits_end()},
       Sampled,         {Known->Last, &Known->Last->Draft}};
 }
+
+std::map<std::string, std::vector<uint32_t>> Engine::steeringParameters(const Build &Wanted) {
+  const std::shared_ptr<const Program> Code = compile(Wanted);
+  std::map<std::string, std::vector<uint32_t>> Found;
+  for (const Kernel &Each : Code->kernels()) {
+    const Structure Model(Each, Code->sources());
+    std::vector<uint32_t> &Numbers = Found[Each.Declared.Name];
+    for (const unsigned Object : steeringObjects(Model))
+      Numbers.push_back(llvm::cast<llvm::Argument>(Model.Sites.Objects[Object].Root)->getArgNo());
+  }
+  return Found;
+}
+
+SubGroupExchanges AnalysedKernel::exchanges() const { return subGroupExchanges(Stages->Model); }
 
 std::vector<LaunchOptions> AnalysedKernel::rivals() const {
   return rivalsOf(Stages->Model, Asked.Launch, Facts.Run);

@@ -48,6 +48,8 @@ Parameter::Role roleOf(clang::QualType Type) {
     return Parameter::Role::Pointer;
   if (Type->isImageType())
     return Parameter::Role::Image;
+  if (Type->isSamplerT())
+    return Parameter::Role::Sampler;
   if (Type->isRealFloatingType())
     return Parameter::Role::Float;
   if (Type->isSignedIntegerOrEnumerationType())
@@ -107,6 +109,10 @@ Parameter describeParameter(const clang::ParmVarDecl &Declaration, const Locator
     const clang::ASTContext &Context = Declaration.getASTContext();
     Result.ElementBytes = std::max<int64_t>(1, Context.getTypeSizeInChars(Element).getQuantity());
     Result.Struct = layoutOf(Element, Context, Places);
+    std::vector<Parameter::Number> Inside;
+    addNumbers(Inside, Result.Name, Element, 0, Context);
+    if (!Inside.empty())
+      Result.Pointee = Inside.front();
   }
   return Result;
 }

@@ -61,6 +61,10 @@ public:
     if (const auto *Cast = dyn_cast<clang::ImplicitCastExpr>(Node)) {
       if (Cast->getCastKind() == clang::CK_LValueToRValue)
         addAccess(Cast->getSubExpr()->IgnoreParens()->getExprLoc(), Role::Load, Cast->getSubExpr());
+    } else if (const auto *Bits = dyn_cast<clang::AsTypeExpr>(Node)) {
+      // It loads its operand with no cast to say so.
+      if (const Expr *From = Bits->getSrcExpr(); From->isLValue())
+        addAccess(From->IgnoreParens()->getExprLoc(), Role::Load, From);
     } else if (const auto *Binary = dyn_cast<clang::BinaryOperator>(Node)) {
       visitOperator(*Binary);
       // A struct is copied in one step, which is placed at its source.

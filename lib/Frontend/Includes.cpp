@@ -41,6 +41,21 @@ public:
   explicit GuardedDisk(std::map<std::string, std::string> Unsaved)
       : ProxyFileSystem(vfs::getRealFileSystem()), Unsaved(std::move(Unsaved)) {}
 
+  /// A text that is not saved need have no file, nor its folder.
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine &Name) override {
+    llvm::ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Name);
+    const std::string Path = OnDisk || Unsaved.empty() ? "" : realPath(Name.str());
+    const auto Below = Unsaved.lower_bound(Path + '/');
+    const bool IsFile = Unsaved.contains(Path);
+    if (Path.empty() ||
+        (!IsFile && (Below == Unsaved.end() || !Below->first.starts_with(Path + '/'))))
+      return OnDisk;
+    using llvm::sys::fs::file_type;
+    return vfs::Status(
+        Name, {0, llvm::hash_value(Path)}, {}, 0, 0, IsFile ? Unsaved[Path].size() : 0,
+        IsFile ? file_type::regular_file : file_type::directory_file, llvm::sys::fs::all_read);
+  }
+
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &Name) override {
     const std::string Path = Name.str();
     const llvm::ErrorOr<vfs::Status> Found = status(Path);

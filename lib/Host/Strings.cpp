@@ -56,6 +56,18 @@ public:
     return Found;
   }
 
+  std::vector<SourceFile> allCode() {
+    std::vector<SourceFile> Found;
+    for (size_t I = 0; I < Tokens.size();) {
+      const size_t First = I;
+      Program = {Host.Path};
+      I = isPiece(I) ? gather(I) : I + 1;
+      if (Program.Text.find_first_of(";{") != std::string::npos && !isDocstring(First, I))
+        Found.push_back(std::move(Program));
+    }
+    return Found;
+  }
+
   /// A kernel stands outside any string.
   bool InCode = false;
 
@@ -183,6 +195,20 @@ std::vector<SourceFile> programsIn(SourceFile File) {
   std::vector<SourceFile> Found = Strings.run();
   if (Found.empty() && Is != FileKind::Python && Strings.InCode)
     return {std::move(File)};
+  return Found;
+}
+
+std::vector<SourceFile> codeIn(SourceFile File) {
+  const FileKind Is = kindOfFile(File.Path);
+  if ((Is != FileKind::Python && unwrapRawStrings(File.Text)) ||
+      (Is == FileKind::OpenCl && !isQuoted(File.Text)))
+    return {std::move(File)};
+  std::vector<SourceFile> Found = Gatherer(File, Is == FileKind::Python).allCode();
+  // Hosts and kernels share headers.
+  if (Is == FileKind::C && std::ranges::all_of(Found, [](const SourceFile &Each) {
+        return kernelsNamedIn(Each.Text).empty();
+      }))
+    Found.push_back(std::move(File));
   return Found;
 }
 

@@ -1,7 +1,7 @@
-// What an instrumented kernel calls. Record.h describes the plan and the log.
+// What an instrumented kernel calls. Jobs.h describes the plan and the log.
 typedef struct {
   uint item;
-  ushort probe, object, barriers, local_fences, global_fences, unused;
+  ushort probe, object, barriers, local_fences, global_fences, meetings;
   ulong context;
   long value;
 } __kl_Record;
@@ -14,15 +14,17 @@ typedef struct {
   constant ulong16 *spare_constant;
   private ulong16 *spare_private;
   uint item;
-  ushort barriers, local_fences, global_fences;
+  local ulong16 *shared;
+  ushort barriers, local_fences, global_fences, meetings;
   ulong group[3];
+  ulong real[KL_PARAMETERS + 1];
   ulong start[KL_OBJECTS], bytes[KL_OBJECTS];
   // How often each probe has recorded; a loop counts its trips at the next number.
   uint runs[KL_PROBES];
 } __kl_State;
 
-enum { KL_SAMPLED, KL_QUOTA, KL_FUEL, KL_CAPACITY, KL_SIZE, KL_COUNT = KL_SIZE + 3, KL_OFFSET = KL_COUNT + 3,
-       KL_BYTES = KL_OFFSET + 3 };
+enum { KL_SAMPLED, KL_QUOTA, KL_FUEL, KL_CAPACITY, KL_NARROWEST, KL_SIZE, KL_COUNT = KL_SIZE + 3,
+       KL_OFFSET = KL_COUNT + 3, KL_BYTES = KL_OFFSET + 3 };
 enum { KL_global, KL_local, KL_constant, KL_image, KL_private };
 constant uchar __kl_spaces[KL_OBJECTS] = {KL_SPACES};
 constant ulong16 __kl_zeros[KL_SPARE] = {(ulong16)(0)};
@@ -52,7 +54,7 @@ void __kl_begin(__kl_State *s, global const ulong *plan, global __kl_Record *log
   s->log = log;
   s->spare_constant = __kl_zeros;
   s->item = (sample * get_local_size(2) * get_local_size(1) + row) * get_local_size(0) + get_local_id(0);
-  s->barriers = s->local_fences = s->global_fences = 0;
+  s->barriers = s->local_fences = s->global_fences = s->meetings = 0;
   for (uint d = 0; d < 3; ++d)
     s->group[d] = plan[KL_SAMPLED] ? plan[KL_BYTES + KL_PARAMETERS + 3 * sample + d] : get_group_id(d);
   for (uint i = 0; i < KL_OBJECTS; ++i)
@@ -66,6 +68,22 @@ void __kl_object(__kl_State *s, uint object, ulong start, ulong bytes) {
   s->bytes[object] = bytes;
 }
 
+// A sampled run has only the start of a large buffer, and what lies past that may be another's. So
+// each buffer poses at an address of its own, far from all others, until it is accessed.
+#define KL_POSED 0x4000000000000000UL
+#define KL_POSE_BITS 44
+
+size_t __kl_pose(__kl_State *s, uint object, size_t real) {
+  bool poses = real && sizeof(size_t) == 8 && s->plan[KL_SAMPLED];
+  s->real[object] = real;
+  return poses ? KL_POSED + ((ulong)object << KL_POSE_BITS) : real;
+}
+
+size_t __kl_real(__kl_State *s, size_t at) {
+  ulong object = (at - KL_POSED) >> KL_POSE_BITS;
+  return object < KL_PARAMETERS ? s->real[object] + (at & ((1UL << KL_POSE_BITS) - 1)) : at;
+}
+
 KL_APART void __kl_write(KL_HERE, uint object, long value) {
   uint at = atomic_inc((volatile global uint *)s->log) + 1;
   if (at >= s->plan[KL_CAPACITY])
@@ -77,6 +95,7 @@ KL_APART void __kl_write(KL_HERE, uint object, long value) {
   r->barriers = s->barriers;
   r->local_fences = s->local_fences;
   r->global_fences = s->global_fences;
+  r->meetings = s->meetings;
   r->context = context;
   r->value = value;
 }
@@ -120,11 +139,14 @@ KL_APART bool __kl_inside(KL_HERE, int object, uint space, ulong at, ulong bytes
 
 // A CPU faults on a misaligned vector, so that is sent to spare memory too.
 #define KL_ACCESS(SPACE)                                                                           \
-  SPACE char *__kl_at_##SPACE(KL_HERE, int object, ulong bytes, ulong alignment, long step,        \
-                              long index, KL_FROM_##SPACE const volatile void *from) {             \
+  KL_APART SPACE char *__kl_at_##SPACE(KL_HERE, int object, ulong bytes, ulong alignment,          \
+                                       long step, long index,                                      \
+                                       KL_FROM_##SPACE const volatile void *from) {                \
     SPACE char *at = (SPACE char *)from + step * index;                                            \
     bool inside = __kl_inside(s, probe, context, object, KL_##SPACE, (size_t)at, bytes);           \
-    return inside && (size_t)at % alignment == 0 ? at : (SPACE char *)s->spare_##SPACE;            \
+    if (!inside || (size_t)at % alignment != 0)                                                    \
+      return (SPACE char *)s->spare_##SPACE;                                                       \
+    return KL_##SPACE == KL_global ? (SPACE char *)__kl_real(s, (size_t)at) : at;                  \
   }
 
 int __kl_branch(KL_HERE, int taken) { return __kl_record(s, probe, context, 0, taken); }
@@ -147,6 +169,11 @@ KL_APART int __kl_loop(KL_HERE, uint *trip, int again) {
   // A case label inside the loop enters it again without passing its start.
   *trip = again && !dry ? *trip + 1 : 0;
   return again && !dry;
+}
+
+void __kl_meet(KL_HERE) {
+  __kl_record(s, probe, context, 0, 0);
+  ++s->meetings;
 }
 
 uint __kl_fence(KL_HERE, uint flags) {

@@ -168,7 +168,7 @@ std::optional<unsigned> Rewriter::probeAccess(const Expr &Place, std::vector<Acc
 
 void Rewriter::probeValue(const Expr &Stored, unsigned Store) {
   const QualType Type = Stored.getType().getCanonicalType().getUnqualifiedType();
-  const bool IsFloat = Type == Context.FloatTy;
+  const bool IsFloat = Type == Context.FloatTy || Type->isHalfType();
   if (IsFloat || (Type->isBuiltinType() && Type->isIntegerType()))
     Text.wrap(Stored.getSourceRange(),
               fmt::format("__kl_{}({}, ({})(", IsFloat ? "float" : "long",

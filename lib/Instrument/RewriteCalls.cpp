@@ -18,14 +18,15 @@ void Rewriter::visitCall(const CallExpr &Call) {
   const auto PointerAt = [&](unsigned Number) {
     return Number < Call.getNumArgs() && Call.getArg(Number)->getType()->isPointerType();
   };
+  if (!Name.empty())
+    passHalves(Call, Called);
   if (Name.empty()) {
     addArguments(Call, fmt::format("__kl, ({} + {}) * 0xbf58476d1ce4e5b9UL", Where, ++Calls));
   } else if (Called.Is == Kind::WorkItem &&
              llvm::is_contained({Query::GlobalId, Query::GroupId, Query::GlobalSize,
                                  Query::GroupCount, Query::GlobalLinearId, Query::GlobalOffset},
                                 Called.Asks)) {
-    Text.replace(Text.indexOf(Call.getCallee()->IgnoreParenImpCasts()->getBeginLoc()),
-                 "__kl_" + Name.str());
+    Text.replace(calleeOf(Call), "__kl_" + Name.str());
     addArguments(Call, "__kl");
   } else if ((Called.Is == Kind::VectorLoad && PointerAt(1)) ||
              (Called.Is == Kind::VectorStore && PointerAt(2))) {
@@ -42,7 +43,11 @@ void Rewriter::visitCall(const CallExpr &Call) {
     guardPixel(Call, Called);
   } else if (Called.has(Builtin::Convergent)) {
     probeMeeting(Call, Called);
+  } else if (const std::optional<std::string> Body = packedDotProduct(Name)) {
+    standInForDotProduct(Call, *Body);
   }
+  if (Called.Is == Kind::Collective)
+    standInForCollective(Call, Called);
   for (const Expr *Operand : Call.arguments())
     visit(Operand);
 }
@@ -76,9 +81,10 @@ void Rewriter::probeVectorFunction(const CallExpr &Call, const Builtin &Called) 
   const QualType Held = Written->isArrayType() ? Context.getAsArrayType(Written)->getElementType()
                                                : Written->getPointeeType();
   const std::optional<Space> Memory = Held.isNull() ? std::nullopt : spaceOf(Held);
+  const std::string Cast = Held.isNull() ? "" : castOfHalves(Held, Called);
   if (!Memory || Held->isIncompleteType() ||
       (Memory == Space::Private && Reached.HasNamelessObject))
-    return;
+    return Text.wrap(Pointer.getSourceRange(), Cast + "(", ")");
   const auto *Vector = (Stores ? Call.getArg(0)->getType() : Call.getType())->getAs<VectorType>();
   const AccessShape Shape{
       Called.has(Builtin::Aligned) ? AccessShape::Form::Pointer : AccessShape::Form::VectorFunction,
@@ -91,7 +97,8 @@ void Rewriter::probeVectorFunction(const CallExpr &Call, const Builtin &Called) 
                         {Stores ? AccessKind::Store : AccessKind::Load},
                         Shape};
   Text.wrap(Position.getSourceRange(),
-            "0, " + openAccess(Described, Held, Pointer, Shape.bytes(), Step) + "(long)(", ")");
+            "0, " + Cast + openAccess(Described, Held, Pointer, Shape.bytes(), Step) + "(long)(",
+            ")");
   Text.wrap(Pointer.getSourceRange(), "(", "))");
 }
 
@@ -108,7 +115,11 @@ void Rewriter::probeMeeting(const CallExpr &Call, const Builtin &Called) {
   if (Waits && !(Reach && *Reach == SubGroupScope))
     Text.wrap(Call.getArg(0)->getSourceRange(), fmt::format("__kl_fence({}, ", Here), ")");
   else
-    Text.wrap(Call.getSourceRange(), fmt::format("(__kl_long({}, 0), ", Here), ")");
+    Text.wrap(Call.getSourceRange(),
+              (Called.Is == Kind::AsyncCopy || Called.Is == Kind::Inert
+                   ? "(__kl_long(" + Here + ", 0), "
+                   : "(__kl_meet(" + Here + "), "),
+              ")");
   if (Waits || Called.Is == Kind::WaitEvents)
     Text.replace(Text.indexOf(Call.getBeginLoc()), "__kl_" + Called.Name.str());
   if (Called.Is == Kind::AsyncCopy)
@@ -129,12 +140,13 @@ void Rewriter::guardCopy(const CallExpr &Call) {
       "*from, size_t count, {5}event_t event) {{\n"
       "  count = __kl_room(s, KL_{3}, (size_t)to, sizeof(*to), {6}, __kl_room(s, KL_{4}, "
       "(size_t)from, sizeof(*to), {7}, count));\n"
+      "  {10} = (global __kl_Element{0} *)__kl_real(s, (size_t){10});\n"
       "  return {8}(to, from, count, {9}event);\n}}",
       Number, spell(Vector ? Vector->getElementType() : Element),
       Vector ? fmt::format(" __attribute__((ext_vector_type({})))", Vector->getNumElements()) : "",
       Inwards ? "local" : "global", Inwards ? "global" : "local", Strided ? "size_t step, " : "",
       Strided && !Inwards ? "step" : "1", Strided && Inwards ? "step" : "1",
-      builtinName(Call).str(), Strided ? "step, " : ""));
+      builtinName(Call).str(), Strided ? "step, " : "", Inwards ? "from" : "to"));
   Text.replace(Text.indexOf(Call.getBeginLoc()), fmt::format("__kl_copy{}", Number));
   addArguments(Call, "__kl");
 }
@@ -148,10 +160,19 @@ void Rewriter::guardPixel(const CallExpr &Call, const Builtin &Called) {
       StringRef(Type).contains("array"))
     return;
   const auto *Vector = Position.getType()->getAs<VectorType>();
+  std::string Size =
+      fmt::format("get_image_{}({})", Vector ? "dim" : "width", Image->getDecl()->getName().str());
+  // PoCL cannot tell the width of an image on a buffer, so the plan has it. A helper may get any.
+  if (StringRef(Type).contains("buffer")) {
+    const auto Formals = Reached.Functions.front()->parameters();
+    const auto *Own = llvm::find(Formals, Image->getDecl());
+    Size = Own == Formals.end()
+               ? "(int)__kl->plan[KL_NARROWEST]"
+               : fmt::format("(int)__kl->plan[KL_BYTES + {}]", Own - Formals.begin());
+  }
   Text.wrap(Position.getSourceRange(),
-            fmt::format("__kl_pixel_int{}(__kl, get_image_{}({}), ",
-                        Vector ? fmt::to_string(Vector->getNumElements()) : "",
-                        Vector ? "dim" : "width", Image->getDecl()->getName().str()),
+            fmt::format("__kl_pixel_int{}(__kl, {}, ",
+                        Vector ? fmt::to_string(Vector->getNumElements()) : "", Size),
             ")");
 }
 

@@ -179,6 +179,11 @@ void Rewriter::visitExpression(const Expr &Value) {
       probeAccess(*Cast->getSubExpr(), {Load});
     else if (Cast->getCastKind() == CK_ArrayToPointerDecay)
       announce(*Cast->getSubExpr());
+  } else if (isa<AsTypeExpr, ConvertVectorExpr, ShuffleVectorExpr>(Value)) {
+    // These load their operands with no cast to say so.
+    for (const Stmt *Operand : Value.children())
+      if (cast<Expr>(Operand)->isLValue())
+        probeAccess(*cast<Expr>(Operand), {Load});
   } else if (const auto *Unary = dyn_cast<UnaryOperator>(&Value)) {
     if (Unary->isIncrementDecrementOp())
       probeAccess(*Unary->getSubExpr(), {Load, Store});

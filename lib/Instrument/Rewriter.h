@@ -49,6 +49,15 @@ private:
   void guardPixel(const clang::CallExpr &Call, const Builtin &Called);
   void addArguments(const clang::CallExpr &Call, const std::string &First);
 
+  // What a device may lack, in RewriteFeatures.cpp.
+  void passHalves(const clang::CallExpr &Call, const Builtin &Called);
+  std::string castOfHalves(clang::QualType Held, const Builtin &Called) const;
+  void standInForCollective(const clang::CallExpr &Call, const Builtin &Called);
+  void standInForDotProduct(const clang::CallExpr &Call, const std::string &Body);
+  size_t calleeOf(const clang::CallExpr &Call) const {
+    return Text.indexOf(Call.getCallee()->IgnoreParenImpCasts()->getBeginLoc());
+  }
+
   /// Adds a probe, and returns the first arguments of a call that records with it.
   std::string add(Probe Described);
   int64_t sizeOf(clang::QualType Type) const {

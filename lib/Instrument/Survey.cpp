@@ -9,6 +9,7 @@ namespace {
 
 using namespace clang;
 using Shape = MemorySpec::Shape;
+using StandIn = Need::StandIn;
 
 /// Past this, the rest of a huge element stays zero.
 constexpr size_t MostFields = 4096;
@@ -46,6 +47,7 @@ void addFields(std::vector<Field> &Fields, QualType Type, uint32_t Offset,
 Shape imageShape(StringRef Name) {
   const bool Array = Name.contains("array");
   return Name.contains("image3d")   ? Shape::Image3D
+         : Name.contains("buffer")  ? Shape::Image1DBuffer
          : Name.contains("image2d") ? (Array ? Shape::Image2DArray : Shape::Image2D)
          : Array                    ? Shape::Image1DArray
                                     : Shape::Image1D;
@@ -70,8 +72,7 @@ public:
     ParameterType Described{Formal.getNameAsString()};
     if (Type->isImageType()) {
       const std::string Name = Type.getCanonicalType().getAsString();
-      if (StringRef(Name).contains("buffer") || StringRef(Name).contains("depth") ||
-          StringRef(Name).contains("msaa"))
+      if (StringRef(Name).contains("depth") || StringRef(Name).contains("msaa"))
         need("an image that is not a plain one");
       const Field::Kind Channel =
           Channels.contains(&Formal) ? Channels[&Formal] : Field::Kind::Float;
@@ -95,18 +96,18 @@ public:
     return Described;
   }
 
-  void need(std::string What, std::vector<std::string> AnyOf = {}) {
-    if (llvm::none_of(Found.Needs, [&](const Need &Each) { return Each.What == What; }))
-      Found.Needs.push_back({std::move(What), std::move(AnyOf)});
+  void need(std::string What, std::vector<std::string> AnyOf = {},
+            StandIn Instead = StandIn::None) {
+    if (llvm::none_of(Found.Needs, [&](const Need &Each) {
+          return Each.What == What && Each.Instead == Instead;
+        }))
+      Found.Needs.push_back({std::move(What), std::move(AnyOf), Instead});
   }
 
 private:
   void inspect(const Expr &Value) {
-    QualType Type = Value.getType();
-    if (const auto *Vector = Type.isNull() ? nullptr : Type->getAs<VectorType>())
-      Type = Vector->getElementType();
-    if (!Type.isNull() && Type->isHalfType() && Value.isPRValue())
-      need("half arithmetic", {"cl_khr_fp16"});
+    if (holdsHalves(Value.getType()) && Value.isPRValue())
+      need("half arithmetic", {"cl_khr_fp16"}, StandIn::Halves);
     if (const auto *Call = dyn_cast<CallExpr>(&Value)) {
       inspectCall(*Call);
     } else if (const auto *Assigns = dyn_cast<BinaryOperator>(&Value);
@@ -129,8 +130,28 @@ private:
     }
   }
 
+  StandIn standInFor(const CallExpr &Call, const Builtin &Called) {
+    if (Called.Is != Builtin::Kind::Collective)
+      return Called.Is == Builtin::Kind::WorkItem ? StandIn::Exact : StandIn::Exchanges;
+    const std::optional<std::string> Result = exchangeFor(Call, Called);
+    if (Result) // Halves go as floats.
+      Found.SharedBytes =
+          std::max<uint64_t>(Found.SharedBytes, sizeOf(Call.getType(), Context) *
+                                                    (holdsHalves(Call.getType()) ? 2 : 1));
+    return !Result ? StandIn::None : Result->empty() ? StandIn::Identities : StandIn::Exchanges;
+  }
+
+  void needHalvesBehind(const CallExpr &Call) {
+    if (llvm::any_of(Call.arguments(), [](const Expr *Each) {
+          return holdsHalves(Each->getType()->getPointeeType());
+        }))
+      need("a built-in function on a pointer to halves", {"cl_khr_fp16"});
+  }
+
   void inspectCall(const CallExpr &Call) {
     const StringRef Name = builtinName(Call);
+    if (packedDotProduct(Name))
+      need("dot products of packed bytes", {"cl_khr_integer_dot_product"}, StandIn::Exact);
     if (Name.empty()) {
       if (const FunctionDecl *Callee = Call.getDirectCallee(); Callee && Callee->getDefinition())
         Found.Functions.insert(Callee->getDefinition());
@@ -141,10 +162,14 @@ private:
     if (Called.Is == Builtin::Kind::BlockLoad || Called.Is == Builtin::Kind::BlockStore)
       need("a sub-group's block reads or writes");
     else if (Called.Among == Scope::Warp || Called.Feature == "sub-groups")
-      need("sub-groups", {"cl_khr_subgroups", "cl_intel_subgroups", "__opencl_c_subgroups"});
+      need("sub-groups", {"cl_khr_subgroups", "cl_intel_subgroups", "__opencl_c_subgroups"},
+           standInFor(Call, Called));
     else if (Called.Is == Builtin::Kind::Collective)
-      need("work-group collectives", {"__opencl_c_work_group_collective_functions"});
-    else if (Called.Is == Builtin::Kind::Channel)
+      need("work-group collectives", {"__opencl_c_work_group_collective_functions"},
+           standInFor(Call, Called) == StandIn::Exchanges ? StandIn::Exact : StandIn::None);
+    else if (!Called.touchesMemory() || Called.Is == Builtin::Kind::AsyncCopy)
+      needHalvesBehind(Call);
+    if (Called.Is == Builtin::Kind::Channel)
       need("FPGA channels");
     if (Called.Is == Builtin::Kind::ImageRead || Called.Is == Builtin::Kind::ImageWrite)
       if (const auto *Image = dyn_cast<DeclRefExpr>(Call.getArg(0)->IgnoreParenImpCasts()))

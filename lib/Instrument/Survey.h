@@ -19,12 +19,24 @@ struct Survey {
   llvm::DenseSet<const clang::Decl *> Reassigned;
   /// Something private has its address taken and no name, so private accesses cannot be checked.
   bool HasNamelessObject = false;
+  /// The largest value that a collective passes.
+  uint64_t SharedBytes = 0;
   std::vector<ParameterType> Parameters;
   std::vector<Need> Needs;
 };
 
 /// Empty for the generic address space.
 std::optional<Space> spaceOf(clang::QualType Type);
+
+/// Whether it is a half, or a vector of them.
+bool holdsHalves(clang::QualType Type);
+
+/// The statement with which a stand-in for a collective sets its result; see StandIns.cl. It is
+/// empty for one that only the work-item's own value can stand in for, and absent if not even that.
+std::optional<std::string> exchangeFor(const clang::CallExpr &Call, const Builtin &Called);
+
+/// For a dot product of packed bytes: the body of a macro over `a`, `b` and any sum.
+std::optional<std::string> packedDotProduct(llvm::StringRef Name);
 
 /// The name of the built-in function that is called; empty for the author's own.
 llvm::StringRef builtinName(const clang::CallExpr &Call);

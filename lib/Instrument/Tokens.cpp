@@ -3,6 +3,7 @@
 #include "kernlint/Core/Error.h"
 
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Regex.h"
 
 #include <algorithm>
 
@@ -55,6 +56,11 @@ void Tokens::add(const clang::Token &Next, const clang::Preprocessor &Lexer) {
   else if (Constant != LastConstant)
     All.push_back({Lexer.getSpelling(Sources.getSpellingLoc(Constant), Storage).str()});
   LastConstant = Constant;
+  const int Before = Depths.empty() ? 0 : Depths.back();
+  if (Depths.size() < All.size()) {
+    Depths.resize(All.size(), Before);
+    Depths.back() += All.back().Text == "(" ? 1 : All.back().Text == ")" ? -1 : 0;
+  }
   Indices[Next.getLocation()] = All.size() - 1;
 }
 
@@ -66,8 +72,13 @@ size_t Tokens::indexOf(clang::SourceLocation At) const {
 }
 
 void Tokens::wrap(clang::SourceRange Range, const std::string &Before, const std::string &After) {
-  prepend(indexOf(Range.getBegin()), Before);
-  append(indexOf(Range.getEnd()), After);
+  const size_t First = indexOf(Range.getBegin());
+  size_t Last = indexOf(Range.getEnd());
+  // Clang ends `(float4)(x)` before its last bracket.
+  while (Depths[Last] > (First ? Depths[First - 1] : 0) && Last + 1 < All.size())
+    ++Last;
+  prepend(First, Before);
+  append(Last, After);
 }
 
 size_t Tokens::startOfDeclaration(size_t Index) const {
@@ -95,14 +106,38 @@ void Tokens::restoreReinterpretations() {
   for (size_t I = 0; I < All.size(); ++I) {
     if (All[I].Text != "__builtin_astype")
       continue;
-    size_t Close = I + 1;
-    for (int Depth = 1; Depth > 0;)
-      ++Close, Depth += All[Close].Text == "(" ? 1 : All[Close].Text == ")" ? -1 : 0;
+    const size_t Close = closerOf(I + 1);
     if (All[Close - 2].Text == ",") {
       All[I].Text = "as_" + All[Close - 1].Text;
       erase(Close - 2, Close - 1);
     }
   }
+}
+
+bool Tokens::respellHalves() {
+  static const llvm::Regex Type("^(as_)?half(2|3|4|8|16)?$");
+  static const llvm::Regex Literal("^[0-9.].*[hH]$");
+  bool Found = false;
+  for (size_t I = 0; I < All.size(); ++I) {
+    std::string &Text = All[I].Text;
+    if (Text.find_first_of("hH") == std::string::npos)
+      continue;
+    Found |=
+        Text.find("_half") != std::string::npos || Text.ends_with("_imageh") || Type.match(Text);
+    if (Literal.match(Text)) {
+      Text = fmt::format("((half){}f)", Text.substr(0, Text.size() - 1));
+      Found = true;
+    } else if (Text.starts_with("as_") && Type.match(Text)) {
+      All[closerOf(I + 1)].Text = fmt::format(", {})", Text.substr(strlen("as_")));
+      Text = "__builtin_astype";
+    }
+  }
+  return Found;
+}
+
+size_t Tokens::closerOf(size_t Open) const {
+  return std::find(Depths.begin() + static_cast<ptrdiff_t>(Open), Depths.end(), Depths[Open] - 1) -
+         Depths.begin();
 }
 
 std::string Tokens::render(bool WithLoopHints) const {

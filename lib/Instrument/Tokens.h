@@ -37,6 +37,9 @@ public:
 
   /// Turns `__builtin_astype(x, T)` back into `as_T(x)`. Call it once all tokens are in.
   void restoreReinterpretations();
+  /// Spells `as_half4(x)` and `1.0h` in ways that need no more than the type. Returns whether the
+  /// text has any halves.
+  bool respellHalves();
   std::string render(bool WithLoopHints) const;
 
 private:
@@ -47,7 +50,11 @@ private:
     bool IsLoopHint = false;
   };
 
+  size_t closerOf(size_t Open) const;
+
   std::vector<Entry> All;
+  /// By token: the round brackets that are open after it.
+  std::vector<int> Depths;
   llvm::DenseMap<clang::SourceLocation, size_t> Indices;
   /// Where the built-in constant is named that the last token came from, if it did.
   clang::SourceLocation LastConstant;

@@ -10,7 +10,8 @@ namespace kernlint {
 KERNLINT_MEMBERS(DeviceInfo, Name, Platform, Version, IsGpu, Features, ComputeUnits, ClockMhz,
                  MaxGroupSize, LocalBytes, MaxBufferBytes, MemoryBytes)
 KERNLINT_MEMBERS(Field, Offset, Bytes, Is)
-KERNLINT_MEMBERS(MemorySpec, Bytes, ElementBytes, Fields, Range, Contents, Back, Is, Pixels)
+KERNLINT_MEMBERS(MemorySpec, Bytes, ElementBytes, Fields, Range, Contents, Back, Is, Pixels, Order,
+                 Type)
 KERNLINT_MEMBERS(Argument, Is, Number, Value)
 KERNLINT_MEMBERS(Step, Kernel, Global, Local, Arguments, Repeats, Offset)
 KERNLINT_MEMBERS(Job, Device, Source, Options, Memory, Steps, Inspected)

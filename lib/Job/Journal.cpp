@@ -6,10 +6,26 @@
 
 namespace kernlint {
 
-KERNLINT_MEMBERS(RecordedArgument, Is, Value, Bytes, SameAs)
-KERNLINT_MEMBERS(RecordedLaunch, Kernel, Global, Local, HasOffset, Arguments, Count)
-KERNLINT_MEMBERS(RecordedProgram, Source, Options, Folder, Launches)
-KERNLINT_MEMBERS(JournalEntry, Is, Key, Number, Built, Launched)
+KERNLINT_MEMBERS(ImageFormat, Pixels, PixelBytes, Order, Type)
+KERNLINT_MEMBERS(RecordedArgument, Is, Value, Bytes, SameAs, Shift, Image, Sampler)
+KERNLINT_MEMBERS(RecordedLaunch, Kernel, Global, Local, Offset, Arguments, Count, Parts, Device,
+                 Seconds)
+KERNLINT_MEMBERS(RecordedProgram, Source, Options, Folder, Launches, Headers)
+KERNLINT_MEMBERS(JournalEntry, Is, Key, Number, Units, Launched)
+
+std::string pack(const RecordedProgram &Unit) { return toBytes(Unit); }
+std::string pack(const Steering &Answer) { return toBytes(Answer); }
+RecordedProgram unpackProgram(std::string Bytes) {
+  return fromBytes<RecordedProgram>(std::move(Bytes));
+}
+
+Steering unpackSteering(std::string Bytes) {
+  try {
+    return fromBytes<Steering>(std::move(Bytes));
+  } catch (const cereal::Exception &) {
+    return {};
+  }
+}
 
 std::string pack(const JournalEntry &Entry) { return toBytes(toBytes(Entry)); }
 
@@ -21,6 +37,11 @@ std::optional<JournalEntry> readEntry(std::istream &Entries) {
   } catch (const cereal::Exception &) {
     return std::nullopt;
   }
+}
+
+bool isSameLaunch(const RecordedLaunch &One, const RecordedLaunch &Other) {
+  return std::tie(One.Kernel, One.Global, One.Local, One.Offset, One.Arguments) ==
+         std::tie(Other.Kernel, Other.Global, Other.Local, Other.Offset, Other.Arguments);
 }
 
 size_t entryFor(const RecordedLaunch &Launch, const std::vector<RecordedLaunch> &Known) {
@@ -38,8 +59,7 @@ size_t entryFor(const RecordedLaunch &Launch, const std::vector<RecordedLaunch> 
     const RecordedLaunch &Each = Known[I];
     if (Each.Kernel != Launch.Kernel)
       continue;
-    if (Distance(Each) == 0 && Each.HasOffset == Launch.HasOffset &&
-        Each.Arguments == Launch.Arguments)
+    if (isSameLaunch(Each, Launch))
       return I;
     ++OfKernel;
     OfSize += Distance(Each) == 0 ? 1 : 0;

@@ -103,6 +103,41 @@ std::optional<llvm::StringRef> textFor(const Input &Wanted,
   return Parts[Parts.size() > 1 ? Wanted.Component : 0];
 }
 
+/// Another name for the same memory, or another group's atomics, can change it unseen.
+bool changesUnseen(unsigned Object, const Inventory &Sites, const LaunchOptions &Options) {
+  const std::string &Name = Sites.Objects[Object].Described.Name;
+  const auto IsWritten = [&](const std::string &Other) {
+    return llvm::any_of(Sites.Objects, [&](const MemoryObject &Each) {
+      return Each.Written && Each.Described.Name == Other;
+    });
+  };
+  return llvm::any_of(Options.Aliases,
+                      [&](const Alias &Each) {
+                        return (Each.First == Name && IsWritten(Each.Second)) ||
+                               (Each.Second == Name && IsWritten(Each.First));
+                      }) ||
+         llvm::any_of(Sites.Accesses, [&](const AccessSite &Site) {
+           return Site.Atomic && llvm::is_contained(Sites.objectsBehind(Site.Pointer), Object);
+         });
+}
+
+void addMemory(Scenario &Setting, const KernelModel &Model, const LaunchOptions &Options) {
+  for (const auto [Number, Each] : llvm::enumerate(Model.Sites.Objects)) {
+    const std::string &Name = Each.Described.Name;
+    if (!llvm::isa_and_nonnull<llvm::Argument>(Each.Root))
+      continue;
+    if (const auto Given = Options.Images.find(Name); Given != Options.Images.end())
+      Setting.Images[Number] = Given->second;
+    if (const auto Given = Options.Buffers.find(Name);
+        Given != Options.Buffers.end() && Given->second == 0)
+      Setting.Nulls.push_back(Number);
+    if (const auto Given = Options.Contents.find(Name);
+        Given != Options.Contents.end() && !changesUnseen(Number, Model.Sites, Options) &&
+        !(Each.Written && Each.Described.Memory == Space::Image))
+      Setting.Contents[Number] = Given->second;
+  }
+}
+
 } // namespace
 
 Scenario chooseArguments(const KernelModel &Model, const LaunchOptions &Options, const Launch &Run,
@@ -127,9 +162,11 @@ Scenario chooseArguments(const KernelModel &Model, const LaunchOptions &Options,
                                           : Type.Signed ? Scalar(Lane)
                                                         : Scalar(asUnsigned(Lane, Type.Width))}});
   }
-  for (const auto [Number, Each] : llvm::enumerate(Model.Sites.Objects))
-    if (const auto Given = Options.Images.find(Each.Described.Name); Given != Options.Images.end())
-      Setting.Images[Number] = Given->second.Pixels;
+  addMemory(Setting, Model, Options);
+  for (const auto [Number, Each] : llvm::enumerate(Model.Subject.Declared.Parameters))
+    if (const auto Given = Options.Arguments.find(Each.Name);
+        Each.Is == Parameter::Role::Sampler && Given != Options.Arguments.end())
+      Setting.Samplers[Number] = parseValue(Given->second, {{Each.Name}}, {8, false, false});
   return Setting;
 }
 

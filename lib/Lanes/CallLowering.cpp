@@ -52,6 +52,9 @@ Regs ValueLowering::lowerFunction(const CallBase &Call, const Builtin &Called) {
     return registersOf(Operands[0]);
   if (Called.has(Builtin::Converts))
     return lowerConversion(Call, Called);
+  // Stand-ins are always finite, so there these tests go by chance, like any other of data.
+  if (!Code.Replays && is_contained({"#finite", "#infinite"}, Called.Operation))
+    return opaque(Call, 0);
   if (Called.Operation.starts_with("#"))
     return lowerRelation(Call, Called);
 
@@ -102,6 +105,14 @@ Regs ValueLowering::lowerRelation(const CallBase &Call, const Builtin &Called) {
     const LaneTypes Types{Bool, LastType, Called.Detail};
     for (const auto [Left, Right] : zip(First, Last))
       Result.push_back(AsResult(compute("#compare", Types, {Left, Right})));
+  } else if (Called.Operation.ends_with("finite")) {
+    const LaneTypes Types{Bool, LastType,
+                          static_cast<uint8_t>(Called.Operation == "#finite" ? CmpInst::FCMP_OLT
+                                                                             : CmpInst::FCMP_OEQ)};
+    for (const Reg Each : First)
+      Result.push_back(AsResult(compute(
+          "#compare", Types,
+          {compute("fabs", {LastType, LastType}, {Each}), constant(fromReal(INFINITY, 64))})));
   } else if (Called.Operation == "#choose") {
     for (const auto [No, Yes, Test] : zip(First, registersOf(Call.getArgOperand(1)), Last))
       Result.push_back(
@@ -145,6 +156,40 @@ Regs ValueLowering::lowerCollective(const CallBase &Call, const Builtin &Called)
                            .Types = {Type, Type},
                            .Operands = {Operand, Lane},
                            .Number = static_cast<uint32_t>(Code.Collectives.size() - 1)}));
+  }
+  return Result;
+}
+
+Regs ValueLowering::lowerImageRead(const CallBase &Call, unsigned Object) {
+  Regs Result = opaque(Call, taint::Memory);
+  const Builtin Called = classify(Call);
+  if (!Code.Replays || Called.Is != Kind::ImageRead || Called.has(Builtin::VendorsOwn) ||
+      Call.arg_size() > 3 || Result.size() != 4 ||
+      Call.getCalledFunction()->getName().contains("array"))
+    return Result;
+  PixelRead Read{Object};
+  if (Call.arg_size() == 3) {
+    const Value *Sampler = Call.getArgOperand(1);
+    const auto *Bits = classify(*Sampler).has(Builtin::MakesSampler)
+                           ? dyn_cast<ConstantInt>(cast<CallBase>(Sampler)->getArgOperand(0))
+                           : nullptr;
+    if (Bits)
+      Read.Sampler = Bits->getZExtValue();
+    else if (const auto *Given = dyn_cast<Argument>(Sampler))
+      Read.SamplerParameter = Given->getArgNo();
+    else
+      return Result;
+  }
+  const Value *Place = Call.getArgOperand(Call.arg_size() - 1);
+  Op Operation{.Does = Op::Code::Pixel,
+               .Types = {numberType(Call.getType()), numberType(Place->getType())}};
+  const Regs Coordinates = registersOf(Place);
+  copy(ArrayRef(Coordinates).take_front(Operation.Operands.size()), Operation.Operands.begin());
+  for (; Read.Channel < Result.size(); ++Read.Channel) {
+    Operation.Result = Result[Read.Channel];
+    Operation.Number = Code.Pixels.size();
+    Code.Pixels.push_back(Read);
+    emitEffect(Operation);
   }
   return Result;
 }

@@ -100,7 +100,7 @@ std::vector<Proposal> changesAt(const KernelModel &Model, const Scenario &Settin
                                                            ? fmt::to_string(Value)
                                                            : fmt::format("{:.0f}", Value);
   }
-  if (Marks & (taint::Memory | taint::Data)) {
+  if (Marks & (taint::Memory | taint::Data | taint::Given)) {
     for (const Instruction *Source : Parts.Sources) {
       std::vector<Proposal> &List = Lists.emplace_back();
       const unsigned Number = numberOf(*Source, Model.Flow);

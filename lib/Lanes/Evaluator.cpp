@@ -9,6 +9,14 @@ namespace {
 /// Past this many times its budget, a group leaves every loop as soon as it can.
 constexpr int64_t Overdraft = 8;
 
+/// Loops on real data have no closed form, so their trips have to run. This much is enough for
+/// each of 256 work-items to sort 50 numbers.
+Effort forReplay(Effort Limits) {
+  constexpr int64_t Longer = 8;
+  Limits.Work *= Longer;
+  return Limits;
+}
+
 Mask whereTrue(const Register &Condition, const Mask &Active) {
   llvm::SmallVector<uint32_t, 8> Words((Active.size() + 31) / 32);
   for (unsigned Item = 0; Item < Active.size(); ++Item)
@@ -32,10 +40,9 @@ unsigned edgeFor(const BlockCode &Block, int64_t Value) {
 } // namespace
 
 Evaluator::Evaluator(const KernelModel &Model, const Scenario &Setting, const Effort &Limits)
-    : Code(Limits.Code             ? *Limits.Code
-           : Limits.Style.Faithful ? Model.codeWithValues()
-                                   : Model.Code),
-      Setting(Setting), Limits(Limits),
+    : Code(Limits.Code ? *Limits.Code
+                       : Model.code(Limits.Style.Faithful, !Setting.Contents.empty())),
+      Setting(Setting), Limits(Code.Replays ? forReplay(Limits) : Limits),
       State(Code, Model.Sites, Setting, Model.Target.Lanes, Limits.Style),
       Waiting(Code.Blocks.size()), HasWaiting(Code.Blocks.size()) {
   KERNLINT_ASSERT(Setting.Inputs.size() == Code.Inputs.size());
@@ -100,6 +107,7 @@ void Evaluator::runBlock(unsigned Number) {
     } else if (Operation.Does == Op::Code::Barrier) {
       Watching->onBarrier(*this, Operation.Number);
     } else if (Operation.Does == Op::Code::Blind) {
+      State.Known.forget(UnknownObject);
       Watching->onGap(*this, std::nullopt);
     } else {
       State.execute(Operation, Active, Partly);

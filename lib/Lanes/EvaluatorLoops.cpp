@@ -20,6 +20,11 @@ constexpr int64_t AssumedTrips = 4;
 /// Overrides the ways out of a loop where the evaluator cannot, or may not, follow them.
 Taint Evaluator::steerExit(const BlockCode &Block, Taint Marks) {
   Frame &Inner = Frames.back();
+  // How often a swap fails depends on the other groups, so the first try stands for all.
+  if (Code.Loops[Inner.Loop].Retries && Marks & taint::Atomic) {
+    Inner.Leaving = true;
+    Marks = 0;
+  }
   Inner.ExitMarks |= Marks;
   const auto SendAll = [&](bool Out) {
     const auto *Way =
@@ -90,6 +95,8 @@ void Evaluator::runLoop(unsigned Number) {
       Watching->onAssumedEnd(*this, Number);
     if (Exhausted)
       Watching->onCutShort(*this, Number);
+    if (Own.Leaving)
+      State.Known.markStale(Loop.Stores);
     runTrip(Loop);
   }
   Frames.pop_back();
@@ -125,7 +132,7 @@ void Evaluator::detectStall(const LoopCode &Loop) {
 }
 
 bool Evaluator::losesStateBySkipping(const LoopCode &Loop) {
-  return llvm::any_of(Code.Blocks[Loop.Header].Phis, [&](const Phi &Node) {
+  return !Loop.Stores.empty() || llvm::any_of(Code.Blocks[Loop.Header].Phis, [&](const Phi &Node) {
     return !Node.Linear && !(State[Node.Incoming].Marks & taint::Unreliable);
   });
 }
@@ -209,6 +216,7 @@ bool Evaluator::runRestBySampling(const LoopCode &Loop, int64_t Allowance, int64
           Out[Item] = At(Item);
     }
     State.Contents.markStaleSince(Since);
+    State.Known.markStale(Loop.Stores);
     Watching->onGap(*this, Frames.back().Loop);
     Frames.back().Trip = TripOf[Items.find_first()];
     Frames.back().Stands = Stands;

@@ -209,7 +209,8 @@ Launch inferLaunch(const KernelModel &Model, const LaunchOptions &Options) {
   Launch Run{.GlobalGiven = Options.Global.has_value(),
              .Offset = Options.Offset.value_or(Index{}),
              .SubGroup = Width.value_or(Proposed.SubGroup.value_or(Model.Target.Lanes)),
-             .SubGroupKnown = Width.has_value()};
+             .SubGroupKnown = Width.has_value(),
+             .OffsetKnown = !Options.OffsetUnknown};
   if (Options.Local || Declared.RequiredLocal) {
     Run.Local = Options.Local ? *Options.Local : *Declared.RequiredLocal;
     Run.LocalOrigin = Options.Local ? LocalSizeOrigin::Given : LocalSizeOrigin::Required;

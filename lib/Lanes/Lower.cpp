@@ -32,10 +32,11 @@ Profile fitted(Profile Target, const KernelDeclaration &Declared) {
 
 class Lowering {
 public:
-  Lowering(const Structure &Of, bool StoredValues, ArrayRef<Watch> Watches = {})
+  Lowering(const Structure &Of, bool StoredValues, bool Replays, ArrayRef<Watch> Watches = {})
       : Flow(Of.Flow), Sites(Of.Sites), Changes(Of.Changes), StoredValues(StoredValues),
-        Watches(Watches), Needed(Flow, Sites, StoredValues, Watches),
+        Watches(Watches), Needed(Flow, Sites, StoredValues, Replays, Watches),
         Values(Result, Sites, Flow.Code.getDataLayout()) {
+    Result.Replays = Replays;
     for (const auto [Number, Each] : enumerate(Watches))
       WatchesBefore[Each.Before].push_back(Number);
   }
@@ -72,6 +73,13 @@ private:
   bool needs(const Value &Subject) const { return Needed.Values.contains(&Subject); }
   Reg scalar(const Value *Subject) { return Subject ? Values.registersOf(Subject)[0] : ZeroReg; }
 
+  /// A lock expects a constant, and a search moves on to another address.
+  bool isRetried(const Instruction &Step, const Loop &Around) const {
+    return classify(Step).has(Builtin::Swaps) && Around.isInnermost() &&
+           !isa<Constant>(Step.getOperand(1)) &&
+           Changes.of(Step.getOperand(0), Around) == Recurrences::Change::None;
+  }
+
   /// Walks back from a loop's conditions to what they are made of.
   void describeLoop(const Loop &Subject) {
     const unsigned Header = Flow.indexOf(Subject.getHeader());
@@ -91,9 +99,16 @@ private:
           Described.Irregular |= !Closed;
         }
         Described.SelfContained &= isa<PHINode>(Next) || isPure(*Next);
+        if (Result.Replays && isRetried(*Next, Subject))
+          Described.Retries =
+              std::ranges::find(Sites.Accesses, Next, &AccessSite::At) - Sites.Accesses.begin();
         Walk.through(*Next);
       }
     }
+    for (const AccessSite &Site : concat<const AccessSite>(Sites.Accesses, Sites.PrivateAccesses))
+      if (Result.Replays && Site.Kind == AccessKind::Store && Subject.contains(Site.At))
+        copy_if(Sites.objectsBehind(Site.Pointer), std::back_inserter(Described.Stores),
+                [&](unsigned Each) { return Needed.Followed.contains(Each); });
     Result.Blocks[Header].HeadsLoop = Result.Loops.size();
     Result.Loops.push_back(Described);
   }
@@ -144,9 +159,24 @@ private:
     return Site.Index ? Values.offset(Start, scalar(Site.Index), Site.IndexBytes) : Start;
   }
 
+  /// In a register, and in memory, which for vload_half and its kin differ.
+  static LaneTypes typesOf(const AccessSite &Site, const Type *Moved) {
+    const NumberType Own = numberType(Moved);
+    return {Own, Own.Float && Site.Shape.ElementBytes == 2 ? NumberType{16, true} : Own};
+  }
+
+  void storeEach(Code Does, const AccessSite &Site, Reg Address) {
+    Op Store{.Does = Does, .Types = typesOf(Site, Site.Stored->getType())};
+    for (const Reg Component : Values.registersOf(Site.Stored)) {
+      Store.Operands = {Address, Component};
+      Values.emitEffect(Store);
+      Store.Number += Site.Shape.ElementBytes;
+    }
+  }
+
   Regs loadEach(Code Does, const AccessSite &Site, Reg Address) {
     Type *Loaded = Site.At->getType();
-    Op Load{.Does = Does, .Types = {numberType(Loaded)}, .Operands = {Address}};
+    Op Load{.Does = Does, .Types = typesOf(Site, Loaded), .Operands = {Address}};
     Regs Components;
     for (unsigned I = 0; I < componentsOf(Loaded); ++I, Load.Number += Site.Shape.ElementBytes)
       Components.push_back(Values.emit(Load));
@@ -162,12 +192,20 @@ private:
     Values.emitEffect({.Does = Code::Access,
                        .Operands = {Address, Second, scalar(Site.Step)},
                        .Number = NextAccess});
+    if (Result.Replays && Site.Kind == AccessKind::Store && Site.How != Via::Image &&
+        any_of(Sites.objectsBehind(Site.Pointer),
+               [&](unsigned Each) { return Needed.Followed.contains(Each); })) {
+      if (Site.Stored && !Site.Row && !Site.Ambiguous)
+        storeEach(Code::Store, Site, Address);
+      else
+        forget(Site.Pointer);
+    }
     if (!needs(*Site.At) || Site.Kind == AccessKind::Store || Site.How == Via::AsyncCopy)
       return false;
     if (Site.Atomic)
       Values.define(Site.At, Values.opaque(Site.At->getType(), {}, taint::Data | taint::Atomic));
     else if (Site.How == Via::Image)
-      Values.define(Site.At, Values.opaque(*Site.At, taint::Memory));
+      Values.define(Site.At, Values.lowerImageRead(cast<CallBase>(*Site.At), Site.Object));
     else
       Values.define(Site.At, loadEach(Code::Load, Site, Address));
     return true;
@@ -202,13 +240,7 @@ private:
 
   void storePrivate(const AccessSite &Site) {
     if (Site.Stored) {
-      Op Store{.Does = Code::PrivateStore, .Types = {numberType(Site.Stored->getType())}};
-      const Reg Address = addressOf(Site);
-      for (const Reg Component : Values.registersOf(Site.Stored)) {
-        Store.Operands = {Address, Component};
-        Values.emitEffect(Store);
-        Store.Number += Site.Shape.ElementBytes;
-      }
+      storeEach(Code::PrivateStore, Site, addressOf(Site));
     } else if (const std::optional<Reg> Source = wholeFill(Site)) {
       Values.emitEffect({.Does = Code::PrivateFill, .Operands = {scalar(Site.Pointer), *Source}});
     } else {
@@ -232,9 +264,9 @@ private:
   void forget(const Value *Pointer) {
     for (const unsigned Object : Sites.objectsBehind(Pointer)) {
       if (Needed.Followed.contains(Object))
-        Values.emitEffect({.Does = Code::PrivateForget, .Number = Object});
+        Values.emitEffect({.Does = Code::Forget, .Number = Object});
       else if (Object == UnknownObject && !Needed.Followed.empty())
-        Values.emitEffect({.Does = Code::PrivateForget, .Number = UnknownObject});
+        Values.emitEffect({.Does = Code::Forget, .Number = UnknownObject});
     }
   }
 
@@ -304,14 +336,19 @@ private:
 
 KernelModel::KernelModel(const Kernel &Subject, const SourceMap &Sources, const Profile &Target)
     : Structure(Subject, Sources), Target(fitted(Target, Subject.Declared)),
-      Code(Lowering(*this, false).run()), Roles(findRoles(*this)) {}
+      Code(Lowering(*this, false, false).run()), Roles(findRoles(*this)) {}
 
-const Bytecode &KernelModel::codeWithValues() const {
-  return Valued ? *Valued : Valued.emplace(Lowering(*this, true).run());
+const Bytecode &KernelModel::code(bool StoredValues, bool Replays) const {
+  if (!StoredValues && !Replays)
+    return Code;
+  const auto [Entry, New] = Others.try_emplace({StoredValues, Replays});
+  if (New)
+    Entry->second = Lowering(*this, StoredValues, Replays).run();
+  return Entry->second;
 }
 
 Bytecode KernelModel::codeWatching(ArrayRef<Watch> Watches) const {
-  return Lowering(*this, false, Watches).run();
+  return Lowering(*this, false, false, Watches).run();
 }
 
 } // namespace kernlint

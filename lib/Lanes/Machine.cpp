@@ -23,10 +23,14 @@ bool keepsLinear(const LaneFunction &Function, const Register &A, const Register
 Machine::Machine(const Bytecode &Code, const Inventory &Sites, const Scenario &Setting,
                  unsigned Lanes, Mode Style)
     : Store(Setting.Run.Local.count()), Contents(Sites, Store, Lanes, Style.Faithful),
-      WideCost(2 + Store.Items / 16), Code(Code), Setting(Setting), Lanes(Lanes), Style(Style),
-      Registers(Code.RegisterCount) {
+      Known(Code, Sites, Setting, Store), WideCost(2 + Store.Items / 16), Code(Code),
+      Setting(Setting), Lanes(Lanes), Style(Style), Registers(Code.RegisterCount) {
   for (const Bytecode::Preset &Each : Code.Constants)
-    Registers[Each.Target].set(Each.Value, Each.Added);
+    Registers[Each.Target].set(
+        llvm::any_of(Setting.Nulls, [&](unsigned Null) { return Each.Value == startOf(Null); })
+            ? 0
+            : Each.Value,
+        Each.Added);
   for (const auto [Number, Each, Declared] : llvm::enumerate(Setting.Inputs, Sites.Inputs)) {
     Register &Value = Registers[Code.Inputs[Number]];
     Value.set(Each.Lane, Each.Given ? 0 : taint::input(Number));
@@ -40,6 +44,7 @@ void Machine::startGroup(const Index &Position) {
   Group = Position;
   Tosses = 0;
   Contents.startGroup();
+  Known.startGroup();
   if (Shape == Setting.shapeOf(Position))
     return;
   Shape = Setting.shapeOf(Position);
@@ -50,7 +55,45 @@ void Machine::startGroup(const Index &Position) {
       LocalIds[D][Item] = Id[D];
 }
 
-void Machine::execute(const Op &Operation, const Mask &Active, std::optional<Taint> Control) {
+/// Returns whether that leaves nothing to the stand-ins.
+bool Machine::replay(const Op &Operation, const Mask &Active, std::optional<Taint> Control) {
+  // Each lane looks its bytes up by itself.
+  constexpr int64_t LookUpCost = 3;
+  const auto [A, B, C] = Operation.Operands;
+  Register &Result = Registers[Operation.Result];
+  const Memory::Place Place{Registers[A], Operation.Number, Operation.Types.Source, Active};
+  switch (Operation.Does) {
+  case Op::Code::Load:
+  case Op::Code::PrivateLoad:
+    Spent += Place.Address.uniform() ? 1 : LookUpCost * WideCost;
+    return Known.load(Result, Place);
+  case Op::Code::Store:
+  case Op::Code::PrivateStore:
+    Spent += LookUpCost * WideCost;
+    if (Code.Replays)
+      Known.store(Registers[B], Place, Control.value_or(0));
+    return false;
+  case Op::Code::Pixel:
+    Spent += LookUpCost * WideCost;
+    Known.readPixel(Result, Code.Pixels[Operation.Number],
+                    {&Registers[A], &Registers[B], &Registers[C]}, Operation.Types);
+    return true;
+  case Op::Code::PrivateFill:
+    if (const size_t Filled = objectOf(Place.Address[Active.find_first()]);
+        Code.Replays && B == ZeroReg && !Control)
+      Known.fillWithZeros(Filled);
+    else
+      Known.forget(Filled);
+    return false;
+  case Op::Code::Forget:
+    Known.forget(Operation.Number);
+    return false;
+  default:
+    return false;
+  }
+}
+
+void Machine::apply(const Op &Operation, const Mask &Active, std::optional<Taint> Control) {
   Register &Result = Registers[Operation.Result];
   const Memory::Place Place{Registers[Operation.Operands[0]], Operation.Number,
                             Operation.Types.Result, Active};
@@ -84,17 +127,25 @@ void Machine::execute(const Op &Operation, const Mask &Active, std::optional<Tai
     Contents.fillPrivate(Place.Address[Active.find_first()],
                          Registers[Operation.Operands[1]].Shared, Control.has_value());
     break;
-  case Op::Code::PrivateForget:
+  case Op::Code::Forget:
     Contents.forgetPrivate(Operation.Number);
     break;
   default:
     break;
   }
-  if (!Setting.Results.empty() && Result.Marks & (taint::Memory | taint::Data) &&
-      llvm::is_contained({Op::Code::Load, Op::Code::Opaque, Op::Code::PrivateLoad}, Operation.Does))
+}
+
+void Machine::execute(const Op &Operation, const Mask &Active, std::optional<Taint> Control) {
+  if (Setting.Contents.empty() || !replay(Operation, Active, Control))
+    apply(Operation, Active, Control);
+  Register &Result = Registers[Operation.Result];
+  const NumberType Type = Operation.Types.Result;
+  if (!Setting.Results.empty() && Result.Marks & (taint::Memory | taint::Data | taint::Given) &&
+      llvm::is_contained({Op::Code::Load, Op::Code::Opaque, Op::Code::PrivateLoad, Op::Code::Pixel},
+                         Operation.Does))
     if (const auto Chosen = Setting.Results.find(Operation.Origin); Chosen != Setting.Results.end())
-      Result.set(Place.Type.Float ? fromReal(Chosen->second, Place.Type.Width)
-                                  : wrapTo(static_cast<int64_t>(Chosen->second), Place.Type.Width),
+      Result.set(Type.Float ? fromReal(Chosen->second, Type.Width)
+                            : wrapTo(static_cast<int64_t>(Chosen->second), Type.Width),
                  taint::Memory | (Result.Marks & (taint::Lost | taint::Atomic)));
   Spent += Result.Lanes && Result.Lanes == Result.Storage ? WideCost : 1;
 }
@@ -181,6 +232,7 @@ void Machine::queryDimension(Register &Result, Query Asked, uint64_t Dimension) 
   const Launch &Run = Setting.Run;
   const Taint GlobalGuess = Run.GlobalGiven ? 0 : taint::GlobalSize;
   const Taint LocalGuess = Run.LocalOrigin == LocalSizeOrigin::Inferred ? taint::LocalSize : 0;
+  const Taint OffsetGuess = Run.OffsetKnown ? 0 : taint::GlobalSize;
   const bool IsId = Asked == Query::GlobalId || Asked == Query::LocalId || Asked == Query::GroupId;
   if (Dimension > 2) {
     Result.set(IsId || Asked == Query::GlobalOffset ? 0 : 1, 0);
@@ -190,7 +242,7 @@ void Machine::queryDimension(Register &Result, Query Asked, uint64_t Dimension) 
   const Taint ByGroup = Run.Global[D] > Run.Local[D] ? taint::Group : 0;
   switch (Asked) {
   case Query::GlobalId:
-    Result.set(Run.Offset[D] + Group[D] * Run.Local[D], taint::Item | ByGroup);
+    Result.set(Run.Offset[D] + Group[D] * Run.Local[D], taint::Item | ByGroup | OffsetGuess);
     if (Shape[D] > 1)
       for (int64_t *Out = Store.overwrite(Result); const unsigned Item : llvm::seq(Store.Items))
         Out[Item] = Result.Shared + LocalIds[D][Item];
@@ -203,7 +255,7 @@ void Machine::queryDimension(Register &Result, Query Asked, uint64_t Dimension) 
     Result.set(Group[D], ByGroup);
     break;
   case Query::GlobalOffset:
-    Result.set(Run.Offset[D], 0);
+    Result.set(Run.Offset[D], OffsetGuess);
     break;
   case Query::GlobalSize:
     Result.set(Run.Global[D], GlobalGuess);
@@ -282,7 +334,7 @@ void Machine::imageSide(const Op &Operation) {
   if (Given == Setting.Images.end())
     Result.Marks |= taint::Memory;
   else
-    Result.set(Side < 3 ? Given->second[Side] : 0, 0);
+    Result.set(Side < 3 ? Given->second.Pixels[Side] : 0, 0);
 }
 
 void Machine::collective(const Op &Operation, const Mask &Active) {

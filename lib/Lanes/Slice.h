@@ -8,11 +8,12 @@ namespace kernlint {
 
 /// The values that lead to an address or a condition.
 struct Slice {
-  Slice(const ControlFlow &Flow, const Inventory &Sites, bool StoredValues,
+  Slice(const ControlFlow &Flow, const Inventory &Sites, bool StoredValues, bool Replays,
         llvm::ArrayRef<Watch> Watches);
 
   llvm::DenseSet<const llvm::Value *> Values;
-  /// The private objects that those values are read from.
+  /// The objects that those values are read from: the private ones; and in a replay, all that no
+  /// atomic operation touches.
   llvm::DenseSet<unsigned> Followed;
 };
 

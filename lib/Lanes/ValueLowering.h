@@ -42,6 +42,7 @@ public:
 
   /// Lowers an instruction that touches no memory and is no phi.
   Regs lower(const llvm::Instruction &Subject);
+  Regs lowerImageRead(const llvm::CallBase &Call, unsigned Object);
 
 private:
   Regs lowerConstant(const llvm::Constant &Subject);

@@ -1,5 +1,6 @@
 #include "kernlint/Lint/Init.h"
 
+#include "ConfigText.h"
 #include "kernlint/Checkout/Checkout.h"
 #include "kernlint/Lint/Lint.h"
 #include "kernlint/Model/Toml.h"
@@ -19,13 +20,8 @@ using Names = std::vector<std::string>;
 /// A list that matches exactly these paths.
 std::string patternsFor(const Names &Paths) {
   std::string Text = "[\n";
-  for (const std::string &Path : Paths) {
-    std::string Pattern = "/";
-    for (const char Byte : Path)
-      Pattern += (std::string_view("*?[\\").find(Byte) != std::string_view::npos ? "\\" : "") +
-                 std::string(1, Byte);
-    Text += fmt::format("  {},\n", tomlString(Pattern));
-  }
+  for (const std::string &Path : Paths)
+    Text += fmt::format("  {},\n", patternFor(Path));
   return Text + "]";
 }
 
@@ -33,16 +29,6 @@ std::string patternsFor(const Names &Paths) {
 constexpr size_t MostFolders = 3;
 constexpr size_t MostMacros = 8;
 constexpr size_t MostLaunches = 5;
-
-std::string quotedOption(const std::string &Option) {
-  return tomlString(Option.find(' ') == std::string::npos ? Option : "'" + Option + "'");
-}
-
-/// A comment ends with its line.
-std::string remark(std::string Text) {
-  std::ranges::replace_if(Text, [](unsigned char Byte) { return Byte < ' ' || Byte == 127; }, ' ');
-  return "# " + Text + "\n";
-}
 
 /// Those that would change a verdict come first, and then those that most files need.
 std::string macrosFor(const RunResult &Run, bool FromHost) {
@@ -152,11 +138,15 @@ std::string launchesFor(const RunResult &Run) {
   return Text;
 }
 
-std::string configFor(const RunResult &Run, Names Targets, const std::string &Why) {
+std::string headFor(Names Targets, const std::string &Why) {
   std::ranges::transform(Targets, Targets.begin(), tomlString);
-  std::string Text =
-      fmt::format("format_version = 1\n\n{}targets = [{}]\n",
-                  remark(Why + "'kernlint targets' lists the devices."), fmt::join(Targets, ", "));
+  return fmt::format("format_version = 1\n\n{}targets = [{}]\n",
+                     remark(Why + "'kernlint targets' lists the devices."),
+                     fmt::join(Targets, ", "));
+}
+
+std::string guessedEntries(const RunResult &Run) {
+  std::string Text;
   Names Failed;
   for (const FileResult &File : Run.Files)
     if (File.Status == FileStatus::Failed)
@@ -171,7 +161,7 @@ std::string configFor(const RunResult &Run, Names Targets, const std::string &Wh
 } // namespace
 
 Draft draftConfig(RunOptions Run, LintOptions Options, Names Targets) {
-  Run.Paths = {"."};
+  Run.Paths = Run.Launches.empty() ? Names{"."} : Names{};
   Run.Isolated = Options.Summarize = true;
   std::string Why;
   if (Targets.empty()) {
@@ -185,7 +175,9 @@ Draft draftConfig(RunOptions Run, LintOptions Options, Names Targets) {
     }
   }
   RunResult Result = lint(Run, Options);
-  std::string Text = configFor(Result, Targets.empty() ? Result.Targets : Targets, Why);
+  std::string Text =
+      headFor(Targets.empty() ? Result.Targets : Targets, Why) +
+      (Run.Launches.empty() ? guessedEntries(Result) : recordedEntries(Run, Options));
   return {std::move(Text), std::move(Result)};
 }
 

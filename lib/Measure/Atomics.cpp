@@ -73,11 +73,8 @@ std::vector<Spread> watchFirstGroups(const KernelModel &Model, const Scenario &S
                                      int64_t Together) {
   Evaluator Lanes(Model, Setting);
   Watcher Watching(Model);
-  for (int64_t Sample = 0; Sample < std::min(SampledGroups, Together); ++Sample) {
-    // Uneven steps, so that no pitch makes the samples agree by chance.
-    const double Share = Sample == 0 ? 0 : std::pow(std::numbers::phi, 1 - Sample);
-    Lanes.run(Setting.Run.groups().at(std::llround(Share * static_cast<double>(Together - 1))),
-              Watching);
+  for (const Index &Group : firstGroups(Setting.Run, Together)) {
+    Lanes.run(Group, Watching);
     for (Spread &Each : Watching.Found)
       if (Each.OfOneGroup == 0)
         Each.OfOneGroup = Each.Queues.size();
@@ -97,6 +94,16 @@ double queuesInUse(const Spread &Seen, const AccessNotes &Notes, bool Moves, dou
 }
 
 } // namespace
+
+std::vector<Index> firstGroups(const Launch &Run, int64_t Together) {
+  std::vector<Index> Groups;
+  for (int64_t Sample = 0; Sample < std::min(SampledGroups, Together); ++Sample) {
+    // Uneven steps, so that no pitch makes the samples agree by chance.
+    const double Share = Sample == 0 ? 0 : std::pow(std::numbers::phi, 1 - Sample);
+    Groups.push_back(Run.groups().at(std::llround(Share * static_cast<double>(Together - 1))));
+  }
+  return Groups;
+}
 
 void addAtomicQueues(Workload &Work, const Observed &In) {
   const KernelModel &Model = In.Model;
@@ -134,6 +141,8 @@ void addAtomicQueues(Workload &Work, const Observed &In) {
             ? Operations * Bytes / Notes.span()
             : Turns * Issued.Transactions / queuesInUse(Seen, Notes, Moves, Together, Target);
   }
+  if (!In.Setting.Contents.empty())
+    addRetries(Work, In, Together);
 }
 
 } // namespace kernlint

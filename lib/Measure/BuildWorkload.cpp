@@ -152,7 +152,10 @@ Buffer describeBuffer(const MemoryObject &Object, const LaunchOptions &Options) 
     Described.Bytes = Given->second * Described.ElementBytes;
   }
   if (const auto Image = Options.Images.find(Described.Name); Image != Options.Images.end())
-    Described.Pixels = Image->second.Pixels;
+    Described.Image = Image->second;
+  if (const auto Held = Options.Contents.find(Described.Name);
+      llvm::isa_and_nonnull<llvm::Argument>(Object.Root) && Held != Options.Contents.end())
+    Described.Contents = Held->second;
   return Described;
 }
 

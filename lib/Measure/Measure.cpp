@@ -3,6 +3,7 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Frontend/SourceMap.h"
 #include "kernlint/Lanes/Guess.h"
+#include "kernlint/Lanes/Steering.h"
 
 #include <fmt/format.h>
 
@@ -42,7 +43,8 @@ public:
                  .UniformAddress =
                      Model.Uniform.of(Site.Pointer) == Scope::Launch && !Site.Index && !Site.Row,
                  .ByGroup = Site.How == AccessSite::Via::AsyncCopy,
-                 .Atomic = Site.Atomic};
+                 .Atomic = Site.Atomic,
+                 .ByContents = (Notes.Address & taint::Gathered) != 0};
     if (Site.How != AccessSite::Via::Image && !Added.Gather)
       addStrides(Added, Site);
     const bool KnownStep =
@@ -54,7 +56,9 @@ public:
     for (const unsigned Object : Model.Sites.objectsBehind(Site.Pointer)) {
       Buffer &Array = Facts.Buffers[Object];
       Array.Reached = std::max(Array.Reached, Notes.High + 1);
-      Array.Scattered |= Notes.Address & taint::Unreliable || !Seen.Visited[Site.Block];
+      Array.Lowest = std::min(Array.Lowest, Notes.Low);
+      Array.Scattered |=
+          Notes.Address & (taint::Unreliable | taint::Given) || !Seen.Visited[Site.Block];
     }
     Facts.Accesses.push_back(std::move(Added));
   }
@@ -164,10 +168,10 @@ private:
 
   void addStrides(Access &Added, const AccessSite &Site) const {
     const Polynomial Address = Model.Algebra.addressOf(Site);
-    if (Site.How != AccessSite::Via::AsyncCopy)
+    if (Site.How != AccessSite::Via::AsyncCopy && !Added.ByContents)
       for (unsigned D = 0; D < Setting.Run.Global.Dimensions; ++D)
         Added.Strides[D] = strideOf(Model.Algebra.slope(Address, D));
-    if (const Loop *Around = Flow.loopOf(*Site.At))
+    if (const Loop *Around = Flow.loopOf(*Site.At); Around && !Added.ByContents)
       Added.LoopStride = strideOf(Model.Algebra.slope(Address, *Around));
 
     // A formula cannot see through control flow, so the lanes have the last word.
@@ -206,6 +210,8 @@ Measurements measure(const Observed &In, const StaticCosts &Costs) {
   Facts.Assumed.LocalSize = Facts.Run.LocalOrigin == LocalSizeOrigin::Inferred;
   for (const Scenario::Value &Each : Setting.Inputs)
     Facts.Arguments[Each.Argument.Name] = Each.Argument.Value;
+  for (const auto &[Number, Bits] : Setting.Samplers)
+    Facts.Arguments[Facts.Declared.Parameters[Number].Name] = uint64_t{Bits};
   Facts.SingleItem = isSingleItem(Model);
   Facts.UsesChannels = Sites.UsesChannels;
   Facts.BoundToLocalSize = Facts.Declared.RequiredLocal || !Sites.Barriers.empty() ||
@@ -226,12 +232,16 @@ Measurements measure(const Observed &In, const StaticCosts &Costs) {
 
   for (const MemoryObject &Object : Model.Sites.Objects)
     Facts.Buffers.push_back(describeBuffer(Object, Options));
-  for (const auto &[One, Other] : Options.Aliases) {
+  if (!Setting.Contents.empty())
+    for (const unsigned Object : steeringObjects(Model))
+      Facts.Buffers[Object].Steers = true;
+  for (const auto &[One, Other, Shift] : Options.Aliases) {
     const auto Number = [&](const std::string &Name) {
-      return std::ranges::find(Facts.Buffers, Name, &Buffer::Name) - Facts.Buffers.begin();
+      return static_cast<unsigned>(std::ranges::find(Facts.Buffers, Name, &Buffer::Name) -
+                                   Facts.Buffers.begin());
     };
-    if (std::max(Number(One), Number(Other)) < std::ssize(Facts.Buffers))
-      Facts.Aliases.emplace_back(Number(One), Number(Other));
+    if (std::max(Number(One), Number(Other)) < Facts.Buffers.size())
+      Facts.Aliases.push_back({Number(One), Number(Other), Shift});
   }
   Describer Writer(Facts, Model, Setting, Counted);
   for (const auto [Site, Notes, Counts] :

@@ -9,6 +9,13 @@ Buffer describeBuffer(const MemoryObject &Object, const LaunchOptions &Options);
 
 void addAtomicQueues(Workload &Work, const Observed &In);
 
+/// In a replay, loops of compare-and-swap were run once. This adds the tries that fail, among the
+/// `Together` groups that run at once.
+void addRetries(Workload &Work, const Observed &In, double Together);
+
+/// A few of the `Together` groups that are the first to fill the device.
+std::vector<Index> firstGroups(const Launch &Run, int64_t Together);
+
 void addImageTraffic(Workload &Work, const Observed &In);
 
 /// Adds the traffic of private arrays that stay in memory. `AccessOf` grows by the private sites,

@@ -7,6 +7,23 @@
 #include <cmath>
 
 namespace kernlint::cure {
+namespace {
+
+/// The swap's block, and the loads in it, run once.
+void stopRetries(Workload &Work, const AccessWork &Swap) {
+  const double Tries = Swap.Tries;
+  Executions &Runs = Work.Blocks[Swap.Block].Runs;
+  Runs = {Runs.Groups / Tries, Runs.Warps / Tries, Runs.Items / Tries, Runs.Longest / Tries};
+  for (AccessWork &Each : Work.Accesses) {
+    if (Each.Block == Swap.Block) {
+      Each.Issued = Each.Issued.scaled(1 / Tries);
+      Each.Queued /= Tries;
+      Each.Tries = 1;
+    }
+  }
+}
+
+} // namespace
 
 Cure coalesce(const Numbers &Accesses) {
   return Cure([=](Workload &Work, const Profile &Target) {
@@ -98,8 +115,10 @@ Cure clearConflicts(const Numbers &Accesses) {
 
 Cure combineAtomics(const Numbers &Accesses) {
   return Cure([=](Workload &Work, const Profile &) {
-    for (const unsigned Each : Accesses)
+    for (const unsigned Each : Accesses) {
       Work.Accesses[Each].Queued /= Work.Accesses[Each].Sharers;
+      stopRetries(Work, Work.Accesses[Each]);
+    }
   });
 }
 

@@ -1,10 +1,11 @@
 #include "kernlint/Project/Agenda.h"
 
 #include "Discovery.h"
+#include "Recorded.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Snapshot.h"
 #include "kernlint/Core/Words.h"
-#include "kernlint/Host/Pasting.h"
-#include "kernlint/Host/Strings.h"
+#include "kernlint/Record/Parts.h"
 #include "kernlint/System/Files.h"
 
 #include <algorithm>
@@ -12,71 +13,13 @@
 namespace kernlint {
 namespace {
 
-Variant variantOf(const RecordedProgram &Recorded) {
-  Variant Result{.Recorded = Recorded.Launches};
-  Result.Build.takeAll(Recorded.Options, /*Accepted=*/true);
-  // Drivers look in the working folder too.
-  Result.Build.IncludeFolders.emplace_back(".");
-  Result.Build.anchor(Recorded.Folder);
-  return Result;
-}
-
-std::shared_ptr<const PasteTracer> tracerFor(const Recording &Seen) {
-  constexpr uint64_t LargestFile = 2 << 20;
-  constexpr uint64_t MostBytes = 64 << 20;
-  std::vector<std::string> Folders = Seen.Folders;
-  Folders.emplace_back(".");
-  for (const RecordedProgram &Each : Seen.Programs)
-    if (!Each.Source.empty())
-      std::ranges::copy(variantOf(Each).Build.IncludeFolders, std::back_inserter(Folders));
-  std::vector<SourceFile> Candidates;
-  uint64_t Bytes = 0;
-  for (const std::string &Path : sourcesBelow(Folders)) {
-    try {
-      const SourceFile File{Path, readFile(Path, std::min(LargestFile, MostBytes - Bytes))};
-      Bytes += File.Text.size();
-      const std::vector<SourceFile> Inside = programsIn(File);
-      Candidates.insert(Candidates.end(), Inside.begin(), Inside.end());
-      if (Inside.empty())
-        Candidates.push_back(File);
-    } catch (const Error &) {
-      continue; // Its lines are placed in the recording.
-    }
-  }
-  return std::make_shared<PasteTracer>(std::move(Candidates));
-}
-
-void addRecordedPrograms(Agenda &Planned, const RunOptions &Run, const Recording &Seen,
-                         const LintOptions &Given, const std::shared_ptr<Project> &Settings) {
-  const std::shared_ptr<const PasteTracer> Tracer = tracerFor(Seen);
-  for (size_t I = 0; I < Seen.Programs.size(); ++I) {
-    if (Seen.Programs[I].Source.empty())
-      continue;
-    const auto File = std::make_shared<SourceFile>(
-        Tracer->trace(Seen.Programs[I].Source, fmt::format("{}#{}", Run.Launches, I + 1)));
-    const auto Options = [=, Built = variantOf(Seen.Programs[I])] {
-      LintOptions Own = Settings->optionsFor(File->Path, Given);
-      Own.Build = Given.Build;
-      Own.Variants = {Built};
-      Own.OnlyRecorded = true;
-      return Own;
-    };
-    if (!Settings->excludes(File->Path, false))
-      Planned.Tasks.push_back({File->Path, true, [=] { return *File; }, Options});
-  }
-}
-
-/// A file as it is today is built in each of the ways in which its kernels were recorded.
-std::vector<Variant> variantsOf(const std::string &Path, const Recording &Seen) {
-  std::vector<Variant> Found;
-  if (!std::filesystem::is_regular_file(Path))
-    return Found;
-  const std::vector<std::string> Names = kernelsNamedIn(readFile(Path, MaxSourceBytes));
-  for (const RecordedProgram &Each : Seen.Programs)
-    if (std::ranges::any_of(Each.Launches,
-                            [&](auto &Launch) { return std::ranges::count(Names, Launch.Kernel); }))
-      Found.push_back(variantOf(Each));
-  return Found;
+/// A part that cannot be loaded fails like a file, and the rest goes on without it.
+Snapshots loadContents(Agenda &Planned, const Recording &Seen, const std::string &Path) {
+  LoadedParts Loaded = loadParts(Seen, Path);
+  for (const auto &[Part, Why] : Loaded.Faults)
+    Planned.Tasks.push_back({Part, true, [Why]() -> SourceFile { throw Error("{}", Why); },
+                             [] { return LintOptions(); }});
+  return std::move(Loaded.Whole);
 }
 
 } // namespace
@@ -86,11 +29,14 @@ Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
   const auto Seen =
       std::make_shared<Recording>(Run.Launches.empty() ? Recording() : loadRecording(Run.Launches));
   Agenda Planned{.Inside = Settings->inside()};
+  const Snapshots Parts = loadContents(Planned, *Seen, Run.Launches);
+  for (const Snapshots *Each : {&Parts, &Given.Launch.Contents})
+    for (const auto &Entry : *Each)
+      Planned.ContentBytes += Entry.second->Bytes.size();
   if (Run.Paths.empty()) {
-    addRecordedPrograms(Planned, Run, *Seen, Given, Settings);
-    if (const std::vector<std::string> Unseen = Seen->withoutSource(); !Unseen.empty())
-      Planned.Remarks.push_back(fmt::format(
-          "launched from a binary with no source, so not analysed: {}", listed(Unseen)));
+    LintOptions WithParts = Given;
+    WithParts.Parts = Parts;
+    addRecordedPrograms(Planned, Run.Launches, *Seen, WithParts, Settings);
   }
   for (const FoundFile &Each : discover(Run, *Settings)) {
     const bool Piped = Each.Path == "-";
@@ -105,6 +51,7 @@ Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
     };
     const auto Options = [=, &Given] {
       LintOptions Own = Settings->optionsFor(Path, Given);
+      Own.Parts = Parts;
       if (!Seen->Programs.empty())
         if (std::vector<Variant> Recorded = variantsOf(Path, *Seen); !Recorded.empty())
           Own.Variants = std::move(Recorded);
@@ -139,9 +86,13 @@ std::vector<TaskOutcome> runTasks(const Agenda &Planned, const RunOptions &Run,
     Order.emplace_back(std::filesystem::file_size(Each.Path, Failure), Order.size());
   }
   std::ranges::sort(Order, std::greater());
-  std::vector<TaskOutcome> Started =
-      runInWorkers(Order.size(), Run.Jobs, Run.Limits,
-                   [&](size_t I) { return Work(Planned.Tasks[Order[I].second]); });
+  // The limit is for the analysis. Contents come on top, and so do the copies that a run makes.
+  constexpr uint64_t Copies = 10;
+  WorkerLimits Limits = Run.Limits;
+  Limits.Megabytes += Copies * Planned.ContentBytes / 1'000'000;
+  std::vector<TaskOutcome> Started = runInWorkers(Order.size(), Run.Jobs, Limits, [&](size_t I) {
+    return Work(Planned.Tasks[Order[I].second]);
+  });
   std::vector<TaskOutcome> Outcomes(Order.size());
   for (size_t I = 0; I < Order.size(); ++I)
     Outcomes[Order[I].second] = std::move(Started[I]);

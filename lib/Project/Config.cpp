@@ -196,9 +196,22 @@ private:
     }
   }
 
+  /// One with no name stands for all.
+  Names variantsNamed(const toml::table &Launch) const {
+    Names Known;
+    for (const Config::Build &Each : Result.Builds)
+      std::ranges::transform(Each.Variants, std::back_inserter(Known), &Variant::Name);
+    const Names Given = texts(Launch, "variant");
+    for (const std::string &Name : Given)
+      if (!std::ranges::count(Known, Name))
+        fail(*Launch.get("variant"), fmt::format("no [[build]] has a variant {}{}", inQuotes(Name),
+                                                 suggestion(Name, Known)));
+    return Given.empty() ? Names(1) : Given;
+  }
+
   void readLaunch(const toml::table &In) {
     allow(In, {"kernel", "files", "global", "local", "offset", "sub-group", "args", "buffers",
-               "images"});
+               "images", "variant", "recorded"});
     LaunchOptions Launch;
     for (const std::string Key : {"global", "local", "offset", "sub-group"})
       at(In[Key], [&] { Launch.take("--" + Key, typed(*In.get(Key))); });
@@ -206,8 +219,13 @@ private:
       readNamed(table(In, Key + "s"), "--" + Key, "", Launch);
     if (!In.contains("kernel"))
       fail(In, R"(a launch needs a 'kernel'; "*" stands for all)");
+    if (In.contains("recorded") && !In["recorded"].is_boolean())
+      fail(*In.get("recorded"), "'recorded' must be true or false");
     for (const std::string &Kernel : texts(In, "kernel"))
-      Result.Launches.push_back({patterns(In, "files"), {Kernel, Launch, placeOf(In)}});
+      for (const std::string &Variant : variantsNamed(In))
+        Result.Launches.push_back(
+            {patterns(In, "files"),
+             {Kernel, Launch, placeOf(In), Variant, In["recorded"].value_or(false)}});
   }
 
   const std::string &Path;

@@ -75,6 +75,14 @@ bool mayHoldKernels(const std::string &Path) {
   return !Text || !isLisp(*Text);
 }
 
+/// A host's file may have only the helpers of kernels that are elsewhere.
+bool mentionsOpenCl(const std::string &Path) {
+  const std::string Text = peek(Path).value_or("");
+  return llvm::any_of(
+      std::array{"get_global_id", "get_local_id", "__global", "__local", "pyopencl"},
+      [&](const char *Word) { return Text.find(Word) != std::string::npos; });
+}
+
 /// Goes by file names alone, since which folder an include comes from may be a guess.
 void addIncluders(std::vector<FoundFile> &Found, Project &Settings) {
   std::multimap<std::string, std::string> IncludersOf;
@@ -146,7 +154,8 @@ std::vector<std::string> sourcesBelow(const std::vector<std::string> &Folders) {
   std::map<std::string, std::string> Found;
   Walk Tree;
   Tree.Visit = [&](const fs::path &Path) {
-    if (kindOfFile(Path) != FileKind::Other && (Path.extension() == ".h" || mayHoldKernels(Path)))
+    if (kindOfFile(Path) != FileKind::Other &&
+        (Path.extension() == ".h" || mayHoldKernels(Path) || mentionsOpenCl(Path)))
       Found.emplace(realPath(Path), Path);
   };
   for (const std::string &Folder : std::set(Folders.begin(), Folders.end())) {

@@ -1,12 +1,11 @@
 #include "kernlint/Record/Recording.h"
 
 #include "kernlint/Core/Error.h"
-#include "kernlint/Job/Job.h"
+#include "kernlint/Core/Images.h"
 #include "kernlint/System/Files.h"
 
 #include <nlohmann/json.hpp>
 
-#include <cstring>
 #include <filesystem>
 #include <set>
 
@@ -17,7 +16,7 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 using Kind = RecordedArgument::Kind;
 
-constexpr int FormatVersion = 1;
+constexpr int FormatVersion = 2;
 constexpr uint64_t MostBytes = 256 << 20;
 
 Json toJson(const Extent &Size) {
@@ -33,10 +32,16 @@ Json toJson(const RecordedArgument &Each) {
   Json Out;
   if (Each.Is == Kind::Value)
     Out["value"] = std::vector<uint8_t>(Each.Value.begin(), Each.Value.end());
+  else if (Each.Is == Kind::Image)
+    Out["image"] = toString(Each.Image);
+  else if (Each.Is == Kind::Sampler)
+    Out["sampler"] = Each.Sampler;
   else if (Each.Is != Kind::Unknown)
     Out[Each.Is == Kind::Local ? "local" : "buffer"] = Each.Bytes;
   if (Each.SameAs)
     Out["same_as"] = *Each.SameAs;
+  if (Each.Shift)
+    Out["shift"] = Each.Shift;
   return Out;
 }
 
@@ -48,73 +53,64 @@ RecordedArgument argumentFrom(const Json &In) {
   } else if (In.contains("local") || In.contains("buffer")) {
     Each.Is = In.contains("local") ? Kind::Local : Kind::Buffer;
     Each.Bytes = In.at(Each.Is == Kind::Local ? "local" : "buffer");
+  } else if (In.contains("image")) {
+    Each = {.Is = Kind::Image, .Image = parseImage(In.at("image"))};
+  } else if (In.contains("sampler")) {
+    Each = {.Is = Kind::Sampler, .Sampler = In.at("sampler").get<uint8_t>()};
   }
+  if (In.contains("shift"))
+    Each.Shift = std::clamp(In.at("shift").get<int64_t>(), -MaxLaunchItems, MaxLaunchItems);
   if (In.contains("same_as"))
     Each.SameAs = In.at("same_as").get<uint32_t>();
   return Each;
 }
 
 Json toJson(const RecordedLaunch &Each) {
-  Json Out = {{"kernel", Each.Kernel},         {"count", Each.Count},
-              {"global", toJson(Each.Global)}, {"local", Each.Local ? toJson(*Each.Local) : Json()},
-              {"has_offset", Each.HasOffset},  {"arguments", Json::array()}};
+  Json Out = {{"kernel", Each.Kernel},
+              {"count", Each.Count},
+              {"global", toJson(Each.Global)},
+              {"local", Each.Local ? toJson(*Each.Local) : Json()},
+              {"offset", toJson(Extent{Each.Offset.value(), Each.Global.Dimensions})},
+              {"arguments", Json::array()}};
   for (const RecordedArgument &Argument : Each.Arguments)
     Out["arguments"].push_back(toJson(Argument));
+  for (const auto &[Number, Name] : Each.Parts)
+    Out["arguments"][Number]["contents"] = Name;
+  if (!Each.Seconds.empty()) {
+    Out["device"] = Each.Device;
+    Out["seconds"] = Each.Seconds;
+  }
   return Out;
+}
+
+/// Version 1 says only whether there was one.
+std::optional<Index> offsetFrom(const Json &Launch) {
+  if (!Launch.contains("offset"))
+    return Launch.at("has_offset") ? std::nullopt : std::optional(Index{});
+  LaunchOptions Read;
+  Read.take("--offset",
+            fmt::to_string(fmt::join(Launch.at("offset").get<std::vector<int64_t>>(), ",")));
+  return Read.Offset;
 }
 
 RecordedLaunch launchFrom(const Json &In) {
   RecordedLaunch Each{.Kernel = In.at("kernel"),
                       .Global = extentFrom(In.at("global")),
-                      .HasOffset = In.at("has_offset"),
+                      .Offset = offsetFrom(In),
                       .Count = In.at("count")};
   if (!In.at("local").is_null())
     Each.Local = extentFrom(In.at("local"));
-  for (const Json &Argument : In.at("arguments"))
+  for (const Json &Argument : In.at("arguments")) {
+    if (Argument.contains("contents"))
+      Each.Parts[Each.Arguments.size()] = Argument.at("contents");
     Each.Arguments.push_back(argumentFrom(Argument));
+  }
+  Each.Device = In.value("device", "");
+  Each.Seconds = In.value("seconds", std::vector<double>());
   return Each;
 }
 
-std::string numberAt(const char *Bytes, const Parameter &Formal) {
-  uint64_t Bits = 0;
-  std::memcpy(&Bits, Bytes, Formal.ElementBytes);
-  const unsigned Unused = 64 - 8 * Formal.ElementBytes;
-  if (Formal.Is == Parameter::Role::Unsigned)
-    return fmt::to_string(Bits);
-  if (Formal.Is == Parameter::Role::Signed)
-    return fmt::to_string(static_cast<int64_t>(Bits << Unused) >> Unused);
-  const double Real = loadReal(Bytes, Formal.ElementBytes);
-  return Formal.ElementBytes == 8 ? fmt::to_string(Real) : fmt::to_string(static_cast<float>(Real));
-}
-
 } // namespace
-
-std::optional<LaunchOptions> appliedTo(const RecordedLaunch &Seen,
-                                       const KernelDeclaration &Declared) {
-  if (Seen.Kernel != Declared.Name || Seen.Arguments.size() != Declared.Parameters.size())
-    return std::nullopt;
-  LaunchOptions Launch{Seen.Global, Seen.Local};
-  for (size_t I = 0; I < Seen.Arguments.size(); ++I) {
-    const RecordedArgument &Given = Seen.Arguments[I];
-    const Parameter &Formal = Declared.Parameters[I];
-    if (Formal.Is <= Parameter::Role::Float &&
-        Given.Value.size() >= size_t{Formal.Components} * Formal.ElementBytes) {
-      std::string &Text = Launch.Arguments[Formal.Name];
-      for (size_t Part = 0; Part < Formal.Components; ++Part)
-        Text += (Part ? "," : "") + numberAt(&Given.Value[Part * Formal.ElementBytes], Formal);
-    }
-    if (Formal.Is != Parameter::Role::Pointer)
-      continue;
-    // The analysis counts ids from 0, so with an offset it would misjudge a buffer's ends.
-    if (Given.Bytes >= Formal.ElementBytes && Given.Bytes < uint64_t{1} << 40 &&
-        (Given.Is == Kind::Local || !Seen.HasOffset))
-      Launch.Buffers[Formal.Name] =
-          static_cast<int64_t>((Given.Bytes + Formal.ElementBytes - 1) / Formal.ElementBytes);
-    if (Given.SameAs && *Given.SameAs < I)
-      Launch.Aliases.emplace_back(Declared.Parameters[*Given.SameAs].Name, Formal.Name);
-  }
-  return Launch;
-}
 
 std::vector<std::string> Recording::withoutSource() const {
   std::set<std::string> Names;
@@ -143,6 +139,8 @@ void saveRecording(const Recording &Subject, const std::string &Path) {
                                {"options", Each.Options},
                                {"folder", Portable(Each.Folder)},
                                {"launches", std::move(Launches)}});
+    if (!Each.Headers.empty())
+      Out["programs"].back()["headers"] = Each.Headers;
   }
   writeFile(Path, Out.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
@@ -154,8 +152,8 @@ Recording parseRecording(const std::string &Text, const std::string &Path) {
   try {
     const Json In =
         Json::parse(Text, [](int Depth, Json::parse_event_t, Json &) { return Depth < 16; });
-    if (In.at("format_version") != FormatVersion)
-      throw Error("its format_version is {}, and this kernlint reads {}",
+    if (In.at("format_version") != 1 && In.at("format_version") != FormatVersion)
+      throw Error("its format_version is {}, and this kernlint reads 1 to {}",
                   In.at("format_version").dump(), FormatVersion);
     Recording Result{In.at("command").get<std::vector<std::string>>()};
     for (const Json &Folder : In.at("folders"))
@@ -164,6 +162,8 @@ Recording parseRecording(const std::string &Text, const std::string &Path) {
       Result.Programs.push_back(
           {Each.at("source").is_null() ? "" : Each.at("source").get<std::string>(),
            Each.at("options"), Anchored(Each.at("folder"))});
+      if (Each.contains("headers"))
+        Each.at("headers").get_to(Result.Programs.back().Headers);
       for (const Json &Launch : Each.at("launches"))
         Result.Programs.back().Launches.push_back(launchFrom(Launch));
     }

@@ -75,6 +75,9 @@ std::string overview(Columns Kernels) {
                         : fmt::format("{} to {}", duration(K.LikelySeconds[0]),
                                       duration(K.LikelySeconds[1]));
   });
+  if (const std::optional<RecordedTime> &Seen = Kernels.front().Recorded)
+    Rows.add(
+        {"  recorded", fmt::format("{} on {}", duration(Seen->Took.Median), inert(Seen->Device))});
   for (size_t I = 0; I < Kernels.front().Terms.size(); ++I)
     if (std::ranges::any_of(Kernels,
                             [&](auto &K) { return K.Terms[I].Seconds >= ShownShare * K.Seconds; }))
@@ -111,6 +114,8 @@ std::string caveats(Columns Kernels) {
   std::vector<std::string> Lines;
   if (!Kernels.front().StandIns.empty())
     Lines.push_back("assuming " + listed(toStrings(Kernels.front().StandIns)));
+  if (!Kernels.front().Replayed.empty())
+    Lines.push_back("counted with the given contents of " + listed(Kernels.front().Replayed));
   Lines.insert(Lines.end(), Kernels.front().Limits.begin(), Kernels.front().Limits.end());
   for (const KernelSummary &Each : Kernels)
     if (!Each.GuessedFigures.empty())

@@ -121,7 +121,7 @@ private:
           "<li>" + (Each.Range ? link(*Each.Range, describe(Each, Found)) : escaped(Each.Message));
     if (Found.Confirmed)
       Out += fmt::format("<li>{}: {}", toString(Found.Confirmed->Is),
-                         escaped(Found.Confirmed->Evidence));
+                         escaped(evidenceOf(*Found.Confirmed)));
     return Out + "</ul>" + (Found.Help.empty() ? "" : "<p><b>help:</b> " + escaped(Found.Help)) +
            "</article>\n";
   }

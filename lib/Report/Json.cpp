@@ -39,14 +39,18 @@ Json toJson(const BranchCounts &Counts) {
   return {{"executions", count(Counts.Executions)}, {"split", count(Counts.Splits)}};
 }
 
+Json toJson(const Timing &Took) {
+  return {{"median", Took.Median},
+          {"least", Took.Least},
+          {"most", Took.Most},
+          {"launches", Took.Launches}};
+}
+
 Json toJson(const RunSummary &Ran) {
   Json Out = {
       {"device", Ran.Device}, {"arguments", Ran.Arguments}, {"traced_groups", Ran.TracedGroups}};
   if (Ran.Time)
-    Out["seconds"] = {{"median", Ran.Time->Median},
-                      {"least", Ran.Time->Least},
-                      {"most", Ran.Time->Most},
-                      {"launches", Ran.Time->Launches}};
+    Out["seconds"] = toJson(*Ran.Time);
   if (!Ran.Problem.empty())
     Out["problem"] = Ran.Problem;
   return Out;
@@ -130,7 +134,8 @@ Json findingOf(const Finding &Each) {
     Out["gain"] = hundredths(*Each.Gain);
   if (Each.Confirmed)
     Out["confirmation"] = {{"verdict", toString(Each.Confirmed->Is)},
-                           {"evidence", Each.Confirmed->Evidence}};
+                           {"evidence", Each.Confirmed->Evidence},
+                           {"assumed", Each.Confirmed->Assumed}};
   return Out;
 }
 
@@ -191,6 +196,10 @@ Json kernelOf(const KernelSummary &Each) {
       Out["compiled"][Key] = Told ? Json(*Told) : Json();
     Out["compiled"]["by"] = Built->By;
   }
+  if (Each.Recorded)
+    Out["recorded"] = {{"device", Each.Recorded->Device}, {"seconds", toJson(Each.Recorded->Took)}};
+  if (!Each.Replayed.empty())
+    Out["contents"] = Each.Replayed;
   if (Each.Ran)
     Out["run"] = toJson(*Each.Ran);
   return Out;

@@ -21,4 +21,8 @@ std::string printRuns(const RunResult &Run);
 /// "blur.cl:9:15", made inert.
 std::string placeOf(const SourceRange &Range);
 
+inline std::string evidenceOf(const Confirmation &Judged) {
+  return Judged.Evidence + (Judged.Assumed ? " (in a run under the same guesses)" : "");
+}
+
 } // namespace kernlint

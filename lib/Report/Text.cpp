@@ -31,7 +31,7 @@ public:
       labelled("note:", Colour::cyan, describe(Each, Found));
     if (Found.Confirmed)
       labelled(fmt::format("{}:", toString(Found.Confirmed->Is)), Colour::yellow,
-               Found.Confirmed->Evidence);
+               evidenceOf(*Found.Confirmed));
     if (!Found.Help.empty())
       labelled("help:", Colour::green, Found.Help);
     if (Found.Remedy)
@@ -64,12 +64,17 @@ public:
                          fmt::join(Parts, ", "), Notes > 1 ? "them" : "it");
     }
     std::array<int, 3> Verdicts = {};
-    for (const Finding &Each : Run.Findings)
-      if (Each.Confirmed && (Each.Level != Severity::Note || Options.Notes))
+    int Assumed = 0;
+    for (const Finding &Each : Run.Findings) {
+      if (Each.Confirmed && (Each.Level != Severity::Note || Options.Notes)) {
         ++Verdicts[static_cast<size_t>(Each.Confirmed->Is)];
+        Assumed += Each.Confirmed->Assumed ? 1 : 0;
+      }
+    }
     if (Verdicts != std::array<int, 3>{})
-      Out += fmt::format("{} confirmed, {} refuted, {} inconclusive\n", Verdicts[0], Verdicts[1],
-                         Verdicts[2]);
+      Out += fmt::format(
+          "{} confirmed, {} refuted, {} inconclusive{}\n", Verdicts[0], Verdicts[1], Verdicts[2],
+          Assumed ? fmt::format("; {} judged under guesses that no run can check", Assumed) : "");
     Out += summaryOf(Run) + '\n';
   }
 

@@ -122,8 +122,7 @@ Proposal BuildReview::fromHost(const KernelDeclaration &Declared, Signature &Nam
 void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
   Signature &Named = signatureOf(Declared);
   const std::vector<CountedLaunch> Launches = launchesOf(Declared, Built, Comments, Options);
-  if (Launches.empty() ||
-      (!Options.Kernels.empty() && !std::ranges::count(Options.Kernels, Named.Name)))
+  if (Launches.empty())
     return;
   Named.Analyzed = true;
   const bool IsFirst = !Arm || Arm->Added.contains(Named.Name);
@@ -155,6 +154,10 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
     if (Options.Summarize && IsFirst) {
       Added.Summary = summarize(Subject, Added.Case, Options.Itemize);
       Added.Summary->Covered = Covered;
+      Added.Summary->Recorded = Launches[I].Time;
+      for (const Buffer &Each : Subject.Facts.Buffers)
+        if (Each.Steers && Each.Contents)
+          Added.Summary->Replayed.push_back(Each.Name);
       Added.Summary->Limits = describe(Limits, Result.Path);
       addOnce(Added.Summary->Limits, Subject.Fallbacks);
     }

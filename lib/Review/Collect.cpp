@@ -85,11 +85,11 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
     Require(Entry.first, Scalars, "--arg: no kernel has a scalar argument");
   for (const auto &Entry : Options.Launch.Images)
     Require(Entry.first, Images, "--image: no kernel has an image argument");
-  std::vector<std::string> Buffers = Options.Launch.Loaded;
   for (const auto &Entry : Options.Launch.Buffers)
-    Buffers.push_back(Entry.first);
-  for (const std::string &Name : Buffers)
-    Require(Name, Pointers, "--buffer: no kernel has a pointer argument");
+    Require(Entry.first, Pointers, "--buffer: no kernel has a pointer argument");
+  Pointers.insert(Pointers.end(), Images.begin(), Images.end());
+  for (const auto &Entry : Options.Launch.Contents)
+    Require(Entry.first, Pointers, "--buffer: no kernel has a pointer or image argument");
 }
 
 RunResult collect(std::vector<FileResult> Files, std::vector<std::string> Targets) {

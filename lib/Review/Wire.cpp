@@ -5,7 +5,8 @@
 namespace kernlint {
 
 KERNLINT_MEMBERS(SourceRange, File, Line, Column, EndLine, EndColumn)
-KERNLINT_MEMBERS(Launch, Global, Local, GlobalGiven, LocalOrigin, Offset, SubGroup, SubGroupKnown)
+KERNLINT_MEMBERS(Launch, Global, Local, GlobalGiven, LocalOrigin, Offset, SubGroup, SubGroupKnown,
+                 OffsetKnown)
 KERNLINT_MEMBERS(Proposal, Global, Local, SubGroup, Arguments, Results)
 KERNLINT_MEMBERS(Coverage, Reached, Total)
 KERNLINT_MEMBERS(Operations, Integer, Float, Double, Special, DoubleConversion, Control, Half,
@@ -13,10 +14,10 @@ KERNLINT_MEMBERS(Operations, Integer, Float, Double, Special, DoubleConversion, 
 KERNLINT_MEMBERS(CompiledKernel, Registers, SpillBytes, ScratchBytes, Lanes, By)
 KERNLINT_MEMBERS(Traffic, Requests, Transactions, Ideal, Lines, Passes, Bytes)
 KERNLINT_MEMBERS(ArgumentValue, Name, Value)
-KERNLINT_MEMBERS(Assumptions, GlobalSize, LocalSize, Contents, Values, SubGroup)
+KERNLINT_MEMBERS(Assumptions, GlobalSize, LocalSize, Contents, Values, SubGroup, Offset)
 KERNLINT_MEMBERS(Note, Message, Range)
 KERNLINT_MEMBERS(Claim, Is, Predicted, At, Other, Groups, Values, NeedsData)
-KERNLINT_MEMBERS(Confirmation, Is, Evidence)
+KERNLINT_MEMBERS(Confirmation, Is, Evidence, Assumed)
 KERNLINT_MEMBERS(FixPlan, Is, At, Other, Amount, Local)
 KERNLINT_MEMBERS(Edit, Range, Text, Offset, Length)
 KERNLINT_MEMBERS(LaunchChange, SwapsDimensions, Coarsening, CountArgument, Local)
@@ -34,14 +35,15 @@ KERNLINT_MEMBERS(BranchSummary, Range, Text, LoopTest, UniformIn, RestsOn, OnDat
                  Measured)
 KERNLINT_MEMBERS(BarrierSummary, Range, Function, ReachedBy, PerGroup)
 KERNLINT_MEMBERS(Timing, Median, Least, Most, Launches)
+KERNLINT_MEMBERS(RecordedTime, Device, Took)
 KERNLINT_MEMBERS(RunSummary, Device, Arguments, TracedGroups, Time, Problem)
 KERNLINT_MEMBERS(TimeTerm, Name, Seconds)
 KERNLINT_MEMBERS(KernelSummary, Name, Target, Range, Run, StandIns, Limits, Covered,
                  OperationsPerItem, BytesPerItem, MemoryWidth, ArithmeticWidth, ActiveLanes, Lanes,
                  DivergentBranches, DivergentLoops, BarriersPerGroup, LocalBytes, PrivateBytes,
                  GroupsPerUnit, Fills, Seconds, Bound, Terms, GuessedFigures, BestLocal, Accesses,
-                 Branches, Barriers, Ran, Case, Model, Lines, GranuleBytes, Banks, Compiled,
-                 WarpsPerUnit, LikelySeconds, LowerBound)
+                 Branches, Barriers, Ran, Recorded, Replayed, Case, Model, Lines, GranuleBytes,
+                 Banks, Compiled, WarpsPerUnit, LikelySeconds, LowerBound)
 KERNLINT_MEMBERS(Signature, Name, Range, Analyzed, Guessed, RecordedSeconds, Scalars, Pointers,
                  Images, InHost)
 KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels, Guesses,

@@ -77,12 +77,14 @@ public:
         Unreadable |= !Inside->holds(Path);
       }
     }
-    for (const std::string &Given : llvm::concat<const std::string>(
-             Options.Build.Macros, Options.Kernels, Options.Launch.Loaded))
+    for (const std::string &Given :
+         llvm::concat<const std::string>(Options.Build.Macros, Options.Kernels))
       Public += StringRef(Given).drop_front(Given.starts_with('-') ? 2 : 0).str() + '\n';
     for (const std::string &Name : llvm::make_first_range(Options.Launch.Arguments))
       Public += Name + '\n';
     for (const std::string &Name : llvm::make_first_range(Options.Launch.Buffers))
+      Public += Name + '\n';
+    for (const std::string &Name : llvm::make_first_range(Options.Launch.Contents))
       Public += Name + '\n';
     for (const StringRef Word : wordsIn(Public))
       PublicWords.insert(Word);
@@ -156,6 +158,8 @@ private:
       prose(Kernel.Compiled->By);
     for (ArgumentValue &Each : Kernel.StandIns)
       name(Each.Name);
+    for (std::string &Each : Kernel.Replayed)
+      name(Each);
     for (std::string &Each : Kernel.Limits)
       prose(Each);
     for (AccessSummary &Each : Kernel.Accesses) {

@@ -4,6 +4,21 @@
 #include <utility>
 
 namespace kernlint {
+namespace {
+
+/// Whether an offset that is not known bears on any use of the arrays that are accessed here.
+bool movesWithOffset(const KernelFacts &Kernel, const Site &Where) {
+  for (size_t Here = 0; Kernel.Assumed.Offset && Here < Kernel.Accesses.size(); ++Here)
+    for (size_t Other = 0;
+         Kernel.Accesses[Here].Where.Range == Where.Range && Other < Kernel.Accesses.size();
+         ++Other)
+      if (Kernel.Accesses[Other].Assumed.Offset &&
+          &Kernel.bufferOf(Other) == &Kernel.bufferOf(Here))
+        return true;
+  return false;
+}
+
+} // namespace
 
 double Check::gainOf(const Workload &Cured) const {
   // An assumed launch is as large as it takes for the cost of launching not to matter, unless the
@@ -53,6 +68,10 @@ std::string Check::describe(const Assumptions &Assumed) const {
     Guesses.push_back("groups of " + toString(Kernel.Run.Local));
     Flags.emplace_back("--local");
   }
+  if (Assumed.Offset) {
+    Guesses.emplace_back("no global offset, though the recording had one");
+    Flags.emplace_back("--offset");
+  }
   if (Assumed.SubGroup) {
     Guesses.push_back(fmt::format("sub-groups of {}", Kernel.Run.SubGroup));
     Flags.emplace_back("--sub-group");
@@ -70,9 +89,14 @@ std::string Check::describe(const Assumptions &Assumed) const {
          (Flags.empty() ? "" : "; set " + listed(Flags) + " to be exact");
 }
 
-Finding &Check::defect(const Site &Where, const Assumptions &Assumed, std::string Message) {
-  Finding &Added =
-      add(Where, Assumed.any() ? Severity::Warning : Severity::Error, std::move(Message));
+Finding &Check::defect(const Site &Where, const Assumptions &Witnessed, std::string Message) {
+  Assumptions Assumed = Witnessed;
+  Assumed.Offset |= movesWithOffset(Kernel, Where);
+  Finding &Added = add(Where,
+                       Assumed.Offset  ? Severity::Note
+                       : Assumed.any() ? Severity::Warning
+                                       : Severity::Error,
+                       std::move(Message));
   Added.Assumed = Assumed;
   Added.Claimed = {.Values = Assumed.Values, .NeedsData = Assumed.Contents};
   if (Assumed.any()) {

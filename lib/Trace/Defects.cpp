@@ -48,7 +48,8 @@ Pair findPair(const Trace &Seen, const std::vector<Record> &First,
     ForEachCell(Each, true, [&](auto &Cell) {
       const auto Alike = llvm::count_if(Cell, [&](const Record *Known) {
         return Known->Probe == Each.Probe && Known->Barriers == Each.Barriers &&
-               Seen.groupOf(*Known) == Seen.groupOf(Each);
+               Seen.groupOf(*Known) == Seen.groupOf(Each) &&
+               (Each.Meetings == 0 || Seen.subGroupOf(*Known) == Seen.subGroupOf(Each));
       });
       if (Alike < 2 && Cell.size() < MostVisitors)
         Cell.push_back(&Each);
@@ -80,11 +81,9 @@ Confirmation judgePartOfGroup(const Claim &Said, const Trace &Seen) {
   for (const unsigned Number : Seen.probesAt(Said.At, Probe::Kind::Barrier)) {
     const Scope Joins = Seen.Code.Probes[Number].Joins;
     for (const Trace::Records Arrived : Seen.executions(Number, Joins)) {
-      const int64_t WarpStart =
-          Arrived.front().Item % Seen.groupSize() - Seen.laneOf(Arrived.front());
-      const int64_t Due = Joins == Scope::Warp
-                              ? std::min<int64_t>(Seen.Target.Lanes, Seen.groupSize() - WarpStart)
-                              : Seen.groupSize();
+      const int64_t Width = Joins == Scope::Warp ? Seen.Staged.Run.SubGroup : Seen.groupSize();
+      const int64_t Due = std::min(Width, Seen.groupSize() - Arrived.front().Item %
+                                                                 Seen.groupSize() / Width * Width);
       // Near its quota, a work-item that came may have left no record.
       if (std::ssize(Arrived) < Due &&
           Seen.of(Number).size() < Seen.Plan.Quota * Seen.groupSize() * Seen.Plan.Groups.size())
@@ -109,7 +108,10 @@ Confirmation judgeMeeting(const Claim &Said, const Trace &Seen) {
       [&](const Record &Each, bool) {
         return within(Seen, Each, ByFence ? fencesBefore(Seen, Each) : Each.Barriers);
       },
-      [&](const Record &A, const Record &B) { return !ByFence || A.Barriers != B.Barriers; });
+      [&](const Record &A, const Record &B) {
+        return ByFence ? A.Barriers != B.Barriers
+                       : A.Meetings == B.Meetings || Seen.subGroupOf(A) != Seen.subGroupOf(B);
+      });
   const char *Between = ByFence ? "with no fence for it between" : "with no barrier between";
   return decide(Met.has_value(),
                 Met ? fmt::format("{} {}", describe(Seen, *Met, "used"), Between)

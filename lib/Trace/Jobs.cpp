@@ -1,6 +1,6 @@
 #include "kernlint/Trace/Jobs.h"
 
-#include "kernlint/Core/Error.h"
+#include "Needs.h"
 
 #include <algorithm>
 
@@ -9,6 +9,9 @@ namespace {
 
 /// Sample groups touch little, and what lies past this is served from spare memory.
 constexpr uint64_t SampledBufferBytes = 32 << 20;
+
+/// The time that a GPU's compiler takes grows faster than the calls to probes do.
+constexpr size_t MostProbesToOptimise = 500;
 
 std::string buildOptions(const Runnable &Subject) {
   std::string Standard = Subject.Build.commonStandard();
@@ -24,15 +27,6 @@ std::string buildOptions(const Runnable &Subject) {
 
 } // namespace
 
-void requireFeatures(const Instrumented &Code, const DeviceInfo &Device) {
-  for (const Need &Each : Code.Needs) {
-    if (Each.AnyOf.empty())
-      throw Error("it uses {}, which a trace cannot follow", Each.What);
-    if (std::ranges::none_of(Each.AnyOf, [&](const std::string &Name) { return Device.has(Name); }))
-      throw Error("it uses {}, which {} lacks", Each.What, Device.Name);
-  }
-}
-
 Job plainJob(const Runnable &Subject, const Staging &Staged) {
   return {0,
           Subject.Code.Plain,
@@ -46,17 +40,26 @@ Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &P
   Job Wanted = plainJob(Subject, Staged);
   Wanted.Source = Subject.Code.Traced;
   Wanted.Options += Plan.Waits ? "" : " -DKL_NO_WAIT";
+  Wanted.Options += standInOptions(Subject, Staged.Run, Plan);
+  if (Subject.Device.IsGpu && Subject.Code.Probes.size() > MostProbesToOptimise)
+    Wanted.Options += " -cl-opt-disable";
   Step &Launch = Wanted.Steps.front();
   const bool Sampled = !Plan.Groups.empty();
 
   // In the order of Prelude.cl's KL_ constants.
-  std::vector<uint64_t> Words = {Sampled, Plan.Quota, Plan.Fuel, Plan.Capacity};
+  std::vector<uint64_t> Words = {Sampled, Plan.Quota, Plan.Fuel, Plan.Capacity, INT32_MAX};
+  const size_t Narrowest = Words.size() - 1;
   for (const Index &Each : {Staged.Run.Global.Size, Staged.Run.groups().Size, Staged.Run.Offset})
     Words.insert(Words.end(), Each.begin(), Each.end());
   for (size_t I = 0; I < Staged.Sizes.size(); ++I) {
     Words.push_back(Staged.Sizes[I].Bytes);
-    if (Sampled && Words.back() > 0 && Launch.Arguments[I].Is == Argument::Kind::Memory) {
-      MemorySpec &Spec = Wanted.Memory[Launch.Arguments[I].Number];
+    if (Launch.Arguments[I].Is != Argument::Kind::Memory)
+      continue;
+    MemorySpec &Spec = Wanted.Memory[Launch.Arguments[I].Number];
+    if (Spec.Is == MemorySpec::Shape::Image1DBuffer) {
+      Words.back() = Spec.Pixels[0];
+      Words[Narrowest] = std::min(Words[Narrowest], Words.back());
+    } else if (Sampled && Words.back() > 0) {
       Words.back() = Spec.Bytes =
           std::min(Spec.Bytes, std::max<uint64_t>(SampledBufferBytes, Spec.Contents.size()));
     }

@@ -1,6 +1,8 @@
 #include "kernlint/Trace/Staging.h"
 
-#include "kernlint/Core/Error.h"
+#include "kernlint/Core/Images.h"
+
+#include <fmt/format.h>
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -26,17 +28,16 @@ public:
     for (const ArgumentValue &Each : Overrides)
       Values[Each.Name] = Each.Value;
     for (const Buffer &Each : Facts.Buffers)
-      if (Each.Scattered && Each.Bytes)
+      if (Each.Scattered && Each.Bytes > 0)
         Range = std::clamp<int64_t>(*Each.Bytes / Each.ElementBytes, 1, Range);
   }
 
   void add(const ParameterType &Formal) {
     Result.Sizes.emplace_back();
-    Result.Arguments.push_back(Formal.Is == ParameterType::Kind::Pointer ? buffer(Formal)
-                               : Formal.Is == ParameterType::Kind::Image ? image(Formal)
-                               : Formal.Is == ParameterType::Kind::Sampler
-                                   ? Argument{Argument::Kind::Sampler}
-                                   : value(Formal));
+    Result.Arguments.push_back(Formal.Is == ParameterType::Kind::Pointer   ? buffer(Formal)
+                               : Formal.Is == ParameterType::Kind::Image   ? image(Formal)
+                               : Formal.Is == ParameterType::Kind::Sampler ? sampling(Formal)
+                                                                           : value(Formal));
   }
 
   const KernelFacts &Facts;
@@ -91,60 +92,76 @@ private:
     return static_cast<int64_t>(llvm::alignTo(std::min(Bytes, Most), Formal.Bytes));
   }
 
-  const std::string &contents(const ParameterType &Formal, const DataFile &Data) const {
-    const Field &Wanted = Formal.Fields.front();
-    const auto Describe = [](const Field &Each) {
-      return fmt::format("{}-bit {}", 8 * Each.Bytes,
-                         Each.Is == Field::Kind::Float ? "floats" : "integers");
-    };
-    if (Data.Holds && Describe(*Data.Holds) != Describe(Wanted))
-      throw UsageError("--buffer {}: {} holds {}, and the kernel takes {}", Formal.Name, Data.Path,
-                       Describe(*Data.Holds), Describe(Wanted));
-    if (Data.Bytes.size() % Formal.Bytes != 0 || Formal.Memory == Space::Local)
-      throw UsageError("--buffer {}: {}", Formal.Name,
-                       Formal.Memory == Space::Local
-                           ? "local memory cannot be loaded"
-                           : fmt::format("{} is not a whole number of {}-byte elements", Data.Path,
-                                         Formal.Bytes));
-    return Data.Bytes;
+  Buffer described(const ParameterType &Formal) const {
+    const auto Known = std::ranges::find(Facts.Buffers, Formal.Name, &Buffer::Name);
+    return Known == Facts.Buffers.end() ? Buffer{} : *Known;
+  }
+
+  static std::string originOf(const Buffer &Seen) {
+    return Seen.Contents ? " from " + Seen.Contents->Path : "";
   }
 
   Argument buffer(const ParameterType &Formal) {
-    const auto Known = std::ranges::find(Facts.Buffers, Formal.Name, &Buffer::Name);
-    const Buffer Seen = Known == Facts.Buffers.end() ? Buffer{} : *Known;
-    MemorySpec Spec{.ElementBytes = Formal.Bytes,
-                    .Fields = Formal.Fields,
-                    .Range = static_cast<uint64_t>(Range)};
-    const auto Data = Options.Data.find(Formal.Name);
-    if (Data != Options.Data.end())
-      Spec.Contents = contents(Formal, Data->second);
-    Staging::Size &Size = Result.Sizes.back();
-    Size = {!Spec.Contents.empty() ? std::ssize(Spec.Contents)
-                                   : Seen.Bytes.value_or(guessBytes(Formal, Seen)),
-            Seen.Bytes || !Spec.Contents.empty()};
-    Spec.Bytes = Size.Bytes;
-    Result.Shown.push_back(fmt::format("{}[{}]{}", Formal.Name, Spec.Bytes / Formal.Bytes,
-                                       Spec.Contents.empty() ? "" : " from " + Data->second.Path));
-    return Formal.Memory == Space::Local ? Argument{Argument::Kind::Local, Spec.Bytes}
-                                         : memory(std::move(Spec));
+    const Buffer Seen = described(Formal);
+    Result.Sizes.back() = {Seen.Bytes.value_or(guessBytes(Formal, Seen)), Seen.Bytes.has_value()};
+    const auto Bytes = static_cast<uint64_t>(Result.Sizes.back().Bytes);
+    if (Bytes == 0 && Formal.Memory != Space::Local) {
+      Result.Shown.push_back(Formal.Name + " = NULL");
+      return {Argument::Kind::Null};
+    }
+    Result.Shown.push_back(
+        fmt::format("{}[{}]{}", Formal.Name, Bytes / Formal.Bytes, originOf(Seen)));
+    return Formal.Memory == Space::Local
+               ? Argument{Argument::Kind::Local, Bytes}
+               : memory({Bytes, Formal.Bytes, Formal.Fields, static_cast<uint64_t>(Range),
+                         Seen.Contents ? Seen.Contents->Bytes : ""});
+  }
+
+  /// A CPU's driver has few formats, and there one matters only to real contents.
+  void takeFormat(MemorySpec &Spec, const Buffer &Seen) const {
+    const Channels Own = channelsOf(*Seen.Image);
+    const bool Suits = Own.Whole == (Spec.Fields.front().Is != Field::Kind::Float);
+    if (!Seen.Contents && !(Suits && Options.On && Options.On->Info.IsGpu))
+      return;
+    Spec.Order = Seen.Image->Order;
+    Spec.Type = Seen.Image->Type;
+    Spec.ElementBytes = Own.Count * Own.Bytes;
+    Spec.Contents = Seen.Contents ? Seen.Contents->Bytes : "";
+    Spec.Fields.clear();
+    for (unsigned I = 0; I < Own.Count; ++I)
+      Spec.Fields.push_back(
+          {I * Own.Bytes, Own.Bytes, Own.Floats ? Field::Kind::Float : Field::Kind::Unsigned});
   }
 
   Argument image(const ParameterType &Formal) {
     using Shape = MemorySpec::Shape;
     Extent Pixels{.Dimensions =
-                      Formal.Image == Shape::Image1D                                          ? 1U
+                      Formal.Image == Shape::Image1D || Formal.Image == Shape::Image1DBuffer  ? 1U
                       : Formal.Image == Shape::Image2D || Formal.Image == Shape::Image1DArray ? 2U
                                                                                               : 3U};
     for (unsigned D = 0; D < Pixels.Dimensions; ++D)
       Pixels.Size[D] = std::clamp<int64_t>(Facts.Run.Global[D], 16,
                                            Pixels.Dimensions == 3 ? 256 : LongestImageSide);
-    if (const auto Known = std::ranges::find(Facts.Buffers, Formal.Name, &Buffer::Name);
-        Known != Facts.Buffers.end() && Known->Pixels)
-      Pixels.Size = Known->Pixels->Size;
-    Result.Shown.push_back(fmt::format("{}[{} pixels]", Formal.Name, toString(Pixels)));
-    return memory({static_cast<uint64_t>(Pixels.count()) * Formal.Bytes, Formal.Bytes,
-                   Formal.Fields, static_cast<uint64_t>(Range), "", MemorySpec::Fetch::Nothing,
-                   Formal.Image, Pixels.Size});
+    const Buffer Seen = described(Formal);
+    if (Seen.Image)
+      Pixels.Size = Seen.Image->Pixels.Size;
+    MemorySpec Spec{.ElementBytes = Formal.Bytes,
+                    .Fields = Formal.Fields,
+                    .Range = static_cast<uint64_t>(Range),
+                    .Is = Formal.Image,
+                    .Pixels = Pixels.Size};
+    if (Seen.Image && Seen.Image->Order)
+      takeFormat(Spec, Seen);
+    Spec.Bytes = Pixels.count() * Spec.ElementBytes;
+    Result.Shown.push_back(
+        fmt::format("{}[{} pixels]{}", Formal.Name, toString(Pixels), originOf(Seen)));
+    return memory(std::move(Spec));
+  }
+
+  Argument sampling(const ParameterType &Formal) const {
+    const auto Given = Values.find(Formal.Name);
+    return {Argument::Kind::Sampler, Given == Values.end() ? sampler::ClampToEdge | sampler::Nearest
+                                                           : std::get<uint64_t>(Given->second)};
   }
 
   Argument memory(MemorySpec Spec) {

@@ -21,4 +21,25 @@ Confirmation judgeAgainstLarger(const StepResult &Own, const StepResult &Larger,
                             duration(Own.median())));
 }
 
+Confirmation judgeAgainstSmaller(const StepResult &Own, const StepResult &Smaller) {
+  // Groups that hardly slow one another leave room for more, and those that share one limit take
+  // time in proportion. In between, the device may have filled up anywhere on the way.
+  constexpr double Apart = 1.5;
+  constexpr double Full = 0.85 * Enlargement;
+  const double Ratio = Own.median() / Smaller.median();
+  return {Ratio < Apart   ? Verdict::Confirmed
+          : Ratio >= Full ? Verdict::Refuted
+                          : Verdict::Inconclusive,
+          fmt::format("one in {} of the groups takes {}, and all of them {:.2g}x as long",
+                      Enlargement, duration(Smaller.median()), Ratio)};
+}
+
+double busyGroups(const Workload &Work) {
+  const auto Heaviest = std::ranges::max_element(
+      Work.Blocks, {}, [](const BlockWork &Each) { return Each.Runs.Warps * Each.Cost.total(); });
+  return Heaviest == Work.Blocks.end() || Heaviest->Runs.Longest <= 0
+             ? Work.Groups
+             : Heaviest->Runs.Groups / Heaviest->Runs.Longest;
+}
+
 } // namespace kernlint

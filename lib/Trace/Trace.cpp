@@ -57,9 +57,11 @@ std::vector<unsigned> Trace::probesAt(const SourceRange &Range, Probe::Kind Is) 
 }
 
 std::vector<Trace::Records> Trace::executions(unsigned Number, Scope Together) const {
+  const unsigned Width =
+      Code.Probes[Number].Is == Probe::Kind::Barrier ? Staged.Run.SubGroup : Target.Lanes;
   const auto KeyOf = [&](const Record &Each) {
     return std::tuple(Each.Context, groupOf(Each),
-                      Together == Scope::Warp ? Each.Item % groupSize() / Target.Lanes : 0);
+                      Together == Scope::Warp ? Each.Item % groupSize() / Width : 0);
   };
   std::vector<Records> Runs;
   for (Records Rest = of(Number); !Rest.empty(); Rest = Rest.subspan(Runs.back().size()))

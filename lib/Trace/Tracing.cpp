@@ -61,13 +61,15 @@ double eventsIn(const Workload &Work, double MostPerItem) {
 
 Trace runTraced(const Runnable &Runs, const Staging &Staged, const KernelFacts &Facts,
                 const Profile &Target, const std::vector<Claim> &Claims,
-                const DeviceOptions &Options) {
-  requireFeatures(Runs.Code, Runs.Device);
+                const DeviceOptions &Options, SubGroupExchanges Exchanges) {
+  Exchanges.Steer |= std::ranges::count(Claims, Claim::Kind::DifferentValues, &Claim::Is) > 0;
+  TracePlan Plan = planFor(Facts, Claims);
+  Plan.Shares = chooseSharing(Runs.Code, Runs.Device, Staged.Run, Exchanges);
   for (unsigned D = 0; D < 3; ++D)
     if (Staged.Run.Global[D] % Staged.Run.Local[D] != 0)
       throw Error("its groups do not divide the global size, which a trace needs");
   constexpr uint64_t Cut = 8;
-  for (TracePlan Plan = planFor(Facts, Claims);;) {
+  while (true) {
     try {
       Trace Seen(runJob(*Options.On, tracedJob(Runs, Staged, Plan), Options.Seconds).Memory.back(),
                  Runs.Code, Staged, Plan, Target);

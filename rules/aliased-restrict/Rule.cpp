@@ -5,6 +5,11 @@
 namespace kernlint {
 namespace {
 
+/// Hosts pass parts of one buffer, which the kernel keeps apart.
+bool meet(const Buffer &One, const Buffer &Other, int64_t Shift) {
+  return One.Lowest < Other.Reached + Shift && Other.Lowest < One.Reached - Shift;
+}
+
 void judge(Check &C) {
   const KernelFacts &Kernel = C.Kernel;
   const auto Does = [&](unsigned Array, bool Writes) {
@@ -13,7 +18,9 @@ void judge(Check &C) {
              (!Writes || Each.Kind != AccessKind::Load);
     });
   };
-  for (const auto &[First, Second] : Kernel.Aliases) {
+  for (const auto &[First, Second, Shift] : Kernel.Aliases) {
+    if (!meet(Kernel.Buffers[First], Kernel.Buffers[Second], Shift))
+      continue;
     // Arrays that are only read may overlap.
     if (!(Does(First, true) && Does(Second, false)) && !(Does(Second, true) && Does(First, false)))
       continue;

@@ -15,7 +15,8 @@ void judge(Check &C) {
   for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I) {
     const AccessWork &Each = Work.Accesses[I];
     if (Each.Kind != AccessKind::Atomic || C.Kernel.Accesses[I].Gather ||
-        Each.Sharers <= (Each.Memory == Space::Local ? MostLocalWays : MostPerGroup))
+        std::max(Each.Sharers, Each.Tries) <=
+            (Each.Memory == Space::Local ? MostLocalWays : MostPerGroup))
       continue;
     Crowded.push_back(I);
   }
@@ -37,6 +38,9 @@ void judge(Check &C) {
           : fmt::format("{} of each group have the same address, and the queue lasts {}",
                         counted(Queue.Sharers, "operation"),
                         duration(Queue.Queued * C.Target.AtomicNs * 1e-9)));
+  if (Queue.Tries > 1)
+    Found.note(fmt::format("others change the value first, so each work-item tries {} times",
+                           amount(Queue.Tries)));
   for (const unsigned Each : Crowded)
     alsoAt(Found, C.Kernel.Accesses[Each].Where, "so they do here");
   Found.claims(Claim::Kind::Contention);

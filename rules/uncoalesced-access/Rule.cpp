@@ -10,7 +10,7 @@ namespace {
 constexpr double NamedWaste = 3;
 constexpr double LeastWaste = 1.75;
 
-enum class Cause : uint8_t { NarrowGroup, Swapped, Transposed, Field, Chunk, Stride };
+enum class Cause : uint8_t { NarrowGroup, Swapped, Transposed, Field, Chunk, Stride, Data };
 
 std::optional<int64_t> distance(const std::optional<Stride> &Step) {
   return Step && Step->Bytes ? std::optional(std::abs(*Step->Bytes)) : std::nullopt;
@@ -55,6 +55,8 @@ std::optional<Cause> causeOf(const Check &C, unsigned Number, bool Swap) {
   if (!inBuffer(Work) || Subject.Gather || Subject.Whole.waste() < LeastWaste ||
       std::popcount(Subject.Worst.ActiveLanes) < 4)
     return std::nullopt;
+  if (Subject.ByContents)
+    return Cause::Data;
   const int64_t Bytes = std::bit_ceil(Subject.Shape.bytes());
   const Launch &Run = C.Kernel.Run;
   const std::optional<int64_t> Across = distance(Subject.Strides[0]);
@@ -103,6 +105,11 @@ std::string helpFor(Cause Why, const Check &C, unsigned Number) {
     return fmt::format("lay '{}' out so that neighbouring work-items use neighbouring elements, or "
                        "use the elements in between in the same access",
                        Array);
+  case Cause::Data:
+    return fmt::format(
+        "order the work or the indices so that neighbouring work-items use "
+        "neighbouring parts of '{}', or keep the part that a group uses in local memory",
+        Array);
   }
   return "";
 }
@@ -111,6 +118,9 @@ bool isDoubtful(const KernelFacts &Kernel, Cause Why, unsigned Number) {
   const Access &Subject = Kernel.Accesses[Number];
   if (Subject.RestsOn == Basis::DataDependent || (Subject.Assumed.Contents && !Subject.Strides[0]))
     return true;
+  // Real data is seldom perfectly in order.
+  if (Why == Cause::Data)
+    return Subject.AddressGuessed || Subject.Whole.waste() < NamedWaste;
   // Pixels are kept as vectors because other kernels use them whole.
   if (Why == Cause::Field)
     return std::ranges::none_of(Kernel.Declared.Parameters, [&](const Parameter &Each) {
@@ -159,6 +169,8 @@ void report(Check &C, Cause Why, std::vector<unsigned> Members, double Gain) {
                   C.Target.WarpName, amount(Worst.Whole.Ideal / Worst.Whole.Requests));
   Found.note(Why == Cause::NarrowGroup
                  ? "the work-items that run together span several rows: " + Counts
+             : Why == Cause::Data
+                 ? "the given data sends neighbouring work-items far apart: " + Counts
                  : fmt::format("neighbouring work-items are {} bytes apart: {}", Apart, Counts));
   for (const unsigned Member : Members)
     alsoAt(Found, Accesses[Member].Where, Summary(Accesses[Member]));

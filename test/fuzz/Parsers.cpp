@@ -17,7 +17,7 @@ namespace {
 void readStrings(const std::string &Path, const std::string &Text) {
   const std::vector<SourceFile> Programs = programsIn({Path, Text});
   for (const SourceFile &Each : Programs) {
-    const SourceFile Traced = PasteTracer(Programs).trace(Each.Text + Text, "run.json");
+    const SourceFile Traced = PasteTracer({{Path, Text}}).trace(Each.Text + Text, "run.json");
     for (const SourceFile *Mapped : {&Each, &Traced})
       for (size_t I = 0; I <= Mapped->Text.size() && !Mapped->Stretches.empty(); ++I)
         Mapped->originOf(I);
@@ -44,7 +44,9 @@ void readRecording(const std::string &Text) {
   const KernelDeclaration Declared{
       .Name = "k",
       .Parameters = {{.Is = Role::Pointer},
-                     {.Is = Role::Float, .Components = 2, .ElementBytes = 4}}};
+                     {.Is = Role::Float,
+                      .Numbers = {{"v.x", "v", 0, 2, 0, 4, Role::Float},
+                                  {"v.y", "v", 1, 2, 4, 4, Role::Float}}}}};
   for (const RecordedProgram &Each : parseRecording(Text, "run.json").Programs)
     for (const RecordedLaunch &Launch : Each.Launches)
       appliedTo(Launch, Declared);

@@ -1,6 +1,8 @@
 import json
 import shutil
 import subprocess
+import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -45,6 +47,22 @@ def write(files):
     for name, text in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+HOST = """
+import numpy as np, pyopencl as cl
+queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+context = queue.context
+def room(count): return cl.Buffer(context, 0, 4 * count)
+def holding(data, flags=0): return cl.Buffer(context, flags | cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
+def build(path="k.cl", options=""): return cl.Program(context, open(path).read()).build(options)
+"""
+
+
+def record_script(script, *flags):
+    """Records PyOpenCL from PyPI, which brings its own loader, into run.json."""
+    command = [sys.executable, "-c", f"{HOST}{textwrap.dedent(script)}\nqueue.finish()"]
+    return run("kernlint", "record", "-o", "run.json", *flags, "--", *command)
 
 
 def copy_released(folder):

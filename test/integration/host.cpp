@@ -1,6 +1,7 @@
 // A host program for the recorder to watch. It pastes two files together, as many do.
 #define CL_TARGET_OPENCL_VERSION 200
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +13,7 @@
 
 namespace {
 
+cl_platform_id Platform;
 cl_device_id Device;
 cl_context Context;
 
@@ -54,6 +56,30 @@ void launch(cl_program Program, const char *Name, size_t Items, int Times) {
   clReleaseMemObject(Buffer);
 }
 
+template <typename Function> Function extension(const char *Name) {
+  return reinterpret_cast<Function>(clGetExtensionFunctionAddressForPlatform(Platform, Name));
+}
+
+/// Three runs of one command buffer, with no value at all for its pointer.
+void replay(cl_program Program) {
+  cl_command_queue Queue = clCreateCommandQueueWithProperties(Context, Device, nullptr, nullptr);
+  cl_kernel Kernel = clCreateKernel(Program, "optional", nullptr);
+  clSetKernelArg(Kernel, 0, sizeof(cl_mem), nullptr);
+  const size_t Items = 64;
+  auto *Commands = extension<clCreateCommandBufferKHR_fn>("clCreateCommandBufferKHR")(
+      1, &Queue, nullptr, nullptr);
+  extension<clCommandNDRangeKernelKHR_fn>("clCommandNDRangeKernelKHR")(
+      Commands, nullptr, nullptr, Kernel, 1, nullptr, &Items, &Items, 0, nullptr, nullptr, nullptr);
+  extension<clFinalizeCommandBufferKHR_fn>("clFinalizeCommandBufferKHR")(Commands);
+  for (int I = 0; I < 3; ++I) {
+    // PoCL takes a moment after the last command to let a buffer be used again.
+    while (extension<clEnqueueCommandBufferKHR_fn>("clEnqueueCommandBufferKHR")(
+               0, nullptr, Commands, 0, nullptr, nullptr) == CL_INVALID_OPERATION)
+      std::this_thread::yield();
+    clFinish(Queue);
+  }
+}
+
 void save(cl_program Program) {
   size_t Length = 0;
   clGetProgramInfo(Program, CL_PROGRAM_BINARY_SIZES, sizeof Length, &Length, nullptr);
@@ -68,7 +94,6 @@ void save(cl_program Program) {
 
 int main(int Count, char **Words) {
   const std::string Mode = Words[1];
-  cl_platform_id Platform = nullptr;
   clGetPlatformIDs(1, &Platform, nullptr);
   clGetDeviceIDs(Platform, CL_DEVICE_TYPE_ALL, 1, &Device, nullptr);
   Context = clCreateContext(nullptr, 1, &Device, nullptr, nullptr, nullptr);
@@ -85,6 +110,10 @@ int main(int Count, char **Words) {
       Each = std::jthread(launch, Program, "rare", 1, 1000);
   } else if (Mode == "save") {
     save(Program);
+  } else if (Mode == "replay") {
+    replay(Program);
+  } else if (Mode == "parent") {
+    return std::system(Words[2]); // NOLINT(bugprone-command-processor): the test names it.
   } else {
     launch(Program, "rare", 1, Count > 2 ? std::stoi(Words[2]) : Mode == "flood" ? 100'000 : 1);
   }

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -95,11 +96,49 @@ def test_a_binary_is_matched_to_its_source_or_listed(host):
     assert "no source, so not analysed: rare" in run("kernlint", "--launches", "run.json").stdout
 
 
-def test_pyopencl_with_a_warm_cache(monkeypatch, tmp_path_factory):
+def test_command_buffers_and_a_pointer_with_no_value(host):
+    optional = "kernel void optional(global float *a) { if (a) a[get_global_id(0)] = 1; }"
+    write({"cl/kernels.cl": optional})
+    record(host, "replay")
+    assert counts() == {"optional": 3}
+    assert loud(lint("--launches", "run.json", "--select", "correctness", status=0)) == []
+
+
+LAYER = b"""
+#include <CL/cl_layer.h>
+cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *needed) {
+  if (value) *(cl_layer_api_version *)value = CL_LAYER_API_VERSION_100;
+  return CL_SUCCESS;
+}
+cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *below, cl_uint *own, const cl_icd_dispatch **table) {
+  *own = count, *table = below;
+  return CL_SUCCESS;
+}
+"""
+
+
+def shared_library(name, source):
+    run("clang-19", "-w", "-shared", "-x", "c", "-", "-o", name, input=source)
+    return os.path.abspath(name)
+
+
+def test_a_child_is_followed_behind_another_layer(host, monkeypatch):
+    monkeypatch.setenv("OPENCL_LAYERS", shared_library("other.so", LAYER))
+    record(host, "parent", f"{host} once")
+    assert counts() == {"rare": 1}
+
+
+def test_a_loader_that_rejects_the_layer_is_named():
+    opens = "import ctypes, os; ctypes.CDLL(os.environ['OPENCL_LAYERS'])"
+    assert "layer and rejected it" in record(sys.executable, "-c", opens, status=2).stderr
+
+
+@pytest.mark.parametrize("python", ["/usr/bin/python3", sys.executable], ids=["debian", "pypi"])
+def test_pyopencl_with_a_warm_cache(python, monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     shutil.copy(ROOT / "examples/host.py", ".")
-    run("/usr/bin/python3", "host.py")
-    record("/usr/bin/python3", "host.py")
+    run(python, "host.py")
+    record(python, "host.py")
     result = lint("report", "--launches", "run.json")
     assert not any(k["launch"]["assumed"] for k in result["kernels"])
     ((rule, _, file, line),) = loud(result)
@@ -114,17 +153,8 @@ def test_what_cannot_be_recorded_is_said(monkeypatch):
         "cannot write"
         in run("kernlint", "record", "-o", "no/such.json", "--", "true", status=2).stderr
     )
-    run(
-        "clang-19",
-        "-shared",
-        "-x",
-        "c",
-        "-",
-        "-o",
-        "old.so",
-        input=b"int clGetPlatformIDs(void) { return -1001; }",
-    )
-    monkeypatch.setenv("LD_PRELOAD", os.path.abspath("old.so"))
+    old = shared_library("old.so", b"int clGetPlatformIDs(void) { return -1001; }")
+    monkeypatch.setenv("LD_PRELOAD", old)
     assert "no layer support" in record("true", status=2).stderr
     assert not Path("run.json").exists()
 
@@ -133,7 +163,7 @@ def test_what_cannot_be_recorded_is_said(monkeypatch):
     ("text", "message"),
     [
         ("{", "parse error"),
-        ('{"format_version": 2}', "format_version is 2"),
+        ('{"format_version": 3}', "format_version is 3"),
         ("[]", "not a recording"),
     ],
 )

@@ -129,6 +129,26 @@ TEST(Verdicts, FollowTheClock) {
   EXPECT_EQ(judgeAgainstLarger({{1.0}}, {{1.0}}, 1).Is, Verdict::Refuted);
 }
 
+TEST(Verdicts, TimeFewerGroupsWhereMoreWouldFindNoWork) {
+  EXPECT_EQ(judgeAgainstSmaller({{1.1}}, {{1.0}}).Is, Verdict::Confirmed);
+  EXPECT_EQ(judgeAgainstSmaller({{2.0}}, {{1.0}}).Is, Verdict::Inconclusive);
+  EXPECT_EQ(judgeAgainstSmaller({{3.9}}, {{1.0}}).Is, Verdict::Refuted);
+  const auto Busy = [](const char *Loop, int64_t Items) {
+    double Groups = 0;
+    inspect({"k.cl",
+             fmt::format(
+                 "kernel void k(global float *a) {{ int x = get_global_id(0); {} a[i] *= a[i]; }}",
+                 Loop)},
+            {.Global = Extent{{Items, 1, 1}}, .Local = Extent{{64, 1, 1}}},
+            [&](Engine &Analyser, JudgedKernel &Subject) {
+              Groups = busyGroups(Analyser.analyse(Subject.Asked).Facts.Work);
+            });
+    return Groups;
+  };
+  EXPECT_NEAR(Busy("if (x < 512) for (int i = x; i < 65536; i += 512)", 2048), 8, 0.1);
+  EXPECT_NEAR(Busy("for (int i = x; i < 65536; i += get_global_size(0))", 2048), 32, 0.1);
+}
+
 /// From a kernel's "// args:" and "// buffers:" lines.
 LaunchOptions launchIn(const std::string &Text) {
   LaunchOptions Launch;

@@ -1,4 +1,4 @@
-add_library(kernlint-layer MODULE Layer.cpp Recorder.cpp)
+add_library(kernlint-layer MODULE Clock.cpp Contents.cpp Launches.cpp Layer.cpp Objects.cpp Recorder.cpp)
 target_link_libraries(kernlint-layer PRIVATE kernlintJob)
 target_include_directories(kernlint-layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(kernlint-layer PRIVATE CL_TARGET_OPENCL_VERSION=300)

@@ -1,6 +1,7 @@
 #include "Runner.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Images.h"
 #include "kernlint/Core/Words.h"
 
 #include <algorithm>
@@ -54,7 +55,7 @@ public:
 
   StepResult run(const Step &Launch) {
     cl::Kernel Kernel(Program, Launch.Kernel.c_str());
-    cl::Sampler Sampler;
+    std::vector<cl::Sampler> Samplers;
     for (cl_uint I = 0; I < Launch.Arguments.size(); ++I) {
       const Argument &Each = Launch.Arguments[I];
       if (Each.Is == Argument::Kind::Value)
@@ -63,11 +64,10 @@ public:
         Kernel.setArg(I, Memory[Each.Number]);
       else if (Each.Is == Argument::Kind::Local)
         Kernel.setArg(I, cl::Local(Each.Number));
+      else if (Each.Is == Argument::Kind::Null)
+        Kernel.setArg(I, cl::Buffer());
       else
-        Kernel.setArg(I, Sampler()
-                             ? Sampler
-                             : Sampler = cl::Sampler(Context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
-                                                     CL_FILTER_NEAREST));
+        Kernel.setArg(I, Samplers.emplace_back(makeSampler(Each.Number)));
     }
     if (const auto Bytes = Kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(Device);
         Bytes > Device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())
@@ -124,6 +124,14 @@ public:
   }
 
 private:
+  cl::Sampler makeSampler(uint64_t Bits) const {
+    return {
+        Context, (Bits & sampler::Normalized) != 0,
+        static_cast<cl_addressing_mode>(CL_ADDRESS_NONE +
+                                        (Bits & sampler::Addressing) / sampler::ClampToEdge),
+        static_cast<cl_filter_mode>(Bits & sampler::Linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST)};
+  }
+
   cl::Memory makeBuffer(const MemorySpec &Spec) {
     const cl::Buffer Made(Context, CL_MEM_READ_WRITE, Spec.Bytes);
     if (const size_t Filled =
@@ -142,18 +150,27 @@ private:
                                             CL_MEM_OBJECT_IMAGE2D,
                                             CL_MEM_OBJECT_IMAGE3D,
                                             CL_MEM_OBJECT_IMAGE1D_ARRAY,
-                                            CL_MEM_OBJECT_IMAGE2D_ARRAY};
+                                            CL_MEM_OBJECT_IMAGE2D_ARRAY,
+                                            CL_MEM_OBJECT_IMAGE1D_BUFFER};
     constexpr cl_channel_type Channels[] = {CL_SIGNED_INT32, CL_UNSIGNED_INT32, CL_FLOAT};
-    const cl_image_format Format{CL_RGBA, Channels[static_cast<size_t>(Spec.Fields.front().Is)]};
+    const cl_image_format Format =
+        Spec.Order
+            ? cl_image_format{Spec.Order, Spec.Type}
+            : cl_image_format{CL_RGBA, Channels[static_cast<size_t>(Spec.Fields.front().Is)]};
     const auto At = [&](unsigned D) { return static_cast<size_t>(Spec.Pixels[D]); };
     cl_image_desc Shape{Types[static_cast<size_t>(Spec.Is)], At(0), At(1), At(2),
                         At(Spec.Is == MemorySpec::Shape::Image1DArray ? 1 : 2)};
-    std::string Bytes(Spec.Bytes, '\0');
-    seed(Bytes.data(), Spec, Memory.size());
+    const bool OnBuffer = Spec.Is == MemorySpec::Shape::Image1DBuffer;
+    std::string Bytes(OnBuffer ? 0 : Spec.Bytes, '\0');
+    if (OnBuffer)
+      Shape.buffer = BehindImages.emplace_back(makeBuffer(Spec))();
+    else
+      seed(Bytes.data(), Spec, Memory.size());
     cl_int Status = CL_SUCCESS;
-    const cl::Memory Made(clCreateImage(Context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                        &Format, &Shape, Bytes.data(), &Status),
-                          false);
+    const cl::Memory Made(
+        clCreateImage(Context(), CL_MEM_READ_WRITE | (OnBuffer ? 0 : CL_MEM_COPY_HOST_PTR), &Format,
+                      &Shape, OnBuffer ? nullptr : Bytes.data(), &Status),
+        false);
     if (Status != CL_SUCCESS)
       throw cl::Error(Status, "clCreateImage");
     return Made;
@@ -164,6 +181,7 @@ private:
   cl::Context Context;
   cl::CommandQueue Queue;
   cl::Program Program;
+  std::vector<cl::Memory> BehindImages;
   std::vector<cl::Memory> Memory;
 };
 

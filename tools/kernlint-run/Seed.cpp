@@ -20,12 +20,13 @@ void seed(char *Bytes, const MemorySpec &Spec, uint64_t Seed) {
   std::string Block(std::min(Period, Spec.Bytes / Spec.ElementBytes + 1) * Spec.ElementBytes, '\0');
   for (size_t At = 0; At < Block.size(); At += Spec.ElementBytes) {
     for (const Field &Each : Spec.Fields) {
-      // Some numbers are zero, negative or above one, so that tests of data go both ways.
+      // Some numbers are zero, negative or above one, so that tests of data go both ways. The
+      // first is often a count, with which zero would leave nothing to run.
       const uint64_t Number = Random();
       if (Each.Is == Field::Kind::Float)
         storeReal(&Block[At], Each, static_cast<double>(Number % 2304) / 1024 - 0.25);
       else
-        storeInteger(&Block[At], Each, Number % 16 ? (Number >> 8) % Spec.Range : 0);
+        storeInteger(&Block[At], Each, Number % 16 || At == 0 ? (Number >> 8) % Spec.Range : 0);
     }
   }
   for (uint64_t At = Given; At < Spec.Bytes; At += Block.size())

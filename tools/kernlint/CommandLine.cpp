@@ -56,12 +56,9 @@ void readLaunch(const Typed &Given, Invocation &Wanted) {
       const std::string Name = Each.substr(0, At);
       if (At == std::string::npos) {
         Launch.take(Flag, Each);
-      } else if (Wanted.Wanted == Command::Confirm) {
-        refuseLinkOut(Each.substr(At + 2));
-        Wanted.Runs.Data[Name] = loadData(Each.substr(At + 2));
-        Launch.Loaded.push_back(Name);
       } else {
-        throw Error("--buffer {}: only 'confirm' loads data; give the number of elements", Name);
+        refuseLinkOut(Each.substr(At + 2));
+        Launch.Contents[Name] = std::make_shared<Snapshot>(loadData(Each.substr(At + 2)));
       }
     }
   }

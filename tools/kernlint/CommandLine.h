@@ -36,6 +36,8 @@ struct Invocation {
   std::string Device;
   /// The host program to record, with its arguments.
   std::vector<std::string> Program;
+  bool KeepContents = false;
+  unsigned ContentMegabytes = 256;
   const Format *Printer = nullptr;
   PrintOptions Style;
   /// Empty for standard output.

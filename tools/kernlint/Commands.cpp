@@ -84,41 +84,10 @@ ExitStatus runInit(const Invocation &Wanted) {
     throw Error("this folder has a configuration already, which is left as it is");
   const auto [Text, Result] = draftConfig(Wanted.Run, Wanted.Lint, Wanted.TargetNames);
   writeFile(Path, Text);
-  print(fmt::format("{}\nwrote {}; its comments mark what only you can fill in\n",
-                    summaryOf(Result), Path));
+  print(fmt::format("{}\nwrote {}; {}\n", summaryOf(Result), Path,
+                    Wanted.Run.Launches.empty() ? "its comments mark what only you can fill in"
+                                                : "with it, 'kernlint .' needs no recording"));
   return Clean;
-}
-
-int runRecord(const Invocation &Wanted) {
-  // Not after an hour's run.
-  if (!canWrite(Wanted.Output))
-    throw Error("cannot write '{}'", Wanted.Output);
-  const RecordedRun Run = record(Wanted.Program, [] { listDevices(); });
-  double Launches = 0;
-  for (const RecordedProgram &Each : Run.Seen.Programs)
-    for (const RecordedLaunch &Launch : Each.Launches)
-      Launches += static_cast<double>(Launch.Count);
-  if (Launches == 0) {
-    complain(
-        Run.LayerLoaded
-            ? "the program launched no kernel through this system's OpenCL loader, so nothing was "
-              "saved"
-            : "nothing was saved, since the OpenCL loader has no layer support or no platform; "
-              "ocl-icd has layers from version 2.3.0");
-    return Run.Status ? Run.Status : Run.LayerLoaded ? Clean : Failure;
-  }
-  saveRecording(Run.Seen, Wanted.Output);
-  complain(fmt::format("recorded {} of {} in {}", counted(Launches, "launch"),
-                       counted(static_cast<double>(Run.Seen.Programs.size()), "program"),
-                       Wanted.Output));
-  if (const std::vector<std::string> Unseen = Run.Seen.withoutSource(); !Unseen.empty())
-    complain(fmt::format(
-        "no source passed by for {}; empty the program's cache of binaries, and record again",
-        listed(Unseen)));
-  if (Run.Lost)
-    complain(
-        fmt::format("{} could not be recorded", counted(static_cast<double>(Run.Lost), "launch")));
-  return Run.Status;
 }
 
 } // namespace kernlint

@@ -44,7 +44,7 @@ void addAnalysisOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
   AddLaunch("--sub-group", "WIDTH", "The width of sub-groups");
   AddLaunch("--arg", "NAME=VALUE", "A scalar argument, or a member such as view.pitch[1]");
   AddLaunch("--buffer", "NAME=COUNT",
-            "The elements behind a pointer argument; for confirm, also NAME=@FILE");
+            "The elements behind a pointer argument, or null; NAME=@FILE gives its contents");
   AddLaunch("--image", "NAME=WxH[:CHANNELS[:TYPE]]", "The size and format of an image argument");
   addText(To, "--launches", Wanted.Run.Launches, "FILE",
           "What 'kernlint record' saw; needs no path");
@@ -137,6 +137,13 @@ void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
       Add("record", Command::Record, "Run the program after --, and save its sources and launches");
   addText(Record, "-o,--output", Wanted.Output, "FILE",
           "Where to save them (default: kernlint-launches.json)");
+  CLI::Option *Contents =
+      Record.add_flag("--contents", Wanted.KeepContents,
+                      "Also save the buffers and images that decide addresses or paths");
+  addText(Record, "--contents-limit", Wanted.ContentMegabytes, "MB",
+          "Save at most this much of them, before compression (default: 256)")
+      ->check(CLI::Range(uint64_t{1}, LargestSnapshot >> 20).description(""))
+      ->needs(Contents);
   addDeviceOptions(
       Add("calibrate", Command::Calibrate, "Measure an OpenCL device, and print its profile"),
       Wanted);
@@ -144,8 +151,10 @@ void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
   Lsp.add_flag("--stdio")->description("Has no effect; some editors pass it");
   addText(Lsp, "--clientProcessId", Wanted.Run.ClientProcess, "PID", "End when this process does");
   addAnalysisOptions(Lsp, Wanted, Given);
-  addRepeated(Add("init", Command::Init, "Write a first .kernlint.toml for this folder"),
-              "--target", Wanted.TargetNames, "NAME|FILE", "A device to lint for");
+  CLI::App &Init = Add("init", Command::Init, "Write a first .kernlint.toml for this folder");
+  addRepeated(Init, "--target", Wanted.TargetNames, "NAME|FILE", "A device to lint for");
+  addText(Init, "--launches", Wanted.Run.Launches, "FILE",
+          "Take the options and launches from what 'kernlint record' saw");
   Add("devices", Command::Devices, "List the OpenCL devices");
   Add("rules", Command::Rules, "List the rules");
   Add("explain", Command::Explain, "Print a rule's page")

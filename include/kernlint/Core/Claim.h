@@ -57,6 +57,8 @@ const char *toString(Verdict Value);
 struct Confirmation {
   Verdict Is = Verdict::Inconclusive;
   std::string Evidence;
+  /// The run shared the finding's guesses, so it cannot say whether those are right.
+  bool Assumed = false;
 };
 
 } // namespace kernlint

@@ -19,7 +19,7 @@ struct StructLayout {
 };
 
 struct Parameter {
-  enum class Role : uint8_t { Signed, Unsigned, Float, Pointer, Image, Other };
+  enum class Role : uint8_t { Signed, Unsigned, Float, Pointer, Image, Other, Sampler };
   /// One number in an argument that is passed by value.
   struct Number {
     /// "n", "size.x", "view.pitch[1]"
@@ -44,6 +44,8 @@ struct Parameter {
   bool Restrict = false;
   std::optional<StructLayout> Struct;
   std::vector<Number> Numbers;
+  /// The first number in what a pointer points to.
+  std::optional<Number> Pointee;
 
   /// What --arg, --buffer or --image may call it, or a part of it.
   std::vector<std::string> names() const;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,8 +41,23 @@ struct ImageFormat {
   Extent Pixels;
   /// Empty where it is that of the vector which the kernel reads or writes.
   std::optional<unsigned> PixelBytes;
+  /// OpenCL's numbers for the order and the type of its channels; 0 where they are not known.
+  uint32_t Order = 0;
+  uint32_t Type = 0;
 
   bool operator==(const ImageFormat &) const = default;
+};
+
+struct Snapshot;
+
+/// Two pointer arguments into one buffer.
+struct Alias {
+  std::string First;
+  std::string Second;
+  /// The bytes from where the first points to where the second does.
+  int64_t Shift = 0;
+
+  bool operator==(const Alias &) const = default;
 };
 
 /// Stand-ins to try in place of the first guess. They remain assumptions.
@@ -64,16 +80,17 @@ struct LaunchOptions {
   /// By flag: a size that is an expression, until a kernel gives it a value.
   std::map<std::string, std::string> Formulas;
   std::optional<Index> Offset;
+  /// There is an offset, and nobody knows what it is.
+  bool OffsetUnknown = false;
   std::optional<unsigned> SubGroup;
   /// Scalar arguments and members by name, as typed; a vector's components are separated by commas.
   std::map<std::string, std::string> Arguments;
   std::map<std::string, ImageFormat> Images;
-  /// Elements behind pointer arguments, by name.
+  /// Elements behind pointer arguments, by name. One with none is NULL.
   std::map<std::string, int64_t> Buffers;
-  /// The pointer arguments whose contents are given, which only a run looks at.
-  std::vector<std::string> Loaded;
-  /// Pairs of pointer arguments that were given the same buffer.
-  std::vector<std::pair<std::string, std::string>> Aliases;
+  /// Of buffers and images, by name.
+  std::map<std::string, std::shared_ptr<const Snapshot>> Contents;
+  std::vector<Alias> Aliases;
   Proposal Proposed;
 
   /// Reads one of the flags that describe a launch. Throws `Error` on any other, or a bad value.
@@ -99,6 +116,7 @@ struct Launch {
   Index Offset = {};
   unsigned SubGroup = 1;
   bool SubGroupKnown = false;
+  bool OffsetKnown = true;
 
   /// Counts a smaller last group, as non-uniform launches have.
   Extent groups() const;

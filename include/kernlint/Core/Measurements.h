@@ -25,8 +25,11 @@ struct Assumptions {
   bool Contents = false;
   std::vector<ArgumentValue> Values;
   bool SubGroup = false;
+  bool Offset = false;
 
-  bool any() const { return GlobalSize || LocalSize || Contents || SubGroup || !Values.empty(); }
+  bool any() const {
+    return GlobalSize || LocalSize || Contents || SubGroup || Offset || !Values.empty();
+  }
   void add(const Assumptions &Other);
 };
 
@@ -90,6 +93,8 @@ struct Access {
   bool Atomic = false;
   Basis RestsOn = Basis::Exact;
   Assumptions Assumed;
+  /// The address depends on contents that were given, and that differ between work-items.
+  bool ByContents = false;
 };
 
 /// A global, constant or local array, or an image.
@@ -104,7 +109,28 @@ struct Buffer {
   /// One past the last byte that was seen in use; and whether data decides some of its addresses.
   int64_t Reached = 0;
   bool Scattered = false;
-  std::optional<Extent> Pixels;
+  std::optional<ImageFormat> Image;
+  /// The first byte that was seen in use.
+  int64_t Lowest = INT64_MAX;
+  std::shared_ptr<const Snapshot> Contents;
+  /// What it holds decides addresses or paths. That is asked only where some contents are given.
+  bool Steers = false;
+};
+
+/// Two buffers, by index, in the same memory.
+struct Overlap {
+  unsigned First = 0;
+  unsigned Second = 0;
+  /// The bytes from the start of the first to that of the second.
+  int64_t Shift = 0;
+};
+
+/// What passes between the work-items of a sub-group, by collectives or across its barriers.
+struct SubGroupExchanges {
+  /// Some of it may decide an address or a path.
+  bool Steer = false;
+  /// No condition around any of them can differ within a group.
+  bool WholeGroup = true;
 };
 
 /// The widest set of work-items in which a value is the same, whatever the launch.
@@ -228,7 +254,7 @@ struct Measurements {
   Launch Run;
   /// Every stand-in that was used.
   Assumptions Assumed;
-  /// The value of each scalar argument and vector component, given or not.
+  /// The value of each scalar argument and vector component, given or not; and of given samplers.
   std::map<std::string, Scalar> Arguments;
   std::vector<Shortfall> Limits;
   /// It asks for no work-item or group id.
@@ -248,8 +274,7 @@ struct Measurements {
   std::vector<LoopFacts> Loops;
   std::vector<Barrier> Barriers;
   std::vector<FeatureUse> Features;
-  /// Buffers, by index, that are the same memory.
-  std::vector<std::pair<unsigned, unsigned>> Aliases;
+  std::vector<Overlap> Aliases;
   std::vector<SpilledArray> Spills;
   std::vector<Promotion> Promotions;
   std::vector<SlowOperation> SlowOperations;

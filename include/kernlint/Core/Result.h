@@ -53,12 +53,18 @@ struct TimeTerm {
   double Seconds = 0;
 };
 
-/// In seconds, on a GPU.
+/// In seconds.
 struct Timing {
   double Median = 0;
   double Least = 0;
   double Most = 0;
   size_t Launches = 0;
+};
+
+/// What a launch took while its host was recorded.
+struct RecordedTime {
+  std::string Device;
+  Timing Took;
 };
 
 /// How `confirm` ran a kernel.
@@ -119,6 +125,9 @@ struct KernelSummary {
   std::vector<BranchSummary> Branches;
   std::vector<BarrierSummary> Barriers;
   std::optional<RunSummary> Ran;
+  std::optional<RecordedTime> Recorded;
+  /// The arguments whose given contents the counts rest on.
+  std::vector<std::string> Replayed;
 
   /// Tells apart the variants and launches of one kernel.
   std::string Case;

@@ -110,6 +110,8 @@ struct AccessWork {
   double MergedTraffic = 1;
   /// A compiler can see that all lanes load one address, which nothing writes.
   bool Broadcast = false;
+  /// How often a compare-and-swap is made until it succeeds. The other counts include that.
+  double Tries = 1;
 
   Traffic made() const;
 };

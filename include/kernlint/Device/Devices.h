@@ -1,6 +1,7 @@
 // OpenCL devices, at arm's length: everything goes through a kernlint-run process.
 #pragma once
 
+#include "kernlint/Core/Snapshot.h"
 #include "kernlint/Job/Job.h"
 #include "kernlint/Model/Profile.h"
 
@@ -26,23 +27,14 @@ std::vector<Device> listDevices();
 /// first GPU, or else the first device. Throws `Error`.
 Device pickDevice(const std::string &Choice);
 
-/// Real contents for a buffer.
-struct DataFile {
-  std::string Path;
-  std::string Bytes;
-  /// A .npy file says what its numbers are.
-  std::optional<Field> Holds;
-};
-
 /// Reads a .npy file, or any other as raw bytes. Throws `Error`.
-DataFile loadData(const std::string &Path);
+Snapshot loadData(const std::string &Path);
 
 struct DeviceOptions {
   std::optional<Device> On;
   /// Why there is no device.
   std::string Absence;
   unsigned Seconds = 10;
-  std::map<std::string, DataFile> Data;
 };
 
 inline constexpr unsigned TimedRepeats = 21;

@@ -59,6 +59,7 @@ struct AnalysedKernel {
   std::vector<LaunchOptions> rivals() const;
   /// The estimate, shared among the lines of the source.
   std::vector<LineCost> lines() const;
+  SubGroupExchanges exchanges() const;
   /// One of `stageNames`, as text for a developer.
   std::string dump(std::string_view Stage) const;
 };
@@ -73,6 +74,8 @@ public:
   std::shared_ptr<const Program> adopt(const Build &Of, std::unique_ptr<const Program> Code);
   /// Throws `Error` if there is no such kernel, or the launch does not fit it.
   AnalysedKernel analyse(const Request &Wanted);
+  /// By kernel: the numbers of the parameters whose contents decide its addresses or paths.
+  std::map<std::string, std::vector<uint32_t>> steeringParameters(const Build &Wanted);
 
 private:
   std::shared_ptr<Compiled> find(const Build &Wanted);

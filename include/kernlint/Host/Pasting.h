@@ -3,6 +3,7 @@
 
 #include "kernlint/Core/SourceFile.h"
 
+#include <deque>
 #include <string_view>
 #include <unordered_map>
 
@@ -10,24 +11,33 @@ namespace kernlint {
 
 class PasteTracer {
 public:
+  /// Kernel files, and hosts whose strings may hold code.
   explicit PasteTracer(std::vector<SourceFile> Candidates);
   PasteTracer(const PasteTracer &) = delete;
 
-  /// It goes by whole lines, since hosts drop some and fill in others. What is found in no file
-  /// is placed in `Name`. The result is named after the file with its last long piece.
+  /// It goes by tokens, since hosts drop comments, join lines and fill in blanks. What is found in
+  /// no file is placed in `Name`. The result is named after the file with its last piece.
   SourceFile trace(const std::string &Text, const std::string &Name) const;
 
+  /// The path of a file with exactly this text; empty if there is none.
+  std::string fileWith(const std::string &Text) const;
+
 private:
-  struct Line {
-    /// Without the white space around it, and never empty.
-    std::string_view Text;
+  /// A file, or a run of strings in one.
+  struct Piece {
+    SourceFile Code;
     size_t File = 0;
+    size_t First = 0;
+    size_t End = 0;
   };
-  static void addLines(std::vector<Line> &To, std::string_view Text, size_t File);
+  class Tracing;
 
   std::vector<SourceFile> Files;
-  std::vector<Line> Lines;
-  std::unordered_multimap<std::string_view, size_t> Places;
+  std::deque<Piece> Pieces;
+  /// Of all the pieces, in order.
+  std::vector<std::string_view> Tokens;
+  /// Where each short run of tokens starts, by its hash.
+  std::unordered_map<size_t, std::vector<size_t>> Places;
 };
 
 } // namespace kernlint

@@ -30,4 +30,8 @@ bool unwrapRawStrings(std::string &Text);
 /// placeholder becomes a name that starts with '$'.
 std::vector<SourceFile> programsIn(SourceFile File);
 
+/// Whatever in a file could be part of a program: the file itself, unless it is a host's, and each
+/// run of strings that looks like code. Those have stretches into the file, and no origins.
+std::vector<SourceFile> codeIn(SourceFile File);
+
 } // namespace kernlint

@@ -51,6 +51,15 @@ struct ParameterType {
 struct Need {
   std::string What;
   std::vector<std::string> AnyOf;
+  /// What the traced kernel can do without it. The plain one always needs it.
+  enum class StandIn : uint8_t {
+    None,
+    Halves,     ///< With KL_NO_HALF, they are the compiler's _Float16.
+    Exact,      ///< The trace has its own.
+    Exchanges,  ///< Values pass through local memory, or not at all; see `Sharing`.
+    Identities, ///< Each work-item keeps its own value.
+  };
+  StandIn Instead = StandIn::None;
 };
 
 struct Instrumented {

@@ -44,7 +44,15 @@ double loadReal(const char *Number, uint32_t Bytes);
 
 /// A buffer or an image. It starts with `Contents`, and then has seeded data.
 struct MemorySpec {
-  enum class Shape : uint8_t { Buffer, Image1D, Image2D, Image3D, Image1DArray, Image2DArray };
+  enum class Shape : uint8_t {
+    Buffer,
+    Image1D,
+    Image2D,
+    Image3D,
+    Image1DArray,
+    Image2DArray,
+    Image1DBuffer
+  };
   enum class Fetch : uint8_t {
     Nothing,
     Whole,
@@ -60,12 +68,15 @@ struct MemorySpec {
   Fetch Back = Fetch::Nothing;
   Shape Is = Shape::Buffer;
   Index Pixels = {1, 1, 1};
+  /// OpenCL's numbers for an image's format. With none, it has four channels like its first field.
+  uint32_t Order = 0;
+  uint32_t Type = 0;
 };
 
 struct Argument {
-  enum class Kind : uint8_t { Value, Memory, Local, Sampler };
+  enum class Kind : uint8_t { Value, Memory, Local, Sampler, Null };
   Kind Is = Kind::Value;
-  /// An index into the job's memory, or the bytes of local memory.
+  /// An index into the job's memory, the bytes of local memory, or the bits of a sampler.
   uint64_t Number = 0;
   std::string Value;
 };

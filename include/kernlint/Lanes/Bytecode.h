@@ -28,20 +28,22 @@ constexpr int64_t offsetOf(int64_t Address) { return Address - startOf(objectOf(
 
 struct Op {
   enum class Code : uint8_t {
-    Compute,       ///< Result = Function(operands)
-    Opaque,        ///< Result = something that follows from the operands; `Added` taints it.
-    Query,         ///< Result = work-item function `Number` in dimension A
-    ImageSide,     ///< Result = side A of the image that is object `Number`
-    Collective,    ///< Result = collective `Number` of A, with lane B
-    Access,        ///< Tells the observer of access `Number` at A, of value or count B, and step C.
-    Watch,         ///< Tells the observer of A and B, for watch `Number`.
-    Load,          ///< Result = shared memory at A + `Number`
-    Barrier,       ///< Tells the observer of barrier `Number`.
-    Blind,         ///< Tells the observer that anything may have happened.
-    PrivateLoad,   ///< Result = private memory at A + `Number`
-    PrivateStore,  ///< Private memory at A + `Number` = B
-    PrivateFill,   ///< The object at A becomes a copy of the table at B; or zeros, if B is ZeroReg.
-    PrivateForget, ///< Nothing is known any more about object `Number`.
+    Compute,      ///< Result = Function(operands)
+    Opaque,       ///< Result = something that follows from the operands; `Added` taints it.
+    Query,        ///< Result = work-item function `Number` in dimension A
+    ImageSide,    ///< Result = side A of the image that is object `Number`
+    Collective,   ///< Result = collective `Number` of A, with lane B
+    Access,       ///< Tells the observer of access `Number` at A, of value or count B, and step C.
+    Watch,        ///< Tells the observer of A and B, for watch `Number`.
+    Load,         ///< Result = shared memory at A + `Number`
+    Barrier,      ///< Tells the observer of barrier `Number`.
+    Blind,        ///< Tells the observer that anything may have happened.
+    PrivateLoad,  ///< Result = private memory at A + `Number`
+    PrivateStore, ///< Private memory at A + `Number` = B
+    PrivateFill,  ///< The object at A becomes a copy of the table at B; or zeros, if B is ZeroReg.
+    Forget,       ///< Nothing is known any more about object `Number`.
+    Store,        ///< Shared memory at A + `Number` = B
+    Pixel,        ///< Result = pixel read `Number` at A, B and C, if the image's contents are given
   };
 
   Code Does = Code::Compute;
@@ -59,6 +61,15 @@ struct Collective {
   Exchange Is = Exchange::Reduce;
   bool WholeGroup = false;
   const LaneFunction *Combine = nullptr;
+};
+
+/// One channel of what a call reads from an image.
+struct PixelRead {
+  unsigned Object = 0;
+  unsigned Channel = 0;
+  /// The sampler's bits, unless it is this parameter.
+  unsigned Sampler = 0;
+  std::optional<unsigned> SamplerParameter;
 };
 
 /// Edges write `Incoming`, and entering the block moves it to `Value`, so phis never see each
@@ -116,6 +127,10 @@ struct LoopCode {
   bool Irregular = false;
   /// Its conditions follow from its steering phis and from values outside it.
   bool SelfContained = false;
+  /// In a replay: the objects that it stores to and that steer; and, if it only repeats a
+  /// compare-and-swap until that succeeds, that access.
+  llvm::SmallVector<unsigned, 2> Stores;
+  std::optional<unsigned> Retries;
 };
 
 struct Bytecode {
@@ -132,6 +147,9 @@ struct Bytecode {
   std::vector<BlockCode> Blocks;
   std::vector<LoopCode> Loops;
   std::vector<Collective> Collectives;
+  /// It is for given contents, so it also stores whatever is loaded again to steer.
+  bool Replays = false;
+  std::vector<PixelRead> Pixels;
 };
 
 } // namespace kernlint

@@ -17,8 +17,8 @@ struct Watch {
 struct KernelModel : Structure {
   KernelModel(const Kernel &Subject, const SourceMap &Sources, const Profile &Target);
 
-  /// It also computes what each store writes, which few kernels need.
-  const Bytecode &codeWithValues() const;
+  /// With `StoredValues` it also computes what each store writes, which few kernels need.
+  const Bytecode &code(bool StoredValues, bool Replays) const;
   Bytecode codeWatching(llvm::ArrayRef<Watch> Watches) const;
 
   /// With the width of sub-groups that the kernel requires.
@@ -27,7 +27,7 @@ struct KernelModel : Structure {
   std::vector<Role> Roles;
 
 private:
-  mutable std::optional<Bytecode> Valued;
+  mutable std::map<std::pair<bool, bool>, Bytecode> Others;
 };
 
 } // namespace kernlint

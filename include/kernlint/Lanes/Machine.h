@@ -2,8 +2,7 @@
 // or not: in SSA form no lane reads a value that it did not compute.
 #pragma once
 
-#include "kernlint/Lanes/Memory.h"
-#include "kernlint/Lanes/Scenario.h"
+#include "kernlint/Lanes/Replay.h"
 
 namespace kernlint {
 
@@ -29,12 +28,15 @@ public:
 
   LaneStore Store;
   Memory Contents;
+  Replay Known;
   /// Work done so far, in units of about one uniform operation.
   int64_t Spent = 0;
   /// The cost of one operation on every lane.
   const int64_t WideCost;
 
 private:
+  bool replay(const Op &Operation, const Mask &Active, std::optional<Taint> Control);
+  void apply(const Op &Operation, const Mask &Active, std::optional<Taint> Control);
   void compute(const Op &Operation);
   void tossCoins(Register &Result, Taint Marks);
   void opaque(const Op &Operation);

@@ -4,6 +4,7 @@
 #include "kernlint/Lanes/Taint.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kernlint {
 
@@ -18,8 +19,13 @@ struct Scenario {
   Launch Run;
   /// By input number.
   std::vector<Value> Inputs;
-  /// By object: the sizes of images that were given.
-  std::map<unsigned, Extent> Images;
+  /// By object: the formats of images that were given, the contents that can be relied on, and the
+  /// pointers that are NULL.
+  std::map<unsigned, ImageFormat> Images;
+  std::map<unsigned, std::shared_ptr<const Snapshot>> Contents;
+  std::vector<unsigned> Nulls;
+  /// By the number of the parameter.
+  std::map<unsigned, unsigned> Samplers;
   /// As in `Proposal`.
   std::map<unsigned, double> Results;
 
@@ -28,6 +34,7 @@ struct Scenario {
     Assumptions Found{(Marks & taint::GlobalSize) != 0, (Marks & taint::LocalSize) != 0,
                       (Marks & taint::Memory) != 0};
     Found.SubGroup = Marks & taint::SubGroup;
+    Found.Offset = !Run.OffsetKnown && std::exchange(Found.GlobalSize, false);
     for (size_t I = 0; I < Inputs.size(); ++I)
       if (!Inputs[I].Given && Marks & taint::input(I))
         Found.Values.push_back(Inputs[I].Argument);

@@ -22,7 +22,7 @@ inline constexpr Taint Item = flag(0);
 /// It follows from the group's place in the launch; and, if `Bent`, not linearly.
 inline constexpr Taint Group = flag(1);
 inline constexpr Taint Bent = flag(2);
-/// It follows from a size that was inferred.
+/// It follows from a size that was inferred; the first also from an offset that is not known.
 inline constexpr Taint GlobalSize = flag(3);
 inline constexpr Taint LocalSize = flag(4);
 /// A stand-in for memory contents that the whole group shares.
@@ -44,6 +44,10 @@ inline constexpr Taint Conditional = flag(12);
 
 /// It follows from a width of sub-groups that was assumed.
 inline constexpr Taint SubGroup = flag(13);
+
+/// It follows from contents that were given; and, if `Gathered`, that differ between work-items.
+inline constexpr Taint Given = flag(14);
+inline constexpr Taint Gathered = flag(15);
 
 inline constexpr Taint StandIn = Inputs | Memory;
 /// Nothing can be proved from a value with any of these.

@@ -88,6 +88,7 @@ struct Builtin {
     Magnitude = 1 << 19,  ///< It drops its argument's sign.
     TopBits = 1 << 20,    ///< Its last argument is a condition, which goes by the top bit.
     MakesSampler = 1 << 21,
+    Swaps = 1 << 22, ///< An atomic that stores only if it finds what its second argument expects.
   };
 
   Kind Is = Kind::Unknown;

@@ -9,4 +9,7 @@ namespace kernlint {
 /// Throws `Error` if the options name a kernel or an argument that no file has.
 RunResult lint(const RunOptions &Run, const LintOptions &Options);
 
+/// For `record --contents`.
+Steering findSteering(const RecordedProgram &Unit);
+
 } // namespace kernlint

@@ -20,7 +20,13 @@ struct Agenda {
   std::vector<std::string> Targets;
   std::vector<std::string> Remarks;
   Boundary Inside;
+  /// Of buffers' contents, which every worker holds.
+  uint64_t ContentBytes = 0;
 };
+
+/// How the host built it, with its launches. Headers that it gave as text are placed in the folder
+/// `Name`.
+Variant variantOf(const RecordedProgram &Recorded, const std::string &Name);
 
 /// Finds the files, and their configurations. A bad one fails the tasks that it configures.
 Agenda planRun(const RunOptions &Run, const LintOptions &Options);

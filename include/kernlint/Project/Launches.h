@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernlint/Core/Result.h"
 #include "kernlint/Project/Directives.h"
 #include "kernlint/Project/Options.h"
 
@@ -8,11 +9,15 @@ namespace kernlint {
 struct CountedLaunch {
   LaunchOptions Launch;
   uint64_t Recorded = 0;
+  std::optional<RecordedTime> Time;
 };
 
 /// A recording outranks a comment, and that the configuration. Throws `Error` on a configured
-/// launch that does not fit.
+/// launch, or contents, that do not fit.
 std::vector<CountedLaunch> launchesOf(const KernelDeclaration &Declared, const Variant &Built,
                                       Directives &Comments, const LintOptions &Options);
+
+/// Empty if it was not timed.
+std::optional<RecordedTime> timeOf(const RecordedLaunch &Seen);
 
 } // namespace kernlint

@@ -23,6 +23,10 @@ struct StatedLaunch {
   LaunchOptions Launch;
   /// "file:line", for messages.
   std::string Origin;
+  /// The only variant that it is for, if it names one.
+  std::string Variant;
+  /// It was drawn from a recording, so the kernel may have lost some of its arguments since.
+  bool Recorded = false;
 };
 
 struct LintOptions {
@@ -51,6 +55,8 @@ struct LintOptions {
   bool OnlyRecorded = false;
   std::vector<Variant> Variants;
   std::vector<StatedLaunch> Launches;
+  /// The contents that recorded launches refer to.
+  Snapshots Parts;
   std::map<std::string, Severity> Severities;
   /// By kernel: what fixes have done to its launch, in order.
   std::multimap<std::string, LaunchChange> Relaunched;

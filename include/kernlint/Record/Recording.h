@@ -4,8 +4,6 @@
 #include "kernlint/Core/Declarations.h"
 #include "kernlint/Job/Journal.h"
 
-#include <functional>
-
 namespace kernlint {
 
 struct Recording {
@@ -18,26 +16,17 @@ struct Recording {
   std::vector<std::string> withoutSource() const;
 };
 
+/// By the names of the parts.
+using Snapshots = std::map<std::string, std::shared_ptr<const Snapshot>>;
+
 /// Empty if it does not fit the kernel's parameters.
 std::optional<LaunchOptions> appliedTo(const RecordedLaunch &Seen,
-                                       const KernelDeclaration &Declared);
+                                       const KernelDeclaration &Declared,
+                                       const Snapshots &Parts = {});
 
-/// Folders are stored relative to the file, so that a project can move. Both throw `Error`.
+/// Folders are stored relative to the file, so that a project can move. All throw `Error`.
 void saveRecording(const Recording &Subject, const std::string &Path);
 Recording loadRecording(const std::string &Path);
 Recording parseRecording(const std::string &Text, const std::string &Path);
-
-struct RecordedRun {
-  Recording Seen;
-  /// As a shell would give it.
-  int Status = 0;
-  bool LayerLoaded = false;
-  /// Launches that the layer had no room to count.
-  uint64_t Lost = 0;
-};
-
-/// Runs the command under the layer. If that is never loaded, `Probe` is called, under the layer
-/// as well, to tell a program that made no call from a loader that has no layers. Throws `Error`.
-RecordedRun record(const std::vector<std::string> &Command, const std::function<void()> &Probe);
 
 } // namespace kernlint

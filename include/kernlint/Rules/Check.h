@@ -54,7 +54,7 @@ public:
   Price modelled(double Gain) const;
 
   /// An error, or a warning if its witness rests on an assumption.
-  Finding &defect(const Site &Where, const Assumptions &Assumed, std::string Message);
+  Finding &defect(const Site &Where, const Assumptions &Witnessed, std::string Message);
   /// A warning if the cure gains clearly, and otherwise a note.
   Finding &cost(const Site &Where, const Price &Worth, std::string Message);
   /// A note whose cure cannot be priced.

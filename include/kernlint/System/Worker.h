@@ -9,7 +9,7 @@ namespace kernlint {
 
 /// What one file may use before it is given up.
 struct WorkerLimits {
-  /// Of processor time, so that a busy machine gives the same results.
+  /// Of processor time, so that a busy machine gives the same results. With 0 there is no limit.
   unsigned Seconds = 60;
   unsigned Megabytes = 1000;
 };

@@ -15,7 +15,8 @@ struct Record {
   uint16_t Barriers;
   uint16_t LocalFences;
   uint16_t GlobalFences;
-  uint16_t Unused;
+  /// And how often it had met its sub-group.
+  uint16_t Meetings;
   /// The same for work-items that came by the same calls and loop trips.
   uint64_t Context;
   /// An offset into the object, a condition, a stored value, or a loop's trip and outcome.
@@ -23,6 +24,13 @@ struct Record {
 };
 
 inline constexpr uint64_t LogCapacity = 1 << 21;
+
+/// How the work-items of a sub-group get one another's values.
+enum class Sharing : uint8_t {
+  Device,  ///< By the device's own sub-groups.
+  InLocal, ///< Through local memory, for which the whole group has to come along.
+  Never,   ///< Each takes its own for the others', which will do where none steers.
+};
 
 struct TracePlan {
   /// With none, the whole launch runs.
@@ -34,6 +42,7 @@ struct TracePlan {
   bool Waits = true;
   /// In records.
   uint64_t Capacity = LogCapacity;
+  Sharing Shares = Sharing::Device;
 };
 
 /// What a job needs to know beside the launch.
@@ -44,8 +53,12 @@ struct Runnable {
   const DeviceInfo &Device;
 };
 
-/// Throws `Error` if the device cannot run the kernel, or no trace can follow it.
+/// Throws `Error` if the device cannot run the plain kernel, or no trace can follow it.
 void requireFeatures(const Instrumented &Code, const DeviceInfo &Device);
+
+/// How a trace of this launch can run on the device. Throws `Error` if it cannot.
+Sharing chooseSharing(const Instrumented &Code, const DeviceInfo &Device, const Launch &Run,
+                      const SubGroupExchanges &Exchanges);
 
 Job plainJob(const Runnable &Subject, const Staging &Staged);
 

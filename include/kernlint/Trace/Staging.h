@@ -22,8 +22,7 @@ struct Staging {
   std::vector<std::string> Shown;
 };
 
-/// `Values` replace stand-ins. Throws `UsageError` if a data file
-/// does not fit its parameter.
+/// `Values` replace stand-ins.
 Staging stage(const Instrumented &Code, const KernelFacts &Facts, const DeviceOptions &Options,
               const std::vector<ArgumentValue> &Values = {});
 

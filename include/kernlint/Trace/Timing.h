@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernlint/Core/Claim.h"
+#include "kernlint/Core/Workload.h"
 #include "kernlint/Job/Job.h"
 
 namespace kernlint {
@@ -15,5 +16,11 @@ Confirmation judgeAgainstEmpty(const Claim &Said, const StepResult &Own, const S
 
 /// `Larger` has `Enlargement` times the groups, and does `Work` times as much.
 Confirmation judgeAgainstLarger(const StepResult &Own, const StepResult &Larger, double Work);
+
+/// For a kernel that would turn more groups away. `Smaller` has one in `Enlargement` of them.
+Confirmation judgeAgainstSmaller(const StepResult &Own, const StepResult &Smaller);
+
+/// The groups that share the heaviest part of the work.
+double busyGroups(const Workload &Work);
 
 } // namespace kernlint

@@ -19,13 +19,17 @@ public:
   /// The probes of this kind at a place that the analysis named.
   std::vector<unsigned> probesAt(const SourceRange &Range, Probe::Kind Is) const;
   Records of(unsigned Number) const { return ByProbe[Number]; }
-  /// A probe's records, in runs that a warp, or else a group, made together.
+  /// A probe's records, in runs that a warp, or else a group, made together. At a barrier or a
+  /// collective, a sub-group takes the place of the warp.
   std::vector<Records> executions(unsigned Number, Scope Together = Scope::Warp) const;
   /// As the target issues the access, or as if it went in one piece.
   Traffic traffic(unsigned Number, AccessKind Kind, bool Split) const;
 
   int64_t groupSize() const { return Staged.Run.Local.count(); }
   int64_t groupOf(const Record &Each) const { return Each.Item / groupSize(); }
+  int64_t subGroupOf(const Record &Each) const {
+    return Each.Item % groupSize() / Staged.Run.SubGroup;
+  }
   unsigned laneOf(const Record &Each) const { return Each.Item % groupSize() % Target.Lanes; }
   /// Of the first byte that an access moves.
   int64_t offsetOf(const Record &Each) const { return Each.Value + Code.Probes[Each.Probe].Offset; }
@@ -54,7 +58,7 @@ double eventsIn(const Workload &Work, double MostPerItem = INFINITY);
 /// Runs the groups of the claims' witnesses, and a sample of the others. Throws `Error`.
 Trace runTraced(const Runnable &Runs, const Staging &Staged, const KernelFacts &Facts,
                 const Profile &Target, const std::vector<Claim> &Claims,
-                const DeviceOptions &Options);
+                const DeviceOptions &Options, SubGroupExchanges Exchanges = {true, false});
 
 /// What a loop's record says.
 struct LoopTest {
