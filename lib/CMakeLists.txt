@@ -17,11 +17,12 @@ kernlint_library(Amdgpu USES Frontend Model HEADERS Clang)
 kernlint_library(Engine USES Amdgpu Defects HEADERS Ir)
 
 kernlint_library(Rules USES Model)
+kernlint_library(Steps USES Engine)
 kernlint_library(Rewrite USES Frontend HEADERS Clang)
 kernlint_library(Job USES Core LIBRARIES cereal::cereal)
 kernlint_library(Record USES Job System HEADERS Json)
 kernlint_library(Project USES Frontend Record Rules HEADERS Json LIBRARIES kernlint_llvm kernlint_toml)
-kernlint_library(Review USES Engine Project Rewrite LIBRARIES kernlint_llvm cereal::cereal)
+kernlint_library(Review USES Project Rewrite Steps LIBRARIES kernlint_llvm cereal::cereal)
 kernlint_library(Report USES System HEADERS Json LIBRARIES kernlint_llvm)
 
 kernlint_library(Device USES Job Model LIBRARIES kernlint_llvm)
@@ -32,6 +33,8 @@ kernlint_library(Compilers USES Trace LIBRARIES kernlint_llvm)
 kernlint_library(Lint USES Review)
 kernlint_library(Confirm USES Review Trace)
 kernlint_library(Fix USES Review Trace LIBRARIES cereal::cereal kernlint_dtl)
+kernlint_library(Compare USES Report Review Trace LIBRARIES kernlint_llvm cereal::cereal kernlint_dtl)
+kernlint_library(Tune USES Review Trace HEADERS Json LIBRARIES kernlint_llvm cereal::cereal)
 kernlint_library(Server USES Review Report HEADERS Json)
 
 kernlint_embed(OpenClBaseHeader.inc ${LLVM_LIBRARY_DIR}/clang/19/include/opencl-c-base.h)
@@ -55,6 +58,7 @@ target_compile_definitions(kernlintRecord PRIVATE KERNLINT_LAYER="${LAYER_FOLDER
 target_compile_definitions(kernlintReport PUBLIC KERNLINT_VERSION="${PROJECT_VERSION}")
 # dtl 1.20 has a member that cannot compile, which Clang notices unless it waits for a use.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set_source_files_properties(Fix/Diff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
+  set_source_files_properties(Compare/Changes.cpp Fix/Diff.cpp PROPERTIES
+                              SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
                               "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
 endif()

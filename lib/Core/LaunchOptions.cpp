@@ -110,7 +110,10 @@ void LaunchOptions::take(const std::string &Flag, const std::string &Value) {
       Arguments[Name] = Text;
     } else if (Flag == "--image") {
       Images[Name] = parseImage(Text);
+    } else if (isFormula(Text)) {
+      Formulas[Flag + ' ' + Name] = Text;
     } else {
+      Formulas.erase(Flag + ' ' + Name);
       Buffers[Name] = parseExtent(Text, MostElements).count();
     }
   } catch (const Error &Failure) {
@@ -133,6 +136,8 @@ void LaunchOptions::override(const LaunchOptions &Stronger) {
   }
   Offset = Stronger.Offset ? Stronger.Offset : Offset;
   SubGroup = Stronger.SubGroup ? Stronger.SubGroup : SubGroup;
+  for (const auto &Entry : Stronger.Buffers)
+    Formulas.erase("--buffer " + Entry.first);
   Replace(Formulas, Stronger.Formulas);
   Replace(Arguments, Stronger.Arguments);
   Replace(Images, Stronger.Images);

@@ -55,7 +55,7 @@ AnalysedKernel Engine::analyse(const Request &Wanted) {
   const KernelModel &Model = Known->Last->Model;
   const auto Sampled = std::make_shared<const Sample>(
       Model,
-      chooseArguments(Model, Wanted.Launch, inferLaunch(Model, Wanted.Launch), StandIns::Fitting));
+      chooseArguments(Model, Wanted.Launch, inferLaunch(Model, Wanted.Launch), StandIns::Fitting), Wanted.Brief);
   const auto &[Setting, Counted] = *Sampled;
   const Observed Run{Model, Wanted.Launch, Setting, Counted};
   Measurements Measured = measure(Run, Known->Last->Draft);
@@ -78,9 +78,15 @@ Workload AnalysedKernel::workloadIn(const Extent &Local) const {
   const KernelModel &Model = Stages->Model;
   Scenario Setting = chooseArguments(Model, Asked.Launch, Facts.Run, StandIns::Fitting);
   Setting.Run.Local = Local;
-  return buildWorkload({Model, Asked.Launch, Setting, Census(Model, Setting, /*Quick=*/true)},
+  return buildWorkload({Model, Asked.Launch, Setting, Census(Model, Setting, Census::Depth::Quick)},
                        *Costs)
       .first;
+}
+
+std::vector<Reuse> AnalysedKernel::reuseIn(const Extent &Local) const {
+  Scenario Setting = Sampled->Setting;
+  Setting.Run.Local = Local;
+  return measureReuse(Stages->Model, Setting);
 }
 
 std::vector<LineCost> AnalysedKernel::lines() const {

@@ -20,8 +20,11 @@ struct Prepared {
 
 /// A scenario, and what the lanes counted in it.
 struct Sample {
-  Sample(const KernelModel &Model, Scenario Chosen)
-      : Setting(std::move(Chosen)), Counted(Model, Setting, /*Quick=*/!Setting.Run.GlobalGiven) {
+  Sample(const KernelModel &Model, Scenario Chosen, bool Brief)
+      : Setting(std::move(Chosen)), Counted(Model, Setting,
+                                            !Setting.Run.GlobalGiven ? Census::Depth::Quick
+                                            : Brief                  ? Census::Depth::Brief
+                                                                     : Census::Depth::Thorough) {
     Counted.explore(Model, Setting);
   }
 

@@ -1,29 +1,16 @@
 #include "Compare.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Trace/SideBySide.h"
 #include "kernlint/Trace/Verdicts.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 
 namespace kernlint {
 namespace {
 
 Instrumented instrumented(const AnalysedKernel &Subject) {
   return instrument(Subject.Asked.Of->File, Subject.Source->options(), Subject.Asked.Kernel);
-}
-
-bool agree(const char *Old, const char *New, const Field &Number) {
-  if (std::memcmp(Old, New, Number.Bytes) == 0)
-    return true;
-  if (Number.Is != Field::Kind::Float)
-    return false;
-  const double A = loadReal(Old, Number.Bytes);
-  const double B = loadReal(New, Number.Bytes);
-  return (std::isnan(A) && std::isnan(B)) ||
-         (std::isfinite(A - B) &&
-          std::abs(A - B) <= FloatTolerance * std::max({1.0, std::abs(A), std::abs(B)}));
 }
 
 /// Empty if there is none.
@@ -33,13 +20,8 @@ std::string firstDifference(const Staging &Staged, const Instrumented &Code, con
     if (Staged.Arguments[I].Is != Argument::Kind::Memory)
       continue;
     const size_t Number = Staged.Arguments[I].Number;
-    const MemorySpec &Spec = Staged.Memory[Number];
-    for (size_t At = 0; At + Spec.ElementBytes <= Old.Memory[Number].size();
-         At += Spec.ElementBytes)
-      for (const Field &Each : Spec.Fields)
-        if (!agree(&Old.Memory[Number][At + Each.Offset], &New.Memory[Number][At + Each.Offset],
-                   Each))
-          return fmt::format("{}[{}]", Code.Parameters[I].Name, At / Spec.ElementBytes);
+    if (const auto At = firstMismatch(Staged.Memory[Number], Old.Memory[Number], New.Memory[Number]))
+      return fmt::format("{}[{}]", Code.Parameters[I].Name, *At);
   }
   return "";
 }

@@ -6,9 +6,6 @@
 
 namespace kernlint {
 
-/// Floats may differ by this share of the larger, or of 1 if both are smaller.
-inline constexpr double FloatTolerance = 1e-4;
-
 /// Returns what was shown. Throws `Error` if they differ, or if nothing could be shown.
 std::string compareResults(Engine &Analyser, const AnalysedKernel &Old, const AnalysedKernel &New,
                            const LaunchChange &Change, const DeviceOptions &Options);

@@ -33,6 +33,7 @@ struct Draft {
   Draft(Engine &Analyser, SourceFile Text, LintOptions Given, bool Named)
       : File(std::move(Text)), Options(std::move(Given)) {
     Options.OfferFixes = true;
+    Options.Advise &= Options.Rules.selects(RuleGroup::Performance);
     FileReview Review(Analyser, File, Options, Named);
     while (const std::vector<JudgedKernel> *Kernels = Review.next()) {
       Occasions.insert(Occasions.end(), Kernels->begin(), Kernels->end());
@@ -40,8 +41,31 @@ struct Draft {
         Latest = Analyser.compile(Kernels->front().Asked.Of);
     }
     Result = std::move(Review).finish();
+    Findings = Result.Findings.size();
+    for (const KernelSummary &Kernel : Result.Kernels)
+      addSteps(Kernel);
     for (const Finding &Each : Result.Findings)
       ByKernel.emplace(Each.Kernel, ByKernel.size());
+  }
+
+  /// While fixes are tried, a step that has one passes for a warning.
+  void addSteps(const KernelSummary &Kernel) {
+    for (const NextStep &Step : Kernel.Steps.value_or(std::vector<NextStep>())) {
+      if (Step.Plan.Is == FixPlan::Kind::None)
+        continue;
+      const Finding &Added = Result.Findings.emplace_back(Finding{.Rule = Step.Id,
+                                                                  .Level = Severity::Warning,
+                                                                  .Kernel = Kernel.Name,
+                                                                  .Range = Step.Places.front(),
+                                                                  .Text = Step.Title,
+                                                                  .Gain = Step.Gain,
+                                                                  .Plan = Step.Plan,
+                                                                  .Remedy = Step.Remedy});
+      for (JudgedKernel &Each : Occasions)
+        if (Each.Asked.Kernel == Kernel.Name && Each.Case == Kernel.Case &&
+            Each.Asked.Of->Target.Name == Kernel.Target)
+          Each.Findings.push_back(Added);
+    }
   }
 
   ptrdiff_t count(const std::string &Kernel,
@@ -54,6 +78,8 @@ struct Draft {
   SourceFile File;
   LintOptions Options;
   FileResult Result;
+  /// How many of the result's are findings, before the steps.
+  size_t Findings = 0;
   /// Indices of the findings.
   std::multimap<std::string, size_t> ByKernel;
   std::vector<JudgedKernel> Occasions;
@@ -229,6 +255,7 @@ public:
 
   FixedFile finish() && {
     Result.After = std::move(Now.File.Text);
+    Now.Result.Findings.resize(Now.Findings);
     Result.Left = std::move(Now.Result);
     return std::move(Result);
   }

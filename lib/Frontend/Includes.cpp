@@ -41,6 +41,15 @@ public:
   explicit GuardedDisk(std::map<std::string, std::string> Unsaved)
       : ProxyFileSystem(vfs::getRealFileSystem()), Unsaved(std::move(Unsaved)) {}
 
+  /// A file of another revision may be gone from the disk.
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine &Name) override {
+    llvm::ErrorOr<vfs::Status> Found = ProxyFileSystem::status(Name);
+    if (Found || Unsaved.empty() || !Unsaved.contains(realPath(Name.str())))
+      return Found;
+    return vfs::Status(Name, {0, llvm::hash_value(realPath(Name.str()))}, {}, 0, 0, 0,
+                       llvm::sys::fs::file_type::regular_file, llvm::sys::fs::all_read);
+  }
+
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &Name) override {
     const std::string Path = Name.str();
     const llvm::ErrorOr<vfs::Status> Found = status(Path);

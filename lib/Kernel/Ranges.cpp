@@ -1,5 +1,6 @@
 #include "kernlint/Kernel/Ranges.h"
 
+#include "kernlint/Frontend/Calls.h"
 #include "kernlint/Kernel/ControlFlow.h"
 
 namespace kernlint {
@@ -21,7 +22,17 @@ ConstantRange rangeWithin(unsigned Depth, const Value &Integer,
     return Of(0).binaryOp(Binary->getOpcode(), Of(1));
   if (isa<SExtInst, ZExtInst, TruncInst>(Integer) && Depth > 0)
     return Of(0).castOp(cast<CastInst>(Integer).getOpcode(), Bits);
-  return ConstantRange::getFull(Bits);
+  const Builtin Called = classify(Integer);
+  if (!Called.has(Builtin::Floors | Builtin::Caps) || Depth == 0 ||
+      !all_of(cast<CallBase>(Integer).args(),
+              [&](const Value *Each) { return Each->getType() == Integer.getType(); }))
+    return ConstantRange::getFull(Bits);
+  ConstantRange Kept = Of(0);
+  if (Called.has(Builtin::Floors))
+    Kept = Called.Signed ? Kept.smax(Of(1)) : Kept.umax(Of(1));
+  if (const unsigned Last = cast<CallBase>(Integer).arg_size() - 1; Called.has(Builtin::Caps))
+    Kept = Called.Signed ? Kept.smin(Of(Last)) : Kept.umin(Of(Last));
+  return Kept;
 }
 
 } // namespace

@@ -136,6 +136,7 @@ std::vector<int64_t> Evaluator::exitTrips(const LoopCode &Loop, unsigned &Test) 
   if (Own.Watches.empty())
     return {};
   std::vector<int64_t> Exits(Live.size(), Never);
+  const bool Uniform = llvm::all_of(Own.Watches, [](auto &Each) { return Each.second.uniform(); });
   for (const unsigned Item : Waiting[Loop.Header].set_bits()) {
     for (const auto &[Block, Watch] : Own.Watches) {
       if (const int64_t Trip = Watch.complete() ? Watch.exitTrip(Item) : Never;
@@ -146,6 +147,10 @@ std::vector<int64_t> Evaluator::exitTrips(const LoopCode &Loop, unsigned &Test) 
     }
     if (Exits[Item] == Never || Exits[Item] < Own.Trip)
       return {};
+    if (Uniform) {
+      std::ranges::fill(Exits, int64_t{Exits[Item]});
+      break;
+    }
   }
   return Exits;
 }
@@ -164,8 +169,8 @@ bool Evaluator::runRestBySampling(const LoopCode &Loop, int64_t Allowance, int64
   Mask Inside = Waiting[Loop.Header];
   const int64_t Begin = Frames.back().Trip;
   int64_t End = Begin;
-  for (const unsigned Item : Inside.set_bits())
-    End = std::max(End, Exits[Item]);
+  for (const int64_t Trip : Exits)
+    End = std::max(End, Trip == Never ? End : Trip);
   const int64_t Most = std::max(Loop.Irregular ? Limits.IrregularTrips : Limits.RegularTrips,
                                 Frames.back().ExitMarks ? 0 : Limits.FixedTrips);
   const int64_t Wanted = std::clamp<int64_t>(Allowance / (TripCost + 1), 1, Most);

@@ -9,6 +9,8 @@ namespace kernlint {
 namespace {
 
 constexpr int64_t ThoroughWork = 12'000'000;
+/// With this, the estimates of CLBlast's tunable kernels move by about 1%.
+constexpr int64_t BriefWork = ThoroughWork / 16;
 constexpr int64_t MostGroups = 2048;
 /// Groups that must agree before the rest are taken on trust: where conditions depend on the
 /// group, and where at most alignment does.
@@ -75,10 +77,11 @@ Taint joined(llvm::ArrayRef<Taint> Marks) {
   return std::accumulate(Marks.begin(), Marks.end(), Taint{0}, std::bit_or());
 }
 
-void sampleThoroughly(Census &Result, const KernelModel &Model, const Scenario &Setting) {
+void sampleByStrata(Census &Result, const KernelModel &Model, const Scenario &Setting,
+                    int64_t Budget) {
   const Extent Groups = Setting.Run.groups();
   Evaluator Lanes(Model, Setting,
-                  {ThoroughWork / std::min<int64_t>(Groups.count() + 1, 12), 32, 4096});
+                  {Budget / std::min<int64_t>(Groups.count() + 1, 12), 32, 4096});
   std::vector<Stratum> Strata = stratify(Model, Groups);
   std::optional<Tally> First;
   bool Agree = true;
@@ -107,7 +110,7 @@ void sampleThoroughly(Census &Result, const KernelModel &Model, const Scenario &
         llvm::any_of(Result.Seen.Accesses, [](auto &Notes) { return Notes.Address & taint::Bent; });
     const int64_t Enough = Agree ? (Guarded || Bent ? AgreeingWhenGuarded : AgreeingWhenAlike)
                                  : (Guarded || Bent ? MostGroups : MostForAlignment);
-    if (Taken + 1 >= std::ssize(Strata) && (Taken + 1 >= Enough || Lanes.spent() > ThoroughWork))
+    if (Taken + 1 >= std::ssize(Strata) && (Taken + 1 >= Enough || Lanes.spent() > Budget))
       break;
   }
   for (const Stratum &Each : Strata)
@@ -173,9 +176,12 @@ llvm::BitVector leadToUnvisited(const KernelModel &Model, const llvm::BitVector 
   return Wanted;
 }
 
-Census::Census(const KernelModel &Model, const Scenario &Setting, bool Quick)
+Census::Census(const KernelModel &Model, const Scenario &Setting, Depth Wanted)
     : Seen(Model, Setting), Totals(Model) {
-  (Quick ? sampleQuickly : sampleThoroughly)(*this, Model, Setting);
+  if (Wanted == Depth::Quick)
+    sampleQuickly(*this, Model, Setting);
+  else
+    sampleByStrata(*this, Model, Setting, Wanted == Depth::Brief ? BriefWork : ThoroughWork);
 }
 
 void Census::explore(const KernelModel &Model, const Scenario &Setting) {

@@ -2,7 +2,11 @@
 
 #include "kernlint/Core/Error.h"
 #include "kernlint/Frontend/SourceMap.h"
+#include "kernlint/Kernel/Ranges.h"
 #include "kernlint/Lanes/Guess.h"
+
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/Module.h"
 
 #include <fmt/format.h>
 
@@ -43,8 +47,10 @@ public:
                      Model.Uniform.of(Site.Pointer) == Scope::Launch && !Site.Index && !Site.Row,
                  .ByGroup = Site.How == AccessSite::Via::AsyncCopy,
                  .Atomic = Site.Atomic};
-    if (Site.How != AccessSite::Via::Image && !Added.Gather)
+    if (Site.How != AccessSite::Via::Image)
       addStrides(Added, Site);
+    if (Added.Gather)
+      Added.Window = windowOf(Site);
     const bool KnownStep =
         Added.Strides[0] && Added.Strides[0]->IsConstant &&
         Setting.Run.Local[0] >= std::min<int64_t>(Model.Target.Lanes, Setting.Run.Local.count());
@@ -95,7 +101,8 @@ public:
                     .Innermost = Subject.isInnermost(),
                     .ConstantTrips = Model.Changes.constantTrips(Subject),
                     .Unroll = unrollRequest(Subject),
-                    .Pragmas = std::move(Found.Pragmas)};
+                    .Pragmas = std::move(Found.Pragmas),
+                    .Reductions = Model.Changes.reductionsIn(Subject)};
     for (const BasicBlock *Block : Subject.blocks()) {
       Added.Blocks.push_back(Flow.indexOf(Block));
       Added.DependsOnId |= Subject.isLoopExiting(Block) && conditionOf(*Block) &&
@@ -164,11 +171,13 @@ private:
 
   void addStrides(Access &Added, const AccessSite &Site) const {
     const Polynomial Address = Model.Algebra.addressOf(Site);
+    if (const Loop *Around = Flow.loopOf(*Site.At))
+      Added.LoopStride = strideOf(Model.Algebra.slope(Address, *Around));
+    if (Added.Gather)
+      return;
     if (Site.How != AccessSite::Via::AsyncCopy)
       for (unsigned D = 0; D < Setting.Run.Global.Dimensions; ++D)
         Added.Strides[D] = strideOf(Model.Algebra.slope(Address, D));
-    if (const Loop *Around = Flow.loopOf(*Site.At))
-      Added.LoopStride = strideOf(Model.Algebra.slope(Address, *Around));
 
     // A formula cannot see through control flow, so the lanes have the last word.
     const int64_t Step = Added.Worst.usualStep();
@@ -178,6 +187,30 @@ private:
       Along.reset();
     if (AlongRow && !Along && Added.Worst.stepsEvenly())
       Along = Stride{fmt::to_string(Step), Step};
+  }
+
+  /// By the arithmetic of its indices, or else by the buffer's size.
+  std::optional<int64_t> windowOf(const AccessSite &Site) const {
+    const DataLayout &Layout = Site.At->getModule()->getDataLayout();
+    const std::optional<int64_t> Whole = Facts.Buffers[Site.Object].Bytes;
+    double Bytes = Site.Shape.bytes();
+    const Value *Pointer = Site.Pointer->stripPointerCasts();
+    for (; isa<GEPOperator>(Pointer);
+         Pointer = cast<GEPOperator>(Pointer)->getPointerOperand()->stripPointerCasts()) {
+      for (auto Index = gep_type_begin(cast<User>(Pointer));
+           Index != gep_type_end(cast<User>(Pointer)); ++Index) {
+        if (Index.isStruct())
+          continue;
+        const ConstantRange Range = rangeOf(*Index.getOperand());
+        // No index of a sound kernel is negative, though a signed remainder may be.
+        Bytes += (Range.getSignedMax().signedRoundToDouble() -
+                  std::max(0.0, Range.getSignedMin().signedRoundToDouble())) *
+                 static_cast<double>(Index.getSequentialElementStride(Layout));
+      }
+    }
+    const bool Known = !Site.Index && Model.Sites.objectAt(Pointer) != UnknownObject && Bytes > 0;
+    return Known && Bytes < static_cast<double>(Whole.value_or(INT32_MAX)) ? std::llround(Bytes)
+                                                                           : Whole;
   }
 
   Measurements &Facts;

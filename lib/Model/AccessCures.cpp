@@ -60,32 +60,6 @@ Cure keepWhole(const std::map<unsigned, Access> &Accesses) {
   });
 }
 
-Cure tile(const Factors &Accesses) {
-  return Cure([=](Workload &Work, const Profile &) {
-    for (const auto &[Number, Times] : Accesses) {
-      AccessWork &Load = Work.Accesses[Number];
-      AccessWork FromTile{.Memory = Space::Local,
-                          .Block = Load.Block,
-                          .Buffer = Load.Buffer,
-                          .Issued = Load.Issued};
-      FromTile.Issued.Transactions = FromTile.Issued.Ideal = FromTile.Issued.Requests;
-      Load.Issued = Load.Issued.scaled(1 / Times);
-      FromTile.ShareMade = Load.ShareMade;
-      FromTile.LaneBytes = Load.LaneBytes;
-      for (size_t I = 0, End = Work.Rounds.size(); I < End; ++I) {
-        // The loop now waits for the tile, and for memory once for each tile.
-        if (LoadRound &Round = Work.Rounds[I]; Round.Loads.front().first == Number) {
-          const LoadRound OfTile{Round.Block, Round.Times, {{Work.Accesses.size(), 1}}};
-          Round.Times = std::min(Round.Times, 1 / Times);
-          Work.Rounds.push_back(OfTile);
-        }
-      }
-      Work.Accesses.push_back(FromTile);
-      Work.Blocks[FromTile.Block].Barriers += 1 / Times;
-    }
-  });
-}
-
 Cure clearConflicts(const Numbers &Accesses) {
   return Cure([=](Workload &Work, const Profile &) {
     for (const unsigned Number : Accesses) {
@@ -136,6 +110,10 @@ Cure avoidSpills() {
   return Cure([](Workload &Work, const Profile &Target) {
     Work.Allocated = Allocation{allocate(Work, Target).Registers, 0};
   });
+}
+
+Cure limitRegisters(unsigned Registers) {
+  return Cure([=](Workload &Work, const Profile &) { Work.Allocated = Allocation{Registers, 0}; });
 }
 
 Cure removeBarrier(unsigned Block) {

@@ -18,11 +18,6 @@ constexpr double ReloadsInFlight = 2;
 /// Fitted likewise.
 constexpr double LeastEvicted = 0.1;
 
-/// Of a working set that is walked again and again, the share that has left the cache each time.
-double evicted(double WorkingSet, double Capacity) {
-  return Capacity > 0 && WorkingSet > Capacity ? 1 - Capacity / WorkingSet : 0;
-}
-
 /// An allocator spills only in the blocks that are short of registers.
 void addSpills(Workload &Work, const Allocation &Given, const Profile &Target) {
   const double Spilled = static_cast<double>(Given.SpillBytes) / RegisterWordBytes;
@@ -68,6 +63,10 @@ double nearCacheBytes(double LocalBytes, const Profile &Target) {
 }
 
 } // namespace
+
+double evicted(double WorkingSet, double Capacity) {
+  return Capacity > 0 && WorkingSet > Capacity ? 1 - Capacity / WorkingSet : 0;
+}
 
 Workload withOverflows(Workload Work, const Profile &Target, const Estimate &Known) {
   if (Known.Allocated.SpillBytes > 0 && !Work.Blocks.empty())

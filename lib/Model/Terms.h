@@ -33,6 +33,9 @@ struct Pricing {
 /// The groups that a compute unit holds at once in this launch.
 double groupsTogether(const Workload &Work, const Occupancy &Resident, const Profile &Target);
 
+/// Of a working set that is walked again and again, the share that has left the cache each time.
+double evicted(double WorkingSet, double Capacity);
+
 /// Adds the traffic of spills, and the misses of caches that are too small.
 Workload withOverflows(Workload Work, const Profile &Target, const Estimate &Known);
 

@@ -80,6 +80,8 @@ std::string overview(Columns Kernels) {
                             [&](auto &K) { return K.Terms[I].Seconds >= ShownShare * K.Seconds; }))
       Row("  " + Kernels.front().Terms[I].Name,
           [&](auto &K) { return duration(K.Terms[I].Seconds); });
+  if (std::ranges::any_of(Kernels, [](auto &K) { return K.Roof.has_value(); }))
+    Row("roofline", distanceToRoofline);
   Row("operations per item", operationsOf);
   Row("bytes per item", [](auto &K) { return amount(K.BytesPerItem); });
   Row("vector width", [](auto &K) {
@@ -120,11 +122,6 @@ std::string caveats(Columns Kernels) {
   for (const std::string &Line : Lines)
     Text += "  note: " + inert(Line) + '\n';
   return Text;
-}
-
-std::string lineOf(const SourceRange &Range, const KernelSummary &Kernel) {
-  return Range.File == Kernel.Range.File ? fmt::to_string(Range.Line)
-                                         : fmt::format("{}:{}", Range.File, Range.Line);
 }
 
 std::string perRequest(const std::optional<Traffic> &Counts) {
@@ -247,9 +244,9 @@ std::string printEstimates(const RunResult &Run) {
       });
       const Columns Kernels(Rest.begin(), End);
       Rest = {End, Rest.end()};
-      Out += fmt::format("{}\n{}{}{}{}{}\n", headingOf(Kernels.front()), overview(Kernels),
+      Out += fmt::format("{}\n{}{}{}{}{}{}\n", headingOf(Kernels.front()), overview(Kernels),
                          caveats(Kernels), accesses(Kernels), branches(Kernels),
-                         barriers(Kernels.front()));
+                         barriers(Kernels.front()), printAdvice(Kernels));
     }
   }
   return Out;

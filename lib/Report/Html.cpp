@@ -36,6 +36,8 @@ public:
         Kernels.push_back(&Each);
     std::ranges::stable_sort(Kernels, std::greater(), &KernelSummary::Seconds);
     for (const KernelSummary *Kernel : Kernels)
+      Declared.emplace(std::pair(Kernel->Range.File, Kernel->Range.Line), Kernel);
+    for (const KernelSummary *Kernel : Kernels)
       for (const AccessSummary &Each : Kernel->Accesses)
         Accesses.emplace(std::pair(Each.Range.File, Each.Range.Line), std::pair(&Each, Kernel));
     for (const KernelSummary *Kernel : Kernels)
@@ -126,6 +128,29 @@ private:
            "</article>\n";
   }
 
+  std::string card(const KernelSummary &Kernel) const {
+    std::string Out = fmt::format("<aside><p><b>{}</b> {} on {}: {}</p>{}", escaped(Kernel.Name),
+                                  escaped(Kernel.Case), escaped(Kernel.Target),
+                                  (Kernel.LowerBound ? "at least " : "") + duration(Kernel.Seconds),
+                                  drawRoofline(Kernel));
+    if (!Kernel.Steps || Kernel.Steps->empty())
+      return Out + "<p>Next steps: " + whyNoSteps(Kernel) + "</aside>\n";
+    Out += "<p>Next steps:<ol>";
+    for (const NextStep &Step : *Kernel.Steps) {
+      Out += fmt::format("<li><b>{}</b> {}<pre>", times(Step.Gain),
+                         link(Step.Places.front(), describe(Step)));
+      for (const std::string &Line : Step.Sketch)
+        Out += escaped(Line) + '\n';
+      Out += "</pre>";
+    }
+    return Out + "</ol></aside>\n";
+  }
+
+  std::string shade(const Place &At) const {
+    const auto Share = Shares.find(At);
+    return Share == Shares.end() ? "" : fmt::format(R"( style="--share:{:.3f}")", Share->second);
+  }
+
   /// The line's share of its kernel's time, and its most wasteful access.
   std::string margin(const Place &At) const {
     const AccessSummary *Worst = nullptr;
@@ -151,10 +176,14 @@ private:
       const Place At(Path, ++Number);
       auto [Entry, End] = Findings.equal_range(At);
       Flagged |= Entry != End;
-      Out += fmt::format(R"(<div class="line{}" id="f{}-{}"><b>{}</b><code>{}</code>{}</div>)"
+      Out += fmt::format(R"(<div class="line{}" id="f{}-{}"{}><b>{}</b><code>{}</code>{}</div>)"
                          "\n",
-                         Entry != End ? " flagged" : "", Numbers.at(Path), Number, Number,
+                         Entry != End ? " flagged" : "", Numbers.at(Path), Number, shade(At), Number,
                          escaped(Line), margin(At));
+      for (auto [Kernel, Last] = Declared.equal_range(At); Kernel != Last; ++Kernel) {
+        Flagged |= Kernel->second->Steps && !Kernel->second->Steps->empty();
+        Out += card(*Kernel->second);
+      }
       for (; Entry != End; ++Entry)
         Out += card(*Entry->second);
     }
@@ -166,6 +195,7 @@ private:
   std::map<std::string, size_t> Numbers;
   std::vector<const KernelSummary *> Kernels;
   std::multimap<Place, std::pair<const AccessSummary *, const KernelSummary *>> Accesses;
+  std::multimap<Place, const KernelSummary *> Declared;
   std::map<Place, double> Shares;
   std::multimap<Place, const Finding *> Findings;
   std::multimap<std::string, const Finding *> OfKernel;

@@ -1,29 +1,19 @@
-// Programs read this: fields may be added, but never renamed or removed.
+#include "Json.h"
+
 #include "Printers.h"
-
 #include "kernlint/Report/Terminal.h"
-
-#include <nlohmann/json.hpp>
 
 #include <cmath>
 
-namespace kernlint {
+namespace kernlint::json {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using json::toJson;
 
 constexpr int SchemaVersion = 1;
 
 Json count(double Value) { return Value < 1e18 ? Json(std::llround(Value)) : Json(Value); }
 double hundredths(double Value) { return std::round(Value * 100) / 100; }
-
-Json toJson(const SourceRange &Range) {
-  return {{"file", Range.File},
-          {"line", Range.Line},
-          {"column", Range.Column},
-          {"end_line", Range.EndLine},
-          {"end_column", Range.EndColumn}};
-}
 
 Json toJson(const Extent &Size) {
   return std::vector(Size.Size.begin(), Size.Size.begin() + Size.Dimensions);
@@ -43,10 +33,7 @@ Json toJson(const RunSummary &Ran) {
   Json Out = {
       {"device", Ran.Device}, {"arguments", Ran.Arguments}, {"traced_groups", Ran.TracedGroups}};
   if (Ran.Time)
-    Out["seconds"] = {{"median", Ran.Time->Median},
-                      {"least", Ran.Time->Least},
-                      {"most", Ran.Time->Most},
-                      {"launches", Ran.Time->Launches}};
+    Out["seconds"] = toJson(*Ran.Time);
   if (!Ran.Problem.empty())
     Out["problem"] = Ran.Problem;
   return Out;
@@ -107,31 +94,38 @@ template <typename Element> Json listOf(const std::vector<Element> &Elements) {
   return List;
 }
 
-Json findingOf(const Finding &Each) {
-  Json Out = {{"rule", Each.Rule},
-              {"severity", toString(Each.Level)},
-              {"basis", toString(Each.RestsOn)},
-              {"kernel", Each.Kernel.empty() ? Json() : Json(Each.Kernel)},
-              {"message", Each.Message},
-              {"location", toJson(Each.Range)},
-              {"notes", listOf(Each.Notes)},
-              {"help", Each.Help},
-              {"fixes", Json::array()}};
-  if (const std::optional<Fix> &Remedy = Each.Remedy)
-    Out["fixes"].push_back({{"title", Remedy->Title},
-                            {"safe", Remedy->Safe},
-                            {"caution", Remedy->Caution},
-                            {"edits", listOf(Remedy->Edits)}});
-  if (Each.Share)
-    Out["share"] = *Each.Share;
-  if (!Each.Target.empty())
-    Out["target"] = Each.Target;
-  if (Each.Gain)
-    Out["gain"] = hundredths(*Each.Gain);
-  if (Each.Confirmed)
-    Out["confirmation"] = {{"verdict", toString(Each.Confirmed->Is)},
-                           {"evidence", Each.Confirmed->Evidence}};
-  return Out;
+Json fixesOf(const std::optional<Fix> &Remedy) {
+  Json All = Json::array();
+  if (Remedy)
+    All.push_back({{"title", Remedy->Title},
+                   {"safe", Remedy->Safe},
+                   {"caution", Remedy->Caution},
+                   {"edits", listOf(Remedy->Edits)}});
+  return All;
+}
+
+void addAdvice(Json &Out, const KernelSummary &Kernel) {
+  Out["lines"] = Json::array();
+  for (const LineCost &Each : Kernel.Lines)
+    Out["lines"].push_back({{"location", toJson(Each.Range)},
+                            {"seconds", Each.Seconds},
+                            {"share", Each.Seconds / Kernel.Seconds}});
+  if (const std::optional<Roofline> &Roof = Kernel.Roof)
+    Out["roofline"] = {{"bytes", count(Roof->Bytes)},
+                       {"operations", count(Roof->Operations)},
+                       {"bound", Roof->boundByMemory() ? "memory" : "arithmetic"},
+                       {"seconds", Roof->Seconds},
+                       {"distance", hundredths(Kernel.Seconds / Roof->Seconds)},
+                       {"near", Kernel.nearRoofline()}};
+  Out["steps"] = Json::array();
+  for (const NextStep &Each : Kernel.Steps.value_or(std::vector<NextStep>()))
+    Out["steps"].push_back({{"id", Each.Id},
+                            {"title", describe(Each)},
+                            {"gain", hundredths(Each.Gain)},
+                            {"location", toJson(Each.Places.front())},
+                            {"locations", listOf(Each.Places)},
+                            {"sketch", Each.Sketch},
+                            {"fixes", fixesOf(Each.Remedy)}});
 }
 
 Json kernelOf(const KernelSummary &Each) {
@@ -142,10 +136,7 @@ Json kernelOf(const KernelSummary &Each) {
   Json Out = {{"name", Each.Name},
               {"target", Each.Target},
               {"location", toJson(Each.Range)},
-              {"launch",
-               {{"global", toJson(Each.Run.Global)},
-                {"local", toJson(Each.Run.Local)},
-                {"assumed", Each.Run.assumed()}}},
+              {"launch", toJson(Each.Run)},
               {"assumed_values", toStrings(Each.StandIns)},
               {"limits", Each.Limits},
               {"coverage", {{"reached", Each.Covered.Reached}, {"total", Each.Covered.Total}}},
@@ -179,8 +170,6 @@ Json kernelOf(const KernelSummary &Each) {
               {"accesses", listOf(Each.Accesses)},
               {"branches", listOf(Each.Branches)},
               {"barriers", listOf(Each.Barriers)}};
-  if (Each.Run.Offset != Index{})
-    Out["launch"]["offset"] = toJson(Extent{Each.Run.Offset, Each.Run.Global.Dimensions});
   if (!Each.Case.empty())
     Out["case"] = Each.Case;
   if (const std::optional<CompiledKernel> &Built = Each.Compiled) {
@@ -191,6 +180,7 @@ Json kernelOf(const KernelSummary &Each) {
       Out["compiled"][Key] = Told ? Json(*Told) : Json();
     Out["compiled"]["by"] = Built->By;
   }
+  addAdvice(Out, Each);
   if (Each.Ran)
     Out["run"] = toJson(*Each.Ran);
   return Out;
@@ -198,7 +188,66 @@ Json kernelOf(const KernelSummary &Each) {
 
 } // namespace
 
+Json toJson(const SourceRange &Range) {
+  return {{"file", Range.File},
+          {"line", Range.Line},
+          {"column", Range.Column},
+          {"end_line", Range.EndLine},
+          {"end_column", Range.EndColumn}};
+}
+
+Json toJson(const Launch &Run) {
+  Json Out = {
+      {"global", toJson(Run.Global)}, {"local", toJson(Run.Local)}, {"assumed", Run.assumed()}};
+  if (Run.Offset != Index{})
+    Out["offset"] = toJson(Extent{Run.Offset, Run.Global.Dimensions});
+  return Out;
+}
+
+Json toJson(const Timing &Time) {
+  return {{"median", Time.Median},
+          {"least", Time.Least},
+          {"most", Time.Most},
+          {"launches", Time.Launches}};
+}
+
+Json toJson(const Finding &Each) {
+  Json Out = {{"rule", Each.Rule},
+              {"severity", toString(Each.Level)},
+              {"basis", toString(Each.RestsOn)},
+              {"kernel", Each.Kernel.empty() ? Json() : Json(Each.Kernel)},
+              {"message", Each.Message},
+              {"location", toJson(Each.Range)},
+              {"notes", listOf(Each.Notes)},
+              {"help", Each.Help},
+              {"fixes", fixesOf(Each.Remedy)}};
+  if (Each.Share)
+    Out["share"] = *Each.Share;
+  if (!Each.Target.empty())
+    Out["target"] = Each.Target;
+  if (Each.Gain)
+    Out["gain"] = hundredths(*Each.Gain);
+  if (Each.Confirmed)
+    Out["confirmation"] = {{"verdict", toString(Each.Confirmed->Is)},
+                           {"evidence", Each.Confirmed->Evidence}};
+  return Out;
+}
+
+Json header() {
+  return {{"schema_version", SchemaVersion},
+          {"tool", {{"name", "kernlint"}, {"version", KERNLINT_VERSION}}}};
+}
+
+std::string textOf(const Json &Whole) {
+  return inertJson(Whole.dump(2, ' ', false, Json::error_handler_t::replace)) + '\n';
+}
+
+} // namespace kernlint::json
+
+namespace kernlint {
+
 std::string printJson(const RunResult &Run, const PrintOptions &Options) {
+  using namespace json;
   Json Files = Json::array();
   Json Findings = Json::array();
   Json Kernels = Json::array();
@@ -218,20 +267,19 @@ std::string printJson(const RunResult &Run, const PrintOptions &Options) {
       Kernels.push_back(kernelOf(Each));
   }
   for (const Finding &Each : Run.Findings)
-    Findings.push_back(findingOf(Each));
-  Json Out = {{"schema_version", SchemaVersion},
-              {"tool", {{"name", "kernlint"}, {"version", KERNLINT_VERSION}}},
-              {"target", Run.Targets.front()},
-              {"targets", Run.Targets},
-              {"files", std::move(Files)},
-              {"findings", std::move(Findings)}};
+    Findings.push_back(toJson(Each));
+  Json Out = header();
+  Out["target"] = Run.Targets.front();
+  Out["targets"] = Run.Targets;
+  Out["files"] = std::move(Files);
+  Out["findings"] = std::move(Findings);
   if (!Run.Remarks.empty())
     Out["remarks"] = Run.Remarks;
   if (Run.Accepted)
     Out["in_baseline"] = Run.Accepted;
   if (Options.Estimates || Options.Runs)
     Out["kernels"] = std::move(Kernels);
-  return inertJson(Out.dump(2, ' ', false, Json::error_handler_t::replace)) + '\n';
+  return textOf(Out);
 }
 
 } // namespace kernlint

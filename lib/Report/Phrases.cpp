@@ -38,6 +38,11 @@ std::string placeOf(const SourceRange &Range) {
                      inert(Range.File), Range.Line, Range.Column);
 }
 
+std::string lineOf(const SourceRange &Range, const KernelSummary &Kernel) {
+  return Range.File == Kernel.Range.File ? fmt::to_string(Range.Line)
+                                         : fmt::format("{}:{}", Range.File, Range.Line);
+}
+
 std::string describe(const Note &Remark, const Finding &Of) {
   return !Remark.Range ? Remark.Message
          : Remark.Range->File == Of.Range.File
@@ -48,6 +53,26 @@ std::string describe(const Note &Remark, const Finding &Of) {
 std::string describe(const Fix &Remedy) {
   return Remedy.Caution.empty() ? Remedy.Title
                                 : fmt::format("{}; {}", Remedy.Title, Remedy.Caution);
+}
+
+std::string distanceToRoofline(const KernelSummary &Kernel) {
+  if (!Kernel.Roof)
+    return "";
+  const std::string Least = fmt::format("{} that its {}", duration(Kernel.Roof->Seconds),
+                                        Kernel.Roof->boundByMemory() ? "bytes need" : "arithmetic needs");
+  return Kernel.LowerBound ? "data decides"
+                           : fmt::format("{} the {}", times(Kernel.Seconds / Kernel.Roof->Seconds), Least);
+}
+
+std::string describe(const NextStep &Step) {
+  return Step.Supposing.empty() ? Step.Title : fmt::format("{}, if {}", Step.Title, Step.Supposing);
+}
+
+std::string whyNoSteps(const KernelSummary &Kernel) {
+  return Kernel.nearRoofline()
+             ? fmt::format("it is near its roofline, so only {} would make it much faster",
+                           Kernel.Roof->boundByMemory() ? "moving fewer bytes" : "less arithmetic")
+             : "no step is known that would gain 1.2x";
 }
 
 std::vector<std::string> caveatsOf(const FileResult &File) {

@@ -8,4 +8,7 @@ namespace kernlint {
 /// request was sampled.
 std::string drawRequest(const AccessSummary &Access, const KernelSummary &Kernel);
 
+/// An HTML figure of the kernel under its roofline. Empty if it has none, or data decides.
+std::string drawRoofline(const KernelSummary &Kernel);
+
 } // namespace kernlint

@@ -15,6 +15,14 @@ std::string printHtml(const RunResult &Run, const PrintOptions &Options);
 /// Each kernel's estimates as a table, with a column for each target.
 std::string printEstimates(const RunResult &Run);
 
+/// Where the time goes, line by line, and the next steps. `Kernels` are one kernel on each target.
+std::string printAdvice(std::span<const KernelSummary> Kernels);
+std::string describe(const NextStep &Step);
+std::string whyNoSteps(const KernelSummary &Kernel);
+
+/// Its number, after its file if that is not the kernel's.
+std::string lineOf(const SourceRange &Range, const KernelSummary &Kernel);
+
 /// For each kernel that was run: the launch, the time and the measured counts.
 std::string printRuns(const RunResult &Run);
 

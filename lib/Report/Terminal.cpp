@@ -1,5 +1,7 @@
 #include "kernlint/Report/Terminal.h"
 
+#include "kernlint/Core/Words.h"
+
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
 
@@ -53,6 +55,10 @@ std::string inertJson(std::string_view Json) {
                ? fmt::format("\\u{:04x}", uint32_t{Code})
                : fmt::format("\\u{:04x}\\u{:04x}", 0xD800 + (Rest >> 10), 0xDC00 + (Rest & 0x3FF));
   });
+}
+
+std::string excerptOf(std::string_view Line) {
+  return shortened(Line.substr(std::min(Line.find_first_not_of(" \t"), Line.size())), 70);
 }
 
 size_t widthOf(std::string_view Text) {

@@ -7,6 +7,7 @@
 #include "Summary.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Project/Launches.h"
+#include "kernlint/Steps/Steps.h"
 
 #include <algorithm>
 
@@ -136,7 +137,7 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
     if (!Launch.Global && Options.Recover)
       Launch.Proposed = fromHost(Declared, Named);
     auto [Subject, Findings, Covered, Limits] = judgeOverScenarios(
-        Analyser, {Of, Declared.Name, std::move(Launch)}, Options.Rules, Options.Compiler);
+        Analyser, {Of, Declared.Name, std::move(Launch), Options.Brief}, Options.Rules, Options.Compiler);
     if (Options.Recover)
       deferToHost(Findings, Subject.Facts, File.Project);
     // The findings stand, so that they are the same with an estimate and without.
@@ -150,13 +151,21 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
     if (Launches.size() > 1)
       Added.Case += fmt::format("{}launch {}", Added.Case.empty() ? "" : ", ", I + 1);
     // An edit is checked only in the first build.
-    if (Options.OfferFixes && !Arm && Compiled->errors().empty())
-      Fixes.offer(Added.Findings, Subject.Facts);
+    const auto OfferFixes = [&, &Facts = Subject.Facts](auto &Planned) {
+      for (auto &Each : Planned)
+        if (Options.OfferFixes && !Arm && Compiled->errors().empty())
+          Each.Remedy = Fixes.make(Each.Plan, Facts);
+    };
+    OfferFixes(Added.Findings);
     if (Options.Summarize && IsFirst) {
       Added.Summary = summarize(Subject, Added.Case, Options.Itemize);
       Added.Summary->Covered = Covered;
       Added.Summary->Limits = describe(Limits, Result.Path);
       addOnce(Added.Summary->Limits, Subject.Fallbacks);
+      if (Options.Advise) {
+        advise(*Added.Summary, Subject);
+        OfferFixes(*Added.Summary->Steps);
+      }
     }
     // Without an estimate, there is no time for a loop on data to fall short of.
     std::ranges::copy_if(Limits, std::back_inserter(File.Shortfalls), [&](const Shortfall &Each) {
@@ -174,6 +183,7 @@ void BuildReview::conclude() {
       return !Options.Rules.showsRefusals(ruleNamed(Each.Rule), Of->Target);
     });
     weighDoubts(Found, Asked, *Compiled, Options.Rules);
+    const size_t First = Findings.size();
     for (Finding &Each : Found) {
       if (!Case.empty())
         Each.note(fmt::format("in {}{}", Built.Name.empty() ? "" : "variant ", Case) +
@@ -185,6 +195,8 @@ void BuildReview::conclude() {
       if (!Comments.suppress(Each.Rule, Places))
         Findings.push_back(std::move(Each));
     }
+    if (Summary && Summary->Steps)
+      addCures(*Summary->Steps, std::span(Findings).subspan(First));
     if (Summary)
       Result.Kernels.push_back(std::move(*Summary));
   }

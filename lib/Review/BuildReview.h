@@ -20,6 +20,8 @@ public:
   /// Then: does the same for each #if arm that this build left out.
   void reviewArms();
 
+  const Build &build() const { return Of; }
+
   std::vector<JudgedKernel> Kernels;
 
 private:

@@ -88,6 +88,9 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
   std::vector<std::string> Buffers = Options.Launch.Loaded;
   for (const auto &Entry : Options.Launch.Buffers)
     Buffers.push_back(Entry.first);
+  for (const auto &Entry : Options.Launch.Formulas)
+    if (const std::string Flag = "--buffer "; Entry.first.starts_with(Flag))
+      Buffers.push_back(Entry.first.substr(Flag.size()));
   for (const std::string &Name : Buffers)
     Require(Name, Pointers, "--buffer: no kernel has a pointer argument");
 }

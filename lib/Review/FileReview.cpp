@@ -122,6 +122,8 @@ std::vector<JudgedKernel> *FileReview::next() {
   }
 }
 
+const Build &FileReview::build() const { return Current->build(); }
+
 FileResult FileReview::finish() && {
   while (next())
     continue;

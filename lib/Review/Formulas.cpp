@@ -43,6 +43,8 @@ public:
     for (const auto &[Name, Text] : Launch.Arguments)
       Texts[Name] = Text;
     for (const Parameter &Formal : Kernel.Parameters) {
+      if (Formal.Is == Parameter::Role::Pointer)
+        ElementBytes[Formal.Name] = Formal.ElementBytes;
       for (const Parameter::Number &Each : Formal.Numbers) {
         Numbers[Each.Name] = &Each;
         if (const auto Whole = Launch.Arguments.find(Each.Vector);
@@ -69,6 +71,9 @@ public:
 
 private:
   std::string valueOf(const std::string &Name) {
+    // All that a pointer is good for here is sizeof.
+    if (const auto Pointer = ElementBytes.find(Name); Pointer != ElementBytes.end())
+      return fmt::format("((global char (*)[{}])0)", Pointer->second);
     const auto Given = Texts.find(Name);
     const auto Formal = Numbers.find(Name);
     if (Given == Texts.end() && Formal != Numbers.end())
@@ -86,41 +91,74 @@ private:
 
   std::map<std::string, std::string> Texts;
   std::map<std::string, const Parameter::Number *> Numbers;
+  std::map<std::string, unsigned> ElementBytes;
   std::vector<std::string> Open;
 };
+
+/// What follows an option, and where its value goes.
+struct Formula {
+  std::string Option;
+  std::string Text;
+  std::function<void(const std::string &)> Take;
+};
+
+std::vector<Formula> formulasIn(LaunchOptions &Launch, const KernelDeclaration &Kernel) {
+  std::vector<Formula> All;
+  const std::map<std::string, std::string> Sizes = std::exchange(Launch.Formulas, {});
+  const auto AddSize = [&](const std::string &Flag, const std::string &Name) {
+    if (const auto Given = Sizes.find(Name.empty() ? Flag : Flag + ' ' + Name); Given != Sizes.end())
+      All.push_back({Given->first, Given->second, [&Launch, Flag, Name](const std::string &Value) {
+                       if (Value.find_first_not_of("0123456789,") != std::string::npos)
+                         throw Error("{}: {} is not a positive whole number", Flag, inQuotes(Value));
+                       Launch.take(Flag, Name.empty() ? Value : Name + '=' + Value);
+                     }});
+  };
+  for (const Parameter &Formal : Kernel.Parameters) {
+    for (const std::string &Name : Formal.names())
+      if (const auto Given = Launch.Arguments.find(Name);
+          Given != Launch.Arguments.end() && !llvm::all_of(componentsIn(Given->second), isLiteral))
+        All.push_back({"--arg " + Name, Given->second,
+                       [Given](const std::string &Value) { Given->second = Value; }});
+    AddSize("--buffer", Formal.Name);
+  }
+  AddSize("--global", "");
+  AddSize("--local", "");
+  return All;
+}
 
 } // namespace
 
 LaunchOptions evaluated(LaunchOptions Launch, const KernelDeclaration &Kernel,
                         const SourceFile &File, const Program &Compiled) {
   Paster Arguments(Launch, Kernel);
-  const auto Evaluate = [&](const std::string &Option, const std::string &Text) {
-    std::vector<std::string> Parts = componentsIn(Text);
-    if (std::ranges::all_of(Parts, isLiteral))
-      return Text;
-    try {
-      for (std::string &Each : Parts)
-        Each = Arguments.paste(Each);
-      std::ranges::transform(evaluateAtEnd(File, Compiled.options(), Parts), Parts.begin(),
-                             [](const Scalar &Each) { return toString(Each); });
-    } catch (const Error &Failure) {
-      throw Error("{}: {} has no value in '{}': {}", Option, inQuotes(Text), Kernel.Name,
-                  Failure.what());
-    }
-    return llvm::join(Parts, ",");
+  const auto Evaluate = [&](std::span<const Formula> Some) {
+    std::vector<std::string> Parts;
+    for (const Formula &Each : Some)
+      for (const std::string &Part : componentsIn(Each.Text))
+        Parts.push_back(Arguments.paste(Part));
+    return evaluateAtEnd(File, Compiled.options(), Parts);
   };
-  for (const Parameter &Formal : Kernel.Parameters)
-    for (const std::string &Name : Formal.names())
-      if (const auto Given = Launch.Arguments.find(Name); Given != Launch.Arguments.end())
-        Given->second = Evaluate("--arg " + Name, Given->second);
-  for (const auto &[Flag, Text] : std::exchange(Launch.Formulas, {})) {
-    const std::string Value = Evaluate(Flag, Text);
-    try {
-      (Flag == "--global" ? Launch.Global : Launch.Local) =
-          parseExtent(Value, Flag == "--global" ? MaxLaunchItems : MaxGroupItems);
-    } catch (const Error &Failure) {
-      throw Error("{}: {}", Flag, Failure.what());
+  const std::vector<Formula> All = formulasIn(Launch, Kernel);
+  std::vector<Scalar> Values;
+  try {
+    Values = All.empty() ? Values : Evaluate(All);
+  } catch (const Error &) {
+    // One parse does for all, unless it takes more to tell which is at fault.
+    for (const Formula &Each : All) {
+      try {
+        Evaluate({&Each, 1});
+      } catch (const Error &Failure) {
+        throw Error("{}: {} has no value in '{}': {}", Each.Option, inQuotes(Each.Text),
+                    Kernel.Name, Failure.what());
+      }
     }
+    throw;
+  }
+  for (auto Next = Values.begin(); const Formula &Each : All) {
+    std::vector<std::string> Parts = componentsIn(Each.Text);
+    for (std::string &Part : Parts)
+      Part = toString(*Next++);
+    Each.Take(llvm::join(Parts, ","));
   }
   return Launch;
 }

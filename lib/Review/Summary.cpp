@@ -1,5 +1,6 @@
 #include "Summary.h"
 
+#include "kernlint/Model/Roofline.h"
 #include "kernlint/Model/Slots.h"
 
 #include <algorithm>
@@ -7,8 +8,6 @@
 namespace kernlint {
 namespace {
 
-/// Another local size has to win by this much, which is about the noise of a measurement.
-constexpr double WorthChanging = 1.03;
 /// A term this large, as a share of the largest, shapes the estimate.
 constexpr double MattersShare = 0.5;
 
@@ -114,6 +113,7 @@ void addTime(KernelSummary &Summary, const AnalysedKernel &Subject) {
   Summary.Fills = Time.Resident.Fills;
   Summary.LikelySeconds = likelySeconds(Time, Subject.target());
   Summary.LowerBound = restsOnData(Subject.Facts);
+  Summary.Roof = rooflineOf(Subject.Facts.Work, Time, Subject.target());
   if (Subject.Facts.FromVendor || Subject.target().Kind == DeviceKind::Gpu)
     Summary.Compiled = describeCompiled(Subject);
   for (size_t I = 0; I < LimitCount; ++I) {
@@ -124,32 +124,6 @@ void addTime(KernelSummary &Summary, const AnalysedKernel &Subject) {
         if (!std::ranges::count(Summary.GuessedFigures, Key))
           Summary.GuessedFigures.push_back(Key);
   }
-}
-
-Extent bestLocal(const AnalysedKernel &Subject) {
-  const Launch &Run = Subject.Facts.Run;
-  const int64_t Usual = Subject.target().UsualGroupSize;
-  std::vector<Index> Shapes = {
-      {Usual, 1, 1}, {Usual / 2, 1, 1}, {Usual / 4, 1, 1}, {2 * Usual, 1, 1}, {4 * Usual, 1, 1}};
-  for (int64_t Width = Usual / 2; Width >= 1 && Run.Global[1] > 1; Width /= 2)
-    Shapes.push_back({Width, Usual / Width, 1});
-  const int64_t Largest =
-      Subject.target().largestGroup(Subject.Facts.Declared.RequiredLocal.has_value());
-  const bool Valid = Run.Local.count() <= Largest;
-  Extent Best = Run.Local;
-  double Least = Valid ? estimate(Subject.workloadIn(Best), Subject.target()).Seconds : INFINITY;
-  for (const Index &Shape : Shapes) {
-    const Extent Local{Shape, Run.Local.Dimensions};
-    if (Local.count() < 1 || Local.count() > Largest || Run.Global[0] % Shape[0] ||
-        Run.Global[1] % Shape[1])
-      continue;
-    if (const double Seconds = estimate(Subject.workloadIn(Local), Subject.target()).Seconds;
-        Seconds * WorthChanging < Least) {
-      Least = Seconds;
-      Best = Local;
-    }
-  }
-  return Best;
 }
 
 } // namespace
@@ -184,8 +158,6 @@ KernelSummary summarize(const AnalysedKernel &Subject, const std::string &Case, 
   std::ranges::stable_sort(Summary.Branches, {}, &BranchSummary::Range);
   std::ranges::stable_sort(Summary.Barriers, {}, &BarrierSummary::Range);
   addTime(Summary, Subject);
-  if (!Kernel.BoundToLocalSize && !Kernel.SingleItem && Subject.target().Kind != DeviceKind::Fpga)
-    Summary.BestLocal = bestLocal(Subject);
   return Summary;
 }
 

@@ -1,11 +1,10 @@
-#include "kernlint/Review/Collect.h"
+#include "kernlint/Review/Wire.h"
 
-#include "kernlint/Core/Serialize.h"
+#include "kernlint/Review/Collect.h"
 
 namespace kernlint {
 
 KERNLINT_MEMBERS(SourceRange, File, Line, Column, EndLine, EndColumn)
-KERNLINT_MEMBERS(Launch, Global, Local, GlobalGiven, LocalOrigin, Offset, SubGroup, SubGroupKnown)
 KERNLINT_MEMBERS(Proposal, Global, Local, SubGroup, Arguments, Results)
 KERNLINT_MEMBERS(Coverage, Reached, Total)
 KERNLINT_MEMBERS(Operations, Integer, Float, Double, Special, DoubleConversion, Control, Half,
@@ -33,15 +32,16 @@ KERNLINT_MEMBERS(BranchCounts, Count, Splits)
 KERNLINT_MEMBERS(BranchSummary, Range, Text, LoopTest, UniformIn, RestsOn, OnData, Predicted,
                  Measured)
 KERNLINT_MEMBERS(BarrierSummary, Range, Function, ReachedBy, PerGroup)
-KERNLINT_MEMBERS(Timing, Median, Least, Most, Launches)
 KERNLINT_MEMBERS(RunSummary, Device, Arguments, TracedGroups, Time, Problem)
+KERNLINT_MEMBERS(Roofline, Bytes, Operations, BytesPerSecond, OperationsPerSecond, Seconds)
+KERNLINT_MEMBERS(NextStep, Id, Title, Gain, Places, Sketch, Supposing, Plan, Remedy)
 KERNLINT_MEMBERS(TimeTerm, Name, Seconds)
 KERNLINT_MEMBERS(KernelSummary, Name, Target, Range, Run, StandIns, Limits, Covered,
                  OperationsPerItem, BytesPerItem, MemoryWidth, ArithmeticWidth, ActiveLanes, Lanes,
                  DivergentBranches, DivergentLoops, BarriersPerGroup, LocalBytes, PrivateBytes,
                  GroupsPerUnit, Fills, Seconds, Bound, Terms, GuessedFigures, BestLocal, Accesses,
                  Branches, Barriers, Ran, Case, Model, Lines, GranuleBytes, Banks, Compiled,
-                 WarpsPerUnit, LikelySeconds, LowerBound)
+                 WarpsPerUnit, LikelySeconds, LowerBound, Roof, Steps)
 KERNLINT_MEMBERS(Signature, Name, Range, Analyzed, Guessed, RecordedSeconds, Scalars, Pointers,
                  Images, InHost)
 KERNLINT_MEMBERS(FileResult, Path, Status, Reason, Declared, Findings, Kernels, Guesses,

@@ -169,6 +169,14 @@ private:
       code(Each.Text, Each.Range);
     for (LineCost &Each : Kernel.Lines)
       code(Each.Text, Each.Range);
+    for (NextStep &Each : Kernel.Steps ? *Kernel.Steps : std::span<NextStep>()) {
+      prose(Each.Title);
+      if (llvm::any_of(Each.Places, [&](auto &At) { return !Inside->holds(At.File); }) ||
+          Each.Title.find("<outside") != std::string::npos) {
+        Each.Sketch.clear();
+        Each.Remedy.reset();
+      }
+    }
     if (!Kernel.Ran)
       return;
     for (std::string &Each : Kernel.Ran->Arguments)

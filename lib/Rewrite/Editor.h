@@ -140,5 +140,6 @@ Fix addFpgaSimd(Editor &Source, const FixPlan &Plan);
 Fix typeLiteral(Editor &Source, const FixPlan &Plan);
 Fix compareMask(Editor &Source, const FixPlan &Plan);
 Fix signValue(Editor &Source, const FixPlan &Plan);
+Fix holdSumInRegister(Editor &Source, const FixPlan &Plan);
 
 } // namespace kernlint

@@ -8,7 +8,7 @@ FixMaker::FixMaker(const Program &Compiled, const SourceFile &File)
     : Compiled(Compiled), File(File) {}
 FixMaker::~FixMaker() = default;
 
-void FixMaker::offer(std::vector<Finding> &Findings, const KernelFacts &Facts) {
+std::optional<Fix> FixMaker::make(const FixPlan &Plan, const KernelFacts &Facts) {
   using enum FixPlan::Kind;
   static const std::map<FixPlan::Kind, Fix (*)(Editor &, const FixPlan &)> Makers = {
       {PadRows, padRows},
@@ -27,20 +27,18 @@ void FixMaker::offer(std::vector<Finding> &Findings, const KernelFacts &Facts) {
       {RequireLocal, requireLocalSize},
       {TypeLiteral, typeLiteral},
       {CompareMask, compareMask},
-      {SignValue, signValue}};
+      {SignValue, signValue},
+      {RegisterSum, holdSumInRegister}};
   // Nothing is proved about code whose meaning was guessed, or that the analysis did not follow.
-  if (!Compiled.alternatives().empty() || Compiled.options().FakesFunctions)
-    return;
-  for (Finding &Each : Findings) {
-    try {
-      require(Each.Plan.Is != None);
-      if (!Builds)
-        Builds = std::make_unique<OtherBuilds>(Compiled.parsed());
-      Editor Source(Compiled.parsed(), File, Facts, *Builds);
-      Each.Remedy = Makers.at(Each.Plan.Is)(Source, Each.Plan);
-    } catch (const Unfixable &) {
-      Each.Remedy.reset();
-    }
+  if (Plan.Is == None || !Compiled.alternatives().empty() || Compiled.options().FakesFunctions)
+    return std::nullopt;
+  try {
+    if (!Builds)
+      Builds = std::make_unique<OtherBuilds>(Compiled.parsed());
+    Editor Source(Compiled.parsed(), File, Facts, *Builds);
+    return Makers.at(Plan.Is)(Source, Plan);
+  } catch (const Unfixable &) {
+    return std::nullopt;
   }
 }
 

@@ -2,6 +2,7 @@
 #include "Document.h"
 
 #include "kernlint/Core/Words.h"
+#include "kernlint/Report/Report.h"
 #include "kernlint/Report/Terminal.h"
 
 #include <fmt/format.h>
@@ -47,13 +48,16 @@ Lines numbersOf(const BarrierSummary &Each) {
 }
 
 Lines numbersOf(const KernelSummary &Each) {
-  return {fmt::format("{}: {}, bound by {}", Each.Name,
+  Lines Out = {fmt::format("{}: {}, bound by {}", Each.Name,
                       (Each.LowerBound ? "at least " : "") + duration(Each.Seconds), Each.Bound),
           fmt::format("launch: {} in groups of {}{}", toString(Each.Run.Global),
                       toString(Each.Run.Local), Each.Run.assumed() ? " (assumed)" : ""),
           fmt::format("per work-item: {}, {}", counted(Each.OperationsPerItem.total(), "operation"),
                       byteSize(Each.BytesPerItem)),
           fmt::format("active lanes: {} of {}", amount(Each.ActiveLanes), Each.Lanes)};
+  if (Each.Roof)
+    Out.push_back("roofline: " + distanceToRoofline(Each));
+  return Out;
 }
 
 std::string asMarkdown(const std::string &Text) {
@@ -130,6 +134,18 @@ Json inlayHints(const Document &Open, const Client &, const Json &Asked) {
     for (const BranchSummary &Each : Kernel.Branches)
       if (!Each.OnData && Each.Predicted.Splits > 0)
         Hint(Each, "splits " + percent(splitShare(Each)));
+    for (const LineCost &Each : Kernel.Lines) {
+      constexpr double TellingShare = 0.05;
+      const auto End = static_cast<unsigned>(widthOf(Each.Text)) + 1;
+      const SourceRange Whole{Each.Range.File, Each.Range.Line, 1, Each.Range.Line, End};
+      if (Each.Seconds >= TellingShare * Kernel.Seconds && Places.meets(Whole, Asked.at("range")) &&
+          Hinted.insert(Whole).second)
+        All.push_back({{"position", Places.range(Whole)["end"]},
+                       {"label", percent(Each.Seconds / Kernel.Seconds) + " of the time"},
+                       {"paddingLeft", true},
+                       {"tooltip", inert(fmt::format("{} of '{}' on {}", duration(Each.Seconds),
+                                                     Kernel.Name, Kernel.Target))}});
+    }
   }
   return All;
 }

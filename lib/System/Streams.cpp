@@ -26,5 +26,6 @@ std::string readSome(int Descriptor) {
 
 bool inputIsTerminal() { return isatty(STDIN_FILENO); }
 bool outputIsTerminal() { return isatty(STDOUT_FILENO); }
+bool errorsGoToTerminal() { return isatty(STDERR_FILENO); }
 
 } // namespace kernlint

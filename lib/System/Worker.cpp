@@ -115,7 +115,8 @@ bool Worker::receive() {
 }
 
 std::vector<TaskOutcome> runInWorkers(size_t Tasks, unsigned Jobs, const WorkerLimits &Limits,
-                                      const std::function<std::string(size_t)> &Task) {
+                                      const std::function<std::string(size_t)> &Task,
+                                      const std::function<void()> &OnEnd) {
   std::vector<TaskOutcome> Outcomes(Tasks);
   std::map<size_t, Worker> Running;
   for (size_t Next = 0; Next < Tasks || !Running.empty();) {
@@ -137,10 +138,19 @@ std::vector<TaskOutcome> runInWorkers(size_t Tasks, unsigned Jobs, const WorkerL
       if (Ready && Current->second.receive()) {
         Outcomes[Current->first] = std::move(Current->second.Outcome);
         Running.erase(Current);
+        if (OnEnd)
+          OnEnd();
       }
     }
   }
   return Outcomes;
+}
+
+std::string runInWorker(const WorkerLimits &Limits, const std::function<std::string()> &Task) {
+  TaskOutcome Outcome = std::move(runInWorkers(1, 1, Limits, [&](size_t) { return Task(); })[0]);
+  if (!Outcome.Failure.empty())
+    throw Error("{}", Outcome.Failure);
+  return std::move(Outcome.Output);
 }
 
 } // namespace kernlint

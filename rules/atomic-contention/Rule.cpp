@@ -1,3 +1,4 @@
+#include "kernlint/Model/Patterns.h"
 #include "kernlint/Rules/Check.h"
 
 #include <algorithm>
@@ -9,7 +10,26 @@ namespace {
 constexpr double MostPerGroup = 2;
 constexpr double MostLocalWays = 4;
 
+/// Whatever the data, many share each counter. How they queue hangs on it, so this is a note.
+void judgeBins(Check &C) {
+  for (const Bins &Each : findBins(C.Kernel, C.Target)) {
+    const Access &Subject = C.Kernel.Accesses[Each.Access];
+    const double Gain = C.gain(Each.InLocalMemory);
+    if (Gain < ClearGain)
+      continue;
+    const double Operations =
+        C.Kernel.Work.Blocks[C.Kernel.Work.Accesses[Each.Access].Block].Runs.Items;
+    C.cost(Subject.Where, {Gain, Subject.RestsOn, Subject.Assumed, /*Doubtful=*/true},
+           fmt::format("many work-items queue for few addresses in {}", inQuotes(Subject.Where.Text)))
+        .note(fmt::format("whatever the data, {} share at most {}", counted(Operations, "operation"),
+                          counted(Each.Count, "counter")))
+        .claims(Claim::Kind::Contention)
+        .help("count into bins in local memory, and add each group's bins to these once");
+  }
+}
+
 void judge(Check &C) {
+  judgeBins(C);
   const Workload &Work = C.Kernel.Work;
   std::vector<unsigned> Crowded;
   for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I) {

@@ -1,3 +1,4 @@
+#include "kernlint/Model/Patterns.h"
 #include "kernlint/Rules/Check.h"
 
 #include <algorithm>
@@ -168,7 +169,35 @@ void report(Check &C, Cause Why, std::vector<unsigned> Members, double Gain) {
   Found.help(helpFor(Why, C, Members.front()));
 }
 
+/// Data says where each list starts, so no count shows the waste, and this is a note.
+void judgeLists(Check &C) {
+  if (std::ranges::none_of(C.Kernel.Accesses,
+                           [](const Access &Each) { return Each.Gather && walksAlong(Each); }))
+    return;
+  const std::optional<Rows> Lists = findRows(C.Kernel, C.Target);
+  if (!Lists || !C.Kernel.Accesses[Lists->Apart.front()].Gather)
+    return;
+  const double Gain =
+      estimate(Lists->Before, C.Target).Seconds / estimate(Lists->After, C.Target).Seconds;
+  if (Gain < PossibleGain)
+    return;
+  const Access &First = C.Kernel.Accesses[Lists->Apart.front()];
+  Finding &Found = C.cost(
+      First.Where, {Gain, First.RestsOn, First.Assumed, /*Doubtful=*/true},
+      fmt::format("each work-item walks its own list in {}, so neighbours are a list apart",
+                  inQuotes(First.Where.Text)));
+  if (Lists->Supposed)
+    Found.note(fmt::format("supposing that lists hold {} elements; --buffer {}=COUNT tells",
+                           *Lists->Supposed, C.Kernel.bufferOf(Lists->Apart.front()).Name));
+  for (const unsigned Each : Lists->Apart)
+    alsoAt(Found, C.Kernel.Accesses[Each].Where, "so it does here");
+  Found.claims(Claim::Kind::Waste, Lists->Before.Accesses[Lists->Apart.front()].Issued.waste())
+      .help(fmt::format("give each list to {} work-items, which take its elements in turn",
+                        Lists->Ways));
+}
+
 void judge(Check &C) {
+  judgeLists(C);
   const bool Swap = C.Kernel.Run.Global.Dimensions > 1 && swappingHelps(C);
   std::map<Cause, std::vector<unsigned>> ByCause;
   for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I)

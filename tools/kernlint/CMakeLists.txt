@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kernlint ${sources})
-target_link_libraries(kernlint PRIVATE kernlintCompilers kernlintConfirm kernlintFix kernlintLint
-                      kernlintServer)
+target_link_libraries(kernlint PRIVATE kernlintCompare kernlintCompilers kernlintConfirm kernlintFix
+                      kernlintLint kernlintServer kernlintTune)
 kernlint_header_set(Parser ${STANDARD_HEADERS} CLI/CLI.hpp LIBRARIES CLI11::CLI11)
 kernlint_precompile(kernlint Parser)
 # A fixed address spares the loader a quarter of a million relocations at each start.

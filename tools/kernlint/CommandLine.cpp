@@ -56,7 +56,7 @@ void readLaunch(const Typed &Given, Invocation &Wanted) {
       const std::string Name = Each.substr(0, At);
       if (At == std::string::npos) {
         Launch.take(Flag, Each);
-      } else if (Wanted.Wanted == Command::Confirm) {
+      } else if (Wanted.Wanted == Command::Confirm || Wanted.Measure || Wanted.Search.Measure) {
         refuseLinkOut(Each.substr(At + 2));
         Wanted.Runs.Data[Name] = loadData(Each.substr(At + 2));
         Launch.Loaded.push_back(Name);
@@ -123,8 +123,26 @@ void readOutput(const Typed &Given, Invocation &Wanted) {
   LintOptions &Lint = Wanted.Lint;
   Lint.OfferFixes = Wanted.Printer->ShowsFixes;
   Lint.KeepSources = Wanted.Printer->ShowsSources;
-  Lint.Itemize = Lint.KeepSources || Wanted.MostRegression || !Wanted.NewBaseline.empty();
-  Lint.Summarize = Style.Estimates || Style.Runs || Lint.Itemize;
+  const bool Shown = Style.Estimates || Style.Runs || Lint.KeepSources;
+  Lint.Advise = Shown || Wanted.Fixing.Unsafe;
+  Lint.Itemize = Shown || Wanted.MostRegression || !Wanted.NewBaseline.empty();
+  Lint.Summarize = Lint.Advise || Lint.Itemize;
+}
+
+void readComparison(const Typed &Given, Invocation &Wanted) {
+  Wanted.PrintComparison = std::array{comparisonAsText, comparisonAsJson, comparisonAsMarkdown}
+      [choose("--format", Given.Format, {"text", "json", "markdown"})];
+  if (Given.Regression)
+    Wanted.MostRegression = percentage(*Given.Regression);
+  Wanted.Lint.Summarize = Wanted.Lint.Itemize = true;
+}
+
+void readTuning(const Typed &Given, Invocation &Wanted) {
+  Wanted.PrintTuning = std::array{tuningAsText, tuningAsJson,
+                                  tuningAsT4}[choose("--format", Given.Format, {"text", "json", "t4"})];
+  std::ranges::transform(Given.Space, std::back_inserter(Wanted.Search.Space.Axes), parseAxis);
+  for (const std::string &Each : Given.Where)
+    Wanted.Search.Space.Conditions.push_back({Each, Each});
 }
 
 /// Says which word was not understood, and what it may have meant.
@@ -184,6 +202,10 @@ Invocation parseCommandLine(Names Words) {
     Wanted.Subject = generate(Tool, Wanted.Subject);
   else if (Wanted.Wanted <= Command::Fix)
     readOutput(Given, Wanted);
+  else if (Wanted.Wanted == Command::Compare)
+    readComparison(Given, Wanted);
+  else if (Wanted.Wanted == Command::Tune)
+    readTuning(Given, Wanted);
   return Wanted;
 }
 

@@ -2,6 +2,7 @@
 
 #include "kernlint/Fix/Fixer.h"
 #include "kernlint/Report/Report.h"
+#include "kernlint/Tune/Tune.h"
 
 namespace kernlint {
 
@@ -12,6 +13,8 @@ struct Invocation {
     Report,
     Confirm,
     Fix,
+    Compare,
+    Tune,
     Record,
     Calibrate,
     Lsp,
@@ -34,6 +37,11 @@ struct Invocation {
   /// Print a patch, and change no file.
   bool Diff = false;
   std::string Device;
+  /// Time both sides of a comparison.
+  bool Measure = false;
+  TuneOptions Search;
+  std::string (*PrintComparison)(const Comparison &) = nullptr;
+  std::string (*PrintTuning)(const Tuning &) = nullptr;
   /// The host program to record, with its arguments.
   std::vector<std::string> Program;
   const Format *Printer = nullptr;

@@ -21,6 +21,8 @@ ExitStatus runConfirm(Invocation Wanted);
 ExitStatus runFix(Invocation Wanted);
 /// For a command line that was refused: if it asks for `fix -`, the input goes back unchanged.
 void returnPipedInput(const std::vector<std::string> &Words);
+ExitStatus runCompare(Invocation Wanted);
+ExitStatus runTune(Invocation Wanted);
 ExitStatus runInit(const Invocation &Wanted);
 /// Returns the host's exit status.
 int runRecord(const Invocation &Wanted);

@@ -98,6 +98,43 @@ void addDeviceOptions(CLI::App &To, Invocation &Wanted) {
           "A number or part of a name from 'kernlint devices' (default: the first GPU)");
 }
 
+void addRunOptions(CLI::App &To, Invocation &Wanted) {
+  addDeviceOptions(To, Wanted);
+  addPositive(To, "--timeout", Wanted.Runs.Seconds, "SECONDS",
+              "Give a run up after this long (default: 10)");
+}
+
+void addContestOptions(CLI::App &To, Invocation &Wanted, Typed &Given, const char *Formats) {
+  addText(To, "--format", Given.Format, "FORMAT", Formats);
+  addText(To, "-o,--output", Wanted.Output, "FILE", "Write the results here");
+  addAnalysisOptions(To, Wanted, Given);
+  addPositive(To, "-j,--jobs", Wanted.Run.Jobs, "N", "Analyses to run at once (default: all cores)");
+  addRunOptions(To, Wanted);
+}
+
+void addCompareOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
+  addText(To, "paths", Wanted.Run.Paths, "", "The old and the new: each a file, or REVISION:PATH")
+      ->take_all();
+  To.add_flag("--measure", Wanted.Measure, "Time both on a device, and compare their outputs");
+  addText(To, "--max-regression", Given.Regression, "PERCENT",
+          "Exit with 1 if a kernel is this much dearer");
+  addContestOptions(To, Wanted, Given, "text (default), json or markdown");
+}
+
+void addTuneOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
+  addText(To, "paths", Wanted.Run.Paths, "", "A kernel's file, or Kernel Tuner's T1 input")
+      ->take_all();
+  addRepeated(To, "--space", Given.Space, "NAME=VALUES",
+              "A macro's values, as in TILE=8,16 or N=1..64*2; or local sizes, as in local=64,16x16");
+  addRepeated(To, "--where", Given.Where, "EXPR", "Only configurations for which this is true, in C");
+  addPositive(To, "--budget", Wanted.Search.Budget, "N",
+              "Analyse at most this many configurations (default: 1000)");
+  addText(To, "--seed", Wanted.Search.Seed, "N", "Picks the sample of a larger space (default: 1)");
+  addPositive(To, "--measure", Wanted.Search.Measure, "N",
+              "Time the best N on a device, and check that their outputs agree");
+  addContestOptions(To, Wanted, Given, "text (default), json, or Kernel Tuner's t4");
+}
+
 } // namespace
 
 void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
@@ -127,11 +164,12 @@ void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
     addLintOptions(*Each, Wanted, Given);
   for (CLI::App *Each : {&Check, &Report, &Confirm})
     addBaselineOptions(*Each, Wanted, Given);
-  for (CLI::App *Each : {&Confirm, &Fix}) {
-    addDeviceOptions(*Each, Wanted);
-    addPositive(*Each, "--timeout", Wanted.Runs.Seconds, "SECONDS",
-                "Give a run up after this long (default: 10)");
-  }
+  for (CLI::App *Each : {&Confirm, &Fix})
+    addRunOptions(*Each, Wanted);
+  addCompareOptions(Add("compare", Command::Compare, "Print what has changed in each kernel's cost"),
+                    Wanted, Given);
+  addTuneOptions(Add("tune", Command::Tune, "Rank the values of macros, and local sizes"), Wanted,
+                 Given);
 
   CLI::App &Record =
       Add("record", Command::Record, "Run the program after --, and save its sources and launches");

@@ -14,6 +14,8 @@ struct Typed {
   std::map<std::string, Names> Launch;
   Names Select;
   Names Ignore;
+  Names Space;
+  Names Where;
   std::string Format = allFormats().front().Name;
   std::string Compiler;
   std::string FailOn = "warning";

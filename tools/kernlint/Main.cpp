@@ -26,6 +26,10 @@ int run(const Invocation &Wanted) {
     return runConfirm(Wanted);
   case Invocation::Command::Fix:
     return runFix(Wanted);
+  case Invocation::Command::Compare:
+    return runCompare(Wanted);
+  case Invocation::Command::Tune:
+    return runTune(Wanted);
   case Invocation::Command::Record:
     return runRecord(Wanted);
   case Invocation::Command::Init:

@@ -26,6 +26,7 @@ struct FixPlan {
     TypeLiteral,  ///< Put the vector's type before the list at `At`.
     CompareMask,  ///< Compare the condition of the choice or call at `At` with 0.
     SignValue,    ///< Cast the value at `At` to the signed type of its width.
+    RegisterSum,  ///< Hold the element at `At` in a variable, throughout the loop at `Other`.
   };
   Kind Is = Kind::None;
   SourceRange At;

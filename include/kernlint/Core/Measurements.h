@@ -88,8 +88,20 @@ struct Access {
   bool ByGroup = false;
   /// It is made by an atomic function, though it may only load or store.
   bool Atomic = false;
+  /// For a gather: the bytes within which it stays, whatever the data.
+  std::optional<int64_t> Window;
   Basis RestsOn = Basis::Exact;
   Assumptions Assumed;
+};
+
+/// How much of what one work-item loads at an access the others load as well.
+struct Reuse {
+  /// By dimension: the next work-item loads the very same, or its like in the next group does.
+  std::array<bool, 2> Shared = {};
+  /// The distinct loads of 1, 2, 4 and 8 work-items below each other, as a share of all theirs.
+  std::array<double, 4> InColumn = {1, 1, 1, 1};
+  /// How often a group loads each address.
+  double InGroup = 1;
 };
 
 /// A global, constant or local array, or an image.
@@ -147,6 +159,8 @@ struct LoopFacts {
   std::vector<std::string> Pragmas;
   /// Its trip count depends on a work-item id.
   bool DependsOnId = false;
+  /// The sums, products and extremes that it builds up. Empty if a trip needs more of the one before.
+  std::optional<unsigned> Reductions;
 };
 
 /// A call that a whole group, or a whole sub-group, must reach.

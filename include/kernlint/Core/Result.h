@@ -78,6 +78,38 @@ struct LineCost {
   std::string Text;
 };
 
+/// The least that a launch has to do, and the least time in which its target could.
+struct Roofline {
+  /// Each byte that it uses counts once.
+  double Bytes = 0;
+  /// Less those that steer loops and make addresses.
+  double Operations = 0;
+  double BytesPerSecond = 0;
+  /// For this kernel's mix of operations.
+  double OperationsPerSecond = 0;
+  /// With the cost of launching.
+  double Seconds = 0;
+
+  bool boundByMemory() const { return Bytes / BytesPerSecond >= Operations / OperationsPerSecond; }
+};
+
+/// Something that would make a kernel faster. It is advice, and fails no gate.
+struct NextStep {
+  /// Its own, or that of the rule whose finding it cures.
+  std::string Id;
+  std::string Title;
+  /// The kernel's estimated time over its time afterwards.
+  double Gain = 1;
+  /// The code concerned, the main piece first. Never empty.
+  std::vector<SourceRange> Places;
+  /// Lines of code that show the idea.
+  std::vector<std::string> Sketch;
+  /// What the gain takes for granted about data: "rows hold 32 elements".
+  std::string Supposing;
+  FixPlan Plan;
+  std::optional<Fix> Remedy;
+};
+
 /// Of the accesses in the source that some launch could run.
 struct Coverage {
   unsigned Reached = 0;
@@ -135,6 +167,13 @@ struct KernelSummary {
   std::array<double, 2> LikelySeconds = {};
   /// Data decides trips, addresses or retries, so the time may be any amount longer.
   bool LowerBound = false;
+  /// Empty for an FPGA, whose arithmetic is as wide as it is built.
+  std::optional<Roofline> Roof;
+  /// Best first. Empty if they were not looked for.
+  std::optional<std::vector<NextStep>> Steps;
+
+  /// What any step could gain is then about as much as an estimate is off.
+  bool nearRoofline() const { return Roof && !LowerBound && Seconds < 1.3 * Roof->Seconds; }
 };
 
 enum class FileStatus : uint8_t { Analyzed, Assumed, Skipped, Failed };

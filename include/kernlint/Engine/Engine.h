@@ -53,6 +53,8 @@ struct AnalysedKernel {
   AnalysedKernel compiled(const VendorCompiler &Named = {}) const;
   /// The same launch and arguments in groups of another shape, from few samples.
   Workload workloadIn(const Extent &Local) const;
+  /// By access: what neighbours have in common, in groups of this shape.
+  std::vector<Reuse> reuseIn(const Extent &Local) const;
   /// Searches for stand-ins that run the rest of the kernel.
   Reach reach() const;
   /// Launches that state what this one guessed, and are as natural as the guess.

@@ -40,8 +40,10 @@ struct Request {
   Build Of;
   std::string Kernel;
   LaunchOptions Launch;
+  /// Sample less of a launch that is given.
+  bool Brief = false;
 
-  Request with(LaunchOptions Other) const { return {Of, Kernel, std::move(Other)}; }
+  Request with(LaunchOptions Other) const { return {Of, Kernel, std::move(Other), Brief}; }
   bool operator==(const Request &) const = default;
   size_t hash() const;
 };

@@ -21,6 +21,10 @@ public:
   const llvm::ICmpInst *closedExit(const llvm::BasicBlock &Block, const llvm::Loop &Loop) const;
   bool isCountable(const llvm::Loop &Loop) const;
 
+  /// The sums, products and extremes that the loop builds up. Empty if a trip takes anything else
+  /// from the one before, counters aside.
+  std::optional<unsigned> reductionsIn(const llvm::Loop &Loop) const;
+
   /// How often the body runs, if that is a compile-time constant.
   std::optional<unsigned> constantTrips(const llvm::Loop &Loop) const {
     return Trips[Flow.indexOf(&Loop)];

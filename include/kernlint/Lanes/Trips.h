@@ -13,6 +13,8 @@ public:
   void record(int64_t Trip, const ClosedExit &Test, const Register &Left, const Register &Right,
               unsigned Items);
   bool complete() const { return !Gaps[0].empty() && !Gaps[1].empty(); }
+  /// Whether all work-items leave on the same trip.
+  bool uniform() const { return Gaps[0].size() <= 1 && Gaps[1].size() <= 1; }
   /// The trip on which this work-item leaves by this test, or `Never`.
   int64_t exitTrip(unsigned Item) const;
 

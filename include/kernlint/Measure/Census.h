@@ -10,9 +10,13 @@
 namespace kernlint {
 
 struct Census {
-  /// A quick census looks at three groups and a few trips of each loop, which is as much as an
-  /// assumed launch deserves.
-  Census(const KernelModel &Model, const Scenario &Setting, bool Quick);
+  enum class Depth : uint8_t {
+    Quick, ///< Three groups and a few trips of each loop, which is all that a guess deserves.
+    Brief, ///< As `Thorough`, on a small part of its budget.
+    Thorough,
+  };
+
+  Census(const KernelModel &Model, const Scenario &Setting, Depth Wanted);
 
   /// Looks at the accesses that the scenario did not reach, by forcing the paths to them.
   void explore(const KernelModel &Model, const Scenario &Setting);

@@ -16,6 +16,9 @@ struct Observed {
 
 Measurements measure(const Observed &In, const StaticCosts &Costs);
 
+/// By access, from a group in the middle of the launch and its neighbours.
+std::vector<Reuse> measureReuse(const KernelModel &Model, const Scenario &Setting);
+
 /// Only the numbers that the time model needs, and the arrays whose traffic is among them.
 std::pair<Workload, std::vector<SpilledArray>> buildWorkload(const Observed &In,
                                                              const StaticCosts &Costs);

@@ -35,8 +35,9 @@ Cure coalesce(const Numbers &Accesses);
 Cure widen(const Factors &Accesses);
 /// Each access goes in as few requests as aligned vectors take.
 Cure keepWhole(const std::map<unsigned, Access> &Accesses);
-/// So many work-items share each load, through a tile in local memory.
-Cure tile(const Factors &Accesses);
+/// So many work-items share each load, through a tile in local memory. The loads in `Walks` take
+/// neighbouring elements from trip to trip, and the same in each lane, so they become vectors.
+Cure tile(const Factors &Accesses, const Numbers &Walks);
 Cure clearConflicts(const Numbers &Accesses);
 /// One atomic stands for all those that share its address.
 Cure combineAtomics(const Numbers &Accesses);
@@ -60,6 +61,29 @@ Cure regroup(double Times);
 Cure mergeGroups(double Times);
 /// Each work-item takes `Times` as many elements, and has their loads in flight together.
 Cure coarsen(double Times, bool Reduces);
+
+/// The element that these accesses use stays in a register for the loop's `Trips`.
+Cure holdInRegister(const Numbers &Accesses, const Numbers &Loop, double Trips);
+/// Each work-item makes `Times` as many results, and each access keeps its share of its requests.
+Cure blockInRegisters(const Factors &Shares, double Times);
+/// Each group counts into its own copy of the bins, which are so many bytes, and adds that once.
+Cure useLocalBins(unsigned Access, double Bytes, double Coarsening);
+/// The compiler manages with this many registers, and spills none.
+Cure limitRegisters(unsigned Registers);
+
+/// A loop in which each work-item walks along its own row.
+struct RowLoop {
+  Numbers Blocks;
+  unsigned Entry = 0;
+  double Trips = 0;
+  /// The accesses that move on by one element with each trip.
+  Numbers Walks;
+  unsigned Reductions = 0;
+};
+/// `Ways` work-items share each row, and combine their results in a tree.
+Cure shareRows(const std::vector<RowLoop> &Loops, double Ways);
+/// No cure, but the ground for one: a loop that data bounds has its `Trips`, and not the `Counted`.
+Cure supposeRows(const RowLoop &Loop, double Counted);
 
 /// On an FPGA: `Times` as many work-items enter the pipeline per clock.
 Cure widenPipeline(double Times);

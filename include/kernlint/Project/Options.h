@@ -36,6 +36,10 @@ struct LintOptions {
   Selection Rules;
   /// Work out each kernel's estimates as well as its findings.
   bool Summarize = false;
+  /// With those, look for the best local size and the next steps.
+  bool Advise = false;
+  /// Sample less, for an estimate that is only compared with many others.
+  bool Brief = false;
   /// An installed compiler to ask for registers, if the user named one.
   VendorCompiler Compiler;
   /// A stage of the analysis to print on standard error.

@@ -20,6 +20,11 @@ public:
   bool runs(const Rule &Subject, const Profile &Target) const;
   /// Also true for a rule of which only the refused launches are wanted.
   bool showsRefusals(const Rule &Subject, const Profile &Target) const;
+  /// Whether the group runs as a whole, and not only some of its rules by their ids.
+  bool selects(RuleGroup Group) const {
+    return (Selected.empty() || Selected.contains(toString(Group))) &&
+           !Ignored.contains(toString(Group));
+  }
   /// Whether any rule was selected by its id.
   bool namesRules() const;
   bool names(std::string_view Id) const { return Selected.contains(Id); }

@@ -1,7 +1,7 @@
 // One printer for each output format.
 #pragma once
 
-#include "kernlint/Core/Result.h"
+#include "kernlint/Core/Contests.h"
 
 #include <span>
 
@@ -35,6 +35,18 @@ struct Format {
 
 /// The default comes first.
 std::span<const Format> allFormats();
+
+std::string comparisonAsText(const Comparison &Result);
+std::string comparisonAsMarkdown(const Comparison &Result);
+std::string comparisonAsJson(const Comparison &Result);
+
+std::string tuningAsText(const Tuning &Result);
+std::string tuningAsJson(const Tuning &Result);
+/// Kernel Tuner's format for results.
+std::string tuningAsT4(const Tuning &Result);
+
+/// "12x the least time of 257 us, which its arithmetic takes"; empty if there is no roofline.
+std::string distanceToRoofline(const KernelSummary &Kernel);
 
 /// With its place in front, if it has one.
 std::string describe(const Note &Remark, const Finding &Of);

@@ -14,6 +14,9 @@ std::string inert(std::string_view Text);
 /// The same JSON, with the characters that `inert` would replace written as escapes.
 std::string inertJson(std::string_view Json);
 
+/// A line of code without its indent, cut short if it is long.
+std::string excerptOf(std::string_view Line);
+
 /// In code points.
 size_t widthOf(std::string_view Text);
 

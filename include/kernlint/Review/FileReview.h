@@ -38,6 +38,8 @@ public:
   /// The kernels of the next build, or null; builds of #if arms are not shown. The caller may add
   /// to them until it asks again. Throws `Error` on a bad option.
   std::vector<JudgedKernel> *next();
+  /// The one whose kernels were last given.
+  const Build &build() const;
   FileResult finish() &&;
 
 private:

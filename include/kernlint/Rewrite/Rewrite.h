@@ -13,8 +13,8 @@ public:
   FixMaker(const Program &Compiled, const SourceFile &File);
   ~FixMaker();
 
-  /// Gives each finding a remedy, where the source shows that its plan's preconditions hold.
-  void offer(std::vector<Finding> &Findings, const KernelFacts &Facts);
+  /// Empty unless the source shows that the plan's preconditions hold.
+  std::optional<Fix> make(const FixPlan &Plan, const KernelFacts &Facts);
 
 private:
   const Program &Compiled;

@@ -48,6 +48,9 @@ public:
   /// How many times as fast the kernel would be.
   double gain(const Cure &Tried) const { return gainOf(Tried.appliedTo(Kernel.Work, Target)); }
   double gainInGroupsOf(const Extent &Local) const { return gainOf(WorkloadWith(Local)); }
+  double gainInGroupsOf(const Extent &Local, const Cure &Tried) const {
+    return gainOf(Tried.appliedTo(WorkloadWith(Local), Target));
+  }
   /// For a cure that concerns the whole kernel, and so rests on all that was assumed.
   Price price(double Gain) const;
   /// The same, for a gain that only the time model vouches for.

@@ -16,5 +16,6 @@ std::string readSome(int Descriptor);
 
 bool inputIsTerminal();
 bool outputIsTerminal();
+bool errorsGoToTerminal();
 
 } // namespace kernlint

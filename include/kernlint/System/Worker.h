@@ -45,8 +45,13 @@ private:
   int Pipe = -1;
 };
 
-/// The outcomes are in the order of the tasks, however many run at once.
+/// The outcomes are in the order of the tasks, however many run at once. `OnEnd` is called in this
+/// process as each ends.
 std::vector<TaskOutcome> runInWorkers(size_t Tasks, unsigned Jobs, const WorkerLimits &Limits,
-                                      const std::function<std::string(size_t)> &Task);
+                                      const std::function<std::string(size_t)> &Task,
+                                      const std::function<void()> &OnEnd = {});
+
+/// For one task whose failure ends the job. Throws `Error`.
+std::string runInWorker(const WorkerLimits &Limits, const std::function<std::string()> &Task);
 
 } // namespace kernlint

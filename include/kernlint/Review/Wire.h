@@ -1,0 +1,13 @@
+// How the values that several commands pass between processes are laid out.
+#pragma once
+
+#include "kernlint/Core/Contests.h"
+#include "kernlint/Core/Serialize.h"
+
+namespace kernlint {
+
+KERNLINT_MEMBERS(Launch, Global, Local, GlobalGiven, LocalOrigin, Offset, SubGroup, SubGroupKnown)
+KERNLINT_MEMBERS(Timing, Median, Least, Most, Launches)
+KERNLINT_MEMBERS(Lap, Time, Problem, DiffersAt, Compared)
+
+} // namespace kernlint
