@@ -80,9 +80,11 @@ void LaunchOptions::take(const std::string &Flag, const std::string &Value) {
       Arguments[Name] = Text;
     } else if (Flag == "--image") {
       Images[Name] = parseImage(Text);
+    } else if (const bool IsNull = Text == "null" || Text == "NULL"; !IsNull && isFormula(Text)) {
+      Formulas[Flag + ' ' + Name] = Text;
     } else {
-      Buffers[Name] =
-          Text == "null" || Text == "NULL" ? 0 : parseExtent(Text, MostElements).count();
+      Formulas.erase(Flag + ' ' + Name);
+      Buffers[Name] = IsNull ? 0 : parseExtent(Text, MostElements).count();
     }
   } catch (const Error &Failure) {
     throw Error("{}{}{}: {}", Flag, Named ? " " : "", Name, Failure.what());
@@ -105,6 +107,8 @@ void LaunchOptions::override(const LaunchOptions &Stronger) {
   Offset = Stronger.Offset ? Stronger.Offset : Offset;
   OffsetUnknown = (OffsetUnknown || Stronger.OffsetUnknown) && !Offset;
   SubGroup = Stronger.SubGroup ? Stronger.SubGroup : SubGroup;
+  for (const auto &Entry : Stronger.Buffers)
+    Formulas.erase("--buffer " + Entry.first);
   Replace(Formulas, Stronger.Formulas);
   Replace(Arguments, Stronger.Arguments);
   Replace(Images, Stronger.Images);
@@ -113,8 +117,10 @@ void LaunchOptions::override(const LaunchOptions &Stronger) {
     Contents.erase(Name);
   for (const std::string &Name : std::views::keys(Stronger.Images))
     Contents.erase(Name);
-  for (const std::string &Name : std::views::keys(Stronger.Contents))
+  for (const std::string &Name : std::views::keys(Stronger.Contents)) {
     Buffers.erase(Name);
+    Formulas.erase("--buffer " + Name);
+  }
   Replace(Buffers, Stronger.Buffers);
   Replace(Contents, Stronger.Contents);
 }

@@ -41,7 +41,7 @@ public:
   explicit GuardedDisk(std::map<std::string, std::string> Unsaved)
       : ProxyFileSystem(vfs::getRealFileSystem()), Unsaved(std::move(Unsaved)) {}
 
-  /// A text that is not saved need have no file, nor its folder.
+  /// A header that a host gave as text, or a file of another revision, may have no file or folder.
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &Name) override {
     llvm::ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Name);
     const std::string Path = OnDisk || Unsaved.empty() ? "" : realPath(Name.str());

@@ -94,6 +94,7 @@ void fitContents(LaunchOptions &Launch, const LaunchOptions &Given,
       checkImage(*Held->second, Formal.Name, Launch);
     if (Held != Given.Contents.end() && Formal.Is == Role::Pointer) {
       checkBuffer(*Held->second, Formal);
+      Launch.Formulas.erase("--buffer " + Formal.Name);
       Launch.Buffers[Formal.Name] = std::ssize(Held->second->Bytes) / Formal.ElementBytes;
     }
   }

@@ -87,6 +87,10 @@ void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options
     Require(Entry.first, Images, "--image: no kernel has an image argument");
   for (const auto &Entry : Options.Launch.Buffers)
     Require(Entry.first, Pointers, "--buffer: no kernel has a pointer argument");
+  for (const auto &Entry : Options.Launch.Formulas)
+    if (const std::string Flag = "--buffer "; Entry.first.starts_with(Flag))
+      Require(Entry.first.substr(Flag.size()), Pointers,
+              "--buffer: no kernel has a pointer argument");
   Pointers.insert(Pointers.end(), Images.begin(), Images.end());
   for (const auto &Entry : Options.Launch.Contents)
     Require(Entry.first, Pointers, "--buffer: no kernel has a pointer or image argument");
