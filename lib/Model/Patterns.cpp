@@ -24,13 +24,21 @@ bool endsOnData(const Measurements &Kernel, const LoopFacts &Loop) {
   });
 }
 
+std::vector<unsigned> accessesIn(const Measurements &Kernel, const LoopFacts &Loop) {
+  std::vector<unsigned> Inside;
+  for (unsigned I = 0; I < Kernel.Accesses.size(); ++I)
+    if (holds(Loop, Kernel.Work.Accesses[I].Block))
+      Inside.push_back(I);
+  return Inside;
+}
+
 /// Whether a trip may load what an earlier one stored.
 bool passesThroughMemory(const Measurements &Kernel, const std::vector<unsigned> &Accesses) {
   for (const unsigned Store : Accesses)
     for (const unsigned Load : Accesses)
       if (Kernel.Work.Accesses[Store].Kind == AccessKind::Store &&
           &Kernel.bufferOf(Store) == &Kernel.bufferOf(Load) &&
-          (!walksAlong(Kernel.Accesses[Store]) ||
+          (!Kernel.Accesses[Store].LoopStride || Kernel.Accesses[Store].LoopStride->Bytes == 0 ||
            Kernel.Accesses[Store].Where.Text != Kernel.Accesses[Load].Where.Text))
         return true;
   return false;
@@ -38,14 +46,10 @@ bool passesThroughMemory(const Measurements &Kernel, const std::vector<unsigned>
 
 /// Empty if sharing its trips would be wrong, or would scatter an access that is dense now.
 std::optional<cure::RowLoop> asRowLoop(const Measurements &Kernel, const LoopFacts &Loop) {
-  std::vector<unsigned> Inside;
-  for (unsigned I = 0; I < Kernel.Accesses.size(); ++I)
-    if (holds(Loop, Kernel.Work.Accesses[I].Block))
-      Inside.push_back(I);
-  if (!Loop.Innermost || !Loop.Reductions || passesThroughMemory(Kernel, Inside))
+  if (!hasIndependentTrips(Kernel, Loop))
     return std::nullopt;
   cure::RowLoop Found{Loop.Blocks, Loop.Entry, tripsOf(Kernel, Loop), {}, *Loop.Reductions};
-  for (const unsigned Number : Inside) {
+  for (const unsigned Number : accessesIn(Kernel, Loop)) {
     const Access &Each = Kernel.Accesses[Number];
     if (walksAlong(Each))
       Found.Walks.push_back(Number);
@@ -73,6 +77,11 @@ double tripsOf(const Measurements &Kernel, const LoopFacts &Loop) {
 bool hasBarrier(const Measurements &Kernel, const LoopFacts &Loop) {
   return std::ranges::any_of(Kernel.Barriers,
                              [&](const Barrier &Each) { return holds(Loop, Each.Block); });
+}
+
+bool hasIndependentTrips(const Measurements &Kernel, const LoopFacts &Loop) {
+  return Loop.Innermost && Loop.Reductions && !hasBarrier(Kernel, Loop) &&
+         !passesThroughMemory(Kernel, accessesIn(Kernel, Loop));
 }
 
 bool walksAlong(const Access &Subject) {
@@ -107,15 +116,22 @@ std::vector<Bins> findBins(const Measurements &Kernel, const Profile &Target) {
     if (Work.Accesses[I].Kind != AccessKind::Atomic || Work.Accesses[I].Memory != Space::Global ||
         !Target.Banks || Bytes + Work.LocalBytes > Target.LocalBytesPerGroup)
       continue;
-    // Adding a group's counters has to be a small part of its work, while the device stays full.
-    constexpr double CountsForEachCounter = 32;
+    // With fewer counts than this for each counter, adding the groups' counters costs as much.
+    constexpr double LeastCounts = 32;
     const double Count = Bytes / Each.Shape.bytes();
-    const double PerGroup = Work.Blocks[Work.Accesses[I].Block].Runs.Items / Work.Groups;
-    if (PerGroup * Work.Groups < CountsForEachCounter * Count)
+    if (Work.Blocks[Work.Accesses[I].Block].Runs.Items < LeastCounts * Count)
       continue;
-    const double Coarsening = std::exp2(std::floor(std::log2(std::max(
-        1.0, std::min(CountsForEachCounter * Count / PerGroup, occupancy(Work, Target).Fills)))));
-    Found.push_back({I, Count, Coarsening, cure::useLocalBins(I, Bytes, Coarsening)});
+    double Best = 1;
+    double Least = INFINITY;
+    for (int64_t Times = 1; static_cast<double>(Times) <= Work.Groups; Times *= 2) {
+      const Cure Tried = cure::useLocalBins(I, Bytes, static_cast<double>(Times));
+      if (const double Seconds = estimate(Tried.appliedTo(Work, Target), Target).Seconds;
+          Seconds * WorthTheTrouble < Least) {
+        Least = Seconds;
+        Best = static_cast<double>(Times);
+      }
+    }
+    Found.push_back({I, Count, Best, cure::useLocalBins(I, Bytes, Best)});
   }
   return Found;
 }

@@ -6,15 +6,21 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace kernlint::cure {
 namespace {
 
-/// The trips of a plain loop whose loads a compiler puts in flight together.
-constexpr double TripsInFlight = 4;
+/// Each load in flight holds a register and most hold an address, so compilers stop at about this.
+constexpr double MostInFlight = 24;
 /// A tile's length is a constant, so its loop is unrolled in full.
 constexpr double TileTrips = 16;
+
+double loadsIn(const LoadRound &Round) {
+  double Count = 0;
+  for (const auto &Load : Round.Loads)
+    Count += Load.second;
+  return Count;
+}
 
 void scaleFresh(AccessWork &Access, double Times) {
   for (double *Count : {&Access.FreshGranules, &Access.FreshBursts, &Access.FreshLines})
@@ -86,23 +92,26 @@ Cure tile(const Factors &Accesses, const Numbers &Walks) {
 }
 
 Cure holdInRegister(const Numbers &Accesses, const Numbers &Loop, double Trips) {
-  return Cure([=](Workload &Work, const Profile &) {
+  return Cure([=](Workload &Work, const Profile &Target) {
     for (const unsigned Each : Accesses)
       Work.Accesses[Each].ShareMade = std::min(Work.Accesses[Each].ShareMade, 1 / Trips);
     leaveRounds(Work, [&](unsigned Each) { return std::ranges::count(Accesses, Each) > 0; });
-    // With no store in their way, the loads of several trips go together.
-    for (const unsigned Block : Loop) {
-      double Waits = 0;
-      for (const LoadRound &Round : Work.Rounds)
-        Waits += Round.Block == Block ? Round.Times : 0;
-      const double Joined = std::clamp(Waits * TripsInFlight, 1.0, TripsInFlight);
-      for (LoadRound &Round : Work.Rounds) {
-        if (Round.Block != Block)
-          continue;
-        Round.Times /= Joined;
-        for (auto &Load : Round.Loads)
-          Load.second *= Joined;
-      }
+    // No store is in the way of that any more.
+    Work = overlapLoads(Loop).appliedTo(std::move(Work), Target);
+  });
+}
+
+Cure overlapLoads(const Numbers &Loop) {
+  return Cure([=](Workload &Work, const Profile &) {
+    for (LoadRound &Round : Work.Rounds) {
+      if (!std::ranges::count(Loop, Round.Block))
+        continue;
+      // A round that comes less often than its block spans several trips already.
+      const double Joined = std::clamp(Round.Times * TripsInFlight, 1.0,
+                                       std::clamp(MostInFlight / loadsIn(Round), 1.0, TripsInFlight));
+      Round.Times /= Joined;
+      for (auto &Load : Round.Loads)
+        Load.second *= Joined;
     }
   });
 }
@@ -131,9 +140,12 @@ Cure blockInRegisters(const Factors &Shares, double Times) {
     const double Mean = Requests > 0 ? Kept / Requests : 1;
     // What a work-item loads for one trip is live beside its results.
     const double MoreWords = (Times - 1) * std::max(1.0, Results / Work.items()) + 2 * Times * Mean;
-    for (LoadRound &Round : Work.Rounds)
+    for (LoadRound &Round : Work.Rounds) {
+      const double Most = std::max(MostInFlight, loadsIn(Round));
       for (auto &[Number, Count] : Round.Loads)
         Count *= Times * (Shares.contains(Number) ? Shares.at(Number) : 1);
+      Round.Times *= std::max(1.0, loadsIn(Round) / Most);
+    }
     for (BlockWork &Block : Work.Blocks) {
       Operations Each = Block.Cost;
       Each.Control = 0;
@@ -154,7 +166,7 @@ Cure blockInRegisters(const Factors &Shares, double Times) {
 
 Cure useLocalBins(unsigned Number, double Bytes, double Coarsening) {
   return Cure([=](Workload &Work, const Profile &Target) {
-    Work = coarsen(Coarsening, /*Reduces=*/false).appliedTo(std::move(Work), Target);
+    Work = regroup(1 / Coarsening).appliedTo(std::move(Work), Target);
     AccessWork &Count = Work.Accesses[Number];
     AccessWork Add = Count;
     const double Counters = Bytes / Count.LaneBytes;

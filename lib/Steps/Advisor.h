@@ -36,6 +36,7 @@ void holdSums(Advisor &A);
 void shareLoads(Advisor &A);
 void keepBinsLocal(Advisor &A);
 void shareRows(Advisor &A);
+void overlapLoads(Advisor &A);
 void useFewerRegisters(Advisor &A);
 /// Returns the best local size, unless the kernel's code fixes it.
 std::optional<Extent> reshapeGroup(Advisor &A);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace kernlint {
 namespace {
@@ -92,18 +93,26 @@ std::string differenceOf(const Party &One, const Party &Other, const std::vector
   return "";
 }
 
-/// The outputs are those of a single launch, since a kernel may build on what it wrote before.
+/// A kernel may build on what it wrote before, so the timed launches write to spare buffers.
 std::vector<std::string> run(const Runner &Each, const DeviceOptions &Options, Lap &Result) {
   const Device &On = *Options.On;
   Job Wanted = plainJob({Each.Code, Each.Subject.Facts.Declared.Name, Each.Subject.Build, On.Info},
                         Each.Staged);
-  std::vector<std::string> Outputs = runJob(On, Wanted, Options.Seconds).Memory;
-  for (MemorySpec &Spec : Wanted.Memory)
-    Spec.Back = MemorySpec::Fetch::Nothing;
-  Wanted.Steps.front().Repeats = TimedRepeats;
-  const StepResult Timed = runJob(On, std::move(Wanted), Options.Seconds).Steps.front();
-  Result.Time = {Timed.median(), Timed.Seconds.front(), Timed.Seconds.back(), Timed.Seconds.size()};
-  return Outputs;
+  Step Timed = Wanted.Steps.front();
+  Timed.Repeats = TimedRepeats;
+  for (Argument &Passed : Timed.Arguments) {
+    if (Passed.Is != Argument::Kind::Memory ||
+        Wanted.Memory[Passed.Number].Back == MemorySpec::Fetch::Nothing)
+      continue;
+    MemorySpec Spare = Wanted.Memory[std::exchange(Passed.Number, Wanted.Memory.size())];
+    Spare.Back = MemorySpec::Fetch::Nothing;
+    Wanted.Memory.push_back(std::move(Spare));
+  }
+  Wanted.Steps.push_back(std::move(Timed));
+  JobResult Done = runJob(On, std::move(Wanted), Options.Seconds);
+  const StepResult &Times = Done.Steps.back();
+  Result.Time = {Times.median(), Times.Seconds.front(), Times.Seconds.back(), Times.Seconds.size()};
+  return std::move(Done.Memory);
 }
 
 } // namespace

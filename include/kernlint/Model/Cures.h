@@ -62,6 +62,9 @@ Cure mergeGroups(double Times);
 /// Each work-item takes `Times` as many elements, and has their loads in flight together.
 Cure coarsen(double Times, bool Reduces);
 
+inline constexpr double TripsInFlight = 4;
+/// The loads of that many of a loop's trips are in flight together.
+Cure overlapLoads(const Numbers &Loop);
 /// The element that these accesses use stays in a register for the loop's `Trips`.
 Cure holdInRegister(const Numbers &Accesses, const Numbers &Loop, double Trips);
 /// Each work-item makes `Times` as many results, and each access keeps its share of its requests.

@@ -10,6 +10,8 @@ const LoopFacts *loopAround(const Measurements &Kernel, unsigned Block);
 /// For each work-item that enters it.
 double tripsOf(const Measurements &Kernel, const LoopFacts &Loop);
 bool hasBarrier(const Measurements &Kernel, const LoopFacts &Loop);
+/// It holds no other loop, and its trips could run in any order but for the rounding of a sum.
+bool hasIndependentTrips(const Measurements &Kernel, const LoopFacts &Loop);
 
 /// Whether the access moves on by one element with each trip of its loop.
 bool walksAlong(const Access &Subject);

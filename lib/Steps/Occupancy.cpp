@@ -1,4 +1,4 @@
-// Steps that share the same work out in another way.
+// Steps that keep more of the device busy with the same work.
 #include "Advisor.h"
 
 #include <algorithm>
@@ -80,6 +80,31 @@ void shareRows(Advisor &A) {
                   Shuffles ? "sum = sub_group_reduce_add(sum);"
                            : "// combine the lanes' results in a tree in local memory"},
        .Supposing = Found->Supposed ? fmt::format("rows hold {} elements", *Found->Supposed) : ""});
+}
+
+void overlapLoads(Advisor &A) {
+  const Workload &Work = A.Kernel.Work;
+  for (const LoopFacts &Loop : A.Kernel.Loops) {
+    if (tripsOf(A.Kernel, Loop) < 2 * cure::TripsInFlight || !hasIndependentTrips(A.Kernel, Loop))
+      continue;
+    std::vector<unsigned> Loads;
+    for (unsigned I = 0; I < A.Kernel.Accesses.size(); ++I)
+      if (const AccessWork &Each = Work.Accesses[I];
+          Each.Kind == AccessKind::Load && Each.Memory != Space::Local && Each.FreshGranules > 0 &&
+          std::ranges::count(Loop.Blocks, Each.Block))
+        Loads.push_back(I);
+    if (Loads.empty())
+      continue;
+    A.Steps.push_back(
+        {"loads-in-flight",
+         fmt::format("load {} for {} trips at once, so that the waits overlap", A.buffersOf(Loads),
+                     cure::TripsInFlight),
+         A.gain(cure::overlapLoads(Loop.Blocks)),
+         A.placesOf(Loads),
+         {fmt::format("for (k = 0; k < {}; ++k) value[k] = ...;  // or one vector", cure::TripsInFlight),
+          fmt::format("for (k = 0; k < {}; ++k) ...              // and only then use them",
+                      cure::TripsInFlight)}});
+  }
 }
 
 void useFewerRegisters(Advisor &A) {
