@@ -129,7 +129,7 @@ Comparison compare(const RunOptions &Run, const LintOptions &Options, const Devi
   if (!Runs.On)
     return Result;
   Result.Device = Runs.On->Info.Name;
-  const auto Measured = fromBytes<Laps>(runInWorker(Run.Limits, [&] {
+  const auto Measured = fromBytes<Laps>(runInWorker({Run.Limits.Seconds, AnyMegabytes}, [&] {
     return toBytes(measure(Result, Sides[0], Sides[1], Runs, Run.Limits.Seconds));
   }));
   for (size_t I = 0; I < Measured.size(); ++I)

@@ -2,6 +2,8 @@
 
 #include "kernlint/Core/Error.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -25,14 +27,15 @@ bool agree(const char *Old, const char *New, const Field &Number) {
 struct Runner {
   const Entrant &Subject;
   Instrumented Code;
+  /// Its arguments refer to the common memories, and it has none of its own.
   Staging Staged;
 };
 
 /// A buffer or image, as all of them get it.
 struct Common {
   std::string Name;
-  uint64_t Bytes = 0;
-  uint64_t Range = UINT64_MAX;
+  /// The first one's, so that a kernel which takes it as other elements gets the same bytes.
+  MemorySpec Spec;
   /// By how many of them.
   size_t Written = 0;
 };
@@ -45,59 +48,50 @@ bool writes(const KernelFacts &Facts, const std::string &Name) {
 }
 
 /// Data is seeded by a memory's place in the job, so one name has one place in all the jobs.
-std::vector<Common> shareMemory(std::map<size_t, Runner> &Runners) {
-  std::vector<Common> All;
-  const auto EachMemory = [](Runner &Each, const auto &Do) {
-    for (size_t I = 0; I < Each.Staged.Arguments.size(); ++I)
-      if (Argument &Passed = Each.Staged.Arguments[I]; Passed.Is == Argument::Kind::Memory)
-        Do(Each.Code.Parameters[I].Name, Passed.Number);
-  };
-  for (auto &Entry : Runners) {
-    Runner &Each = Entry.second;
-    EachMemory(Each, [&](const std::string &Name, uint64_t Number) {
-      const auto Known = std::ranges::find(All, Name, &Common::Name);
-      Common &Shared = Known == All.end() ? All.emplace_back(Common{Name}) : *Known;
-      Shared.Bytes = std::max(Shared.Bytes, Each.Staged.Memory[Number].Bytes);
-      Shared.Range = std::min(Shared.Range, Each.Staged.Memory[Number].Range);
-      Shared.Written += writes(Each.Subject.Facts, Name) ? 1 : 0;
-    });
+void shareMemory(Runner &Each, std::vector<Common> &All) {
+  std::vector<MemorySpec> Memory = std::exchange(Each.Staged.Memory, {});
+  for (size_t I = 0; I < Each.Staged.Arguments.size(); ++I) {
+    Argument &Passed = Each.Staged.Arguments[I];
+    if (Passed.Is != Argument::Kind::Memory)
+      continue;
+    const std::string &Name = Each.Code.Parameters[I].Name;
+    const MemorySpec &Own = Memory[Passed.Number];
+    Passed.Number = std::ranges::find_if(All, [&](const Common &Known) {
+                      return Known.Name == Name && Known.Spec.Is == Own.Is;
+                    }) - All.begin();
+    Common &Shared = Passed.Number < All.size() ? All[Passed.Number] : All.emplace_back(Common{Name, Own});
+    if (Own.Is == MemorySpec::Shape::Buffer)
+      Shared.Spec.Bytes = llvm::alignTo(std::max(Shared.Spec.Bytes, Own.Bytes), Shared.Spec.ElementBytes);
+    Shared.Spec.Range = std::min(Shared.Spec.Range, Own.Range);
+    if (writes(Each.Subject.Facts, Name)) {
+      ++Shared.Written;
+      Shared.Spec.Back = MemorySpec::Fetch::Whole;
+    }
   }
-  for (auto &Entry : Runners) {
-    Runner &Each = Entry.second;
-    std::vector<MemorySpec> Memory(All.size(), {.Bytes = 1});
-    EachMemory(Each, [&](const std::string &Name, uint64_t &Number) {
-      const auto Shared = std::ranges::find(All, Name, &Common::Name);
-      MemorySpec Spec = std::move(Each.Staged.Memory[Number]);
-      if (Spec.Is == MemorySpec::Shape::Buffer)
-        Spec.Bytes = (Shared->Bytes + Spec.ElementBytes - 1) / Spec.ElementBytes * Spec.ElementBytes;
-      Spec.Range = Shared->Range;
-      Spec.Back = Shared->Written ? MemorySpec::Fetch::Whole : MemorySpec::Fetch::Nothing;
-      Memory[Number = Shared - All.begin()] = std::move(Spec);
-    });
-    Each.Staged.Memory = std::move(Memory);
-  }
-  return All;
 }
 
 /// Outputs that some have in common.
 struct Party {
-  std::vector<MemorySpec> Specs;
   std::vector<std::string> Memory;
   std::vector<size_t> Members;
 };
 
-std::string differenceOf(const Party &One, const Party &Other, const std::vector<Common> &Names) {
-  for (size_t I = 0; I < Names.size(); ++I)
-    if (const auto At = firstMismatch(One.Specs[I], One.Memory[I], Other.Memory[I]))
-      return fmt::format("{}[{}]", Names[I].Name, *At);
+std::string differenceOf(const Party &One, const Party &Other, const std::vector<Common> &All) {
+  for (size_t I = 0; I < All.size(); ++I)
+    if (const auto At = firstMismatch(All[I].Spec, One.Memory[I], Other.Memory[I]))
+      return fmt::format("{}[{}]", All[I].Name, *At);
   return "";
 }
 
 /// A kernel may build on what it wrote before, so the timed launches write to spare buffers.
-std::vector<std::string> run(const Runner &Each, const DeviceOptions &Options, Lap &Result) {
+std::vector<std::string> run(const Runner &Each, const std::vector<Common> &All, const DeviceOptions &Options, Lap &Result) {
   const Device &On = *Options.On;
   Job Wanted = plainJob({Each.Code, Each.Subject.Facts.Declared.Name, Each.Subject.Build, On.Info},
                         Each.Staged);
+  Wanted.Memory.assign(All.size(), {.Bytes = 1});
+  for (const Argument &Passed : Each.Staged.Arguments)
+    if (Passed.Is == Argument::Kind::Memory)
+      Wanted.Memory[Passed.Number] = All[Passed.Number].Spec;
   Step Timed = Wanted.Steps.front();
   Timed.Repeats = TimedRepeats;
   for (Argument &Passed : Timed.Arguments) {
@@ -140,19 +134,21 @@ std::vector<Lap> runSideBySide(const std::vector<Entrant> &All, const DeviceOpti
     }
   };
   std::map<size_t, Runner> Runners;
+  std::vector<Common> Names;
   for (size_t I = 0; I < All.size(); ++I) {
     Attempt(I, [&] {
       Instrumented Code = instrument(All[I].File, All[I].Build, All[I].Facts.Declared.Name);
       Staging Staged = stage(Code, All[I].Facts, Options);
-      Runners.emplace(I, Runner{All[I], std::move(Code), std::move(Staged)});
+      Runner Added{All[I], std::move(Code), std::move(Staged)};
+      shareMemory(Added, Names);
+      Runners.emplace(I, std::move(Added));
     });
   }
-  const std::vector<Common> Names = shareMemory(Runners);
   std::vector<Party> Parties;
   for (const auto &Entry : Runners) {
     OnStart(Entry.first);
     Attempt(Entry.first, [&] {
-      Party Own{Entry.second.Staged.Memory, run(Entry.second, Options, Laps[Entry.first])};
+      Party Own{run(Entry.second, Names, Options, Laps[Entry.first])};
       const auto Alike = std::ranges::find_if(
           Parties, [&](const Party &Each) { return differenceOf(Own, Each, Names).empty(); });
       (Alike == Parties.end() ? Parties.emplace_back(std::move(Own)) : *Alike)

@@ -61,7 +61,7 @@ public:
 
   void measure(const DeviceOptions &Runs) {
     const size_t Count = std::min<size_t>(Wanted.Measure, Result.Ranked.size());
-    const auto Laps = fromBytes<std::vector<Lap>>(runInWorker(Run.Limits, [&] {
+    const auto Laps = fromBytes<std::vector<Lap>>(runInWorker({Run.Limits.Seconds, AnyMegabytes}, [&] {
       std::vector<Entrant> Best;
       for (size_t I = 0; I < Count; ++I, restartClock(Run.Limits.Seconds))
         Best.push_back(Judge.entrant(Result.Ranked[I].Values));

@@ -6,8 +6,7 @@
 namespace kernlint {
 namespace {
 
-/// The data repeats after this many numbers, whatever vectors hold them. It is prime, so that
-/// rows differ.
+/// The data repeats after this many elements. It is prime, so that rows differ.
 constexpr uint64_t Period = 65521;
 
 } // namespace
@@ -18,12 +17,9 @@ void seed(char *Bytes, const MemorySpec &Spec, uint64_t Seed) {
   if (Spec.Fields.empty())
     return;
   std::mt19937_64 Random(Seed);
-  uint64_t Drawn = 0;
   std::string Block(std::min(Period, Spec.Bytes / Spec.ElementBytes + 1) * Spec.ElementBytes, '\0');
   for (size_t At = 0; At < Block.size(); At += Spec.ElementBytes) {
     for (const Field &Each : Spec.Fields) {
-      if (Drawn++ % Period == 0)
-        Random.seed(Seed);
       // Some numbers are zero, negative or above one, so that tests of data go both ways.
       const uint64_t Number = Random();
       if (Each.Is == Field::Kind::Float)

@@ -13,6 +13,9 @@ inline constexpr double FloatTolerance = 1e-4;
 std::optional<size_t> firstMismatch(const MemorySpec &Spec, const std::string &One,
                                     const std::string &Other);
 
+/// For a worker that runs them: it holds their buffers, which are as large as the user asks.
+inline constexpr unsigned AnyMegabytes = ~0U;
+
 struct Entrant {
   SourceFile File;
   BuildOptions Build;
