@@ -129,7 +129,12 @@ void addAtomicQueues(Workload &Work, const Observed &In) {
       continue;
     }
     const Spread &Seen = Spreads[Number];
-    const AccessNotes &Notes = In.Counted.Seen.Accesses[Number];
+    AccessNotes Notes = In.Counted.Seen.Accesses[Number];
+    // Noise in a warp's first address moves its whole pattern, which would double the span.
+    if (const std::optional<int64_t> Window = windowOf(
+            Site, Model, describeBuffer(Model.Sites.Objects[Site.Object], In.Options).Bytes);
+        Window && Notes.span() > static_cast<double>(*Window))
+      Notes.High = Notes.Low + *Window - 1;
     const Loop *Around = Model.Flow.loopOf(*Site.At);
     const bool Moves = Around && Model.Changes.of(Site.Pointer, *Around->getOutermostLoop()) !=
                                      Recurrences::Change::None;

@@ -2,12 +2,8 @@
 
 #include "kernlint/Core/Error.h"
 #include "kernlint/Frontend/SourceMap.h"
-#include "kernlint/Kernel/Ranges.h"
 #include "kernlint/Lanes/Guess.h"
 #include "kernlint/Lanes/Steering.h"
-
-#include "llvm/IR/GetElementPtrTypeIterator.h"
-#include "llvm/IR/Module.h"
 
 #include <fmt/format.h>
 
@@ -51,8 +47,8 @@ public:
                  .ByContents = (Notes.Address & taint::Gathered) != 0};
     if (Site.How != AccessSite::Via::Image)
       addStrides(Added, Site);
-    if (Added.Gather)
-      Added.Window = windowOf(Site);
+    if (Added.Gather || Added.ByContents)
+      Added.Window = windowOf(Site, Model, Facts.Buffers[Site.Object].Bytes);
     const bool KnownStep =
         Added.Strides[0] && Added.Strides[0]->IsConstant &&
         Setting.Run.Local[0] >= std::min<int64_t>(Model.Target.Lanes, Setting.Run.Local.count());
@@ -191,30 +187,6 @@ private:
       Along.reset();
     if (AlongRow && !Along && Added.Worst.stepsEvenly())
       Along = Stride{fmt::to_string(Step), Step};
-  }
-
-  /// By the arithmetic of its indices, or else by the buffer's size.
-  std::optional<int64_t> windowOf(const AccessSite &Site) const {
-    const DataLayout &Layout = Site.At->getModule()->getDataLayout();
-    const std::optional<int64_t> Whole = Facts.Buffers[Site.Object].Bytes;
-    double Bytes = Site.Shape.bytes();
-    const Value *Pointer = Site.Pointer->stripPointerCasts();
-    for (; isa<GEPOperator>(Pointer);
-         Pointer = cast<GEPOperator>(Pointer)->getPointerOperand()->stripPointerCasts()) {
-      for (auto Index = gep_type_begin(cast<User>(Pointer));
-           Index != gep_type_end(cast<User>(Pointer)); ++Index) {
-        if (Index.isStruct())
-          continue;
-        const ConstantRange Range = rangeOf(*Index.getOperand());
-        // No index of a sound kernel is negative, though a signed remainder may be.
-        Bytes += (Range.getSignedMax().signedRoundToDouble() -
-                  std::max(0.0, Range.getSignedMin().signedRoundToDouble())) *
-                 static_cast<double>(Index.getSequentialElementStride(Layout));
-      }
-    }
-    const bool Known = !Site.Index && Model.Sites.objectAt(Pointer) != UnknownObject && Bytes > 0;
-    return Known && Bytes < static_cast<double>(Whole.value_or(INT32_MAX)) ? std::llround(Bytes)
-                                                                           : Whole;
   }
 
   Measurements &Facts;

@@ -7,6 +7,11 @@ namespace kernlint {
 /// The size of an object, from its declaration or from the user.
 Buffer describeBuffer(const MemoryObject &Object, const LaunchOptions &Options);
 
+/// The bytes within which an access stays whatever the data: by the arithmetic of its indices, or
+/// else those of its `Whole` buffer.
+std::optional<int64_t> windowOf(const AccessSite &Site, const KernelModel &Model,
+                                std::optional<int64_t> Whole);
+
 void addAtomicQueues(Workload &Work, const Observed &In);
 
 /// In a replay, loops of compare-and-swap were run once. This adds the tries that fail, among the

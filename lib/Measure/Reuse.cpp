@@ -39,7 +39,7 @@ private:
     const AccessSite &Site = Model.Sites.Accesses[Number];
     const bool Settled = Site.Memory == Space::Local || !Model.Sites.Objects[Site.Object].Written;
     if (Site.Kind != AccessKind::Load || !Settled || Site.How == AccessSite::Via::Image ||
-        Site.How == AccessSite::Via::AsyncCopy || Address.Marks & (taint::Data | taint::Lost))
+        Site.How == AccessSite::Via::AsyncCopy || Address.Marks & (taint::Data | taint::Lost | taint::Gathered))
       return;
     Loads &Own = Seen[Number];
     for (const unsigned Item : Lanes.active().set_bits()) {

@@ -25,7 +25,7 @@ void stopRetries(Workload &Work, const AccessWork &Swap) {
 
 } // namespace
 
-Cure coalesce(const Numbers &Accesses) {
+Cure coalesce(const Numbers &Accesses, double Rows) {
   return Cure([=](Workload &Work, const Profile &Target) {
     const double GranulesPerLine = static_cast<double>(Target.LineBytes) / Target.GranuleBytes;
     std::map<std::pair<unsigned, AccessKind>, std::pair<double, double>> FreshAndIdeal;
@@ -42,8 +42,9 @@ Cure coalesce(const Numbers &Accesses) {
         continue;
       Each.MergedTraffic = 1;
       Each.Issued.Transactions = Each.Issued.Ideal;
-      Each.Issued.Passes = Each.Issued.Lines =
-          std::max(Each.Issued.Requests, Each.Issued.Ideal / GranulesPerLine);
+      Each.Issued.Passes = std::max(Each.Issued.Requests, Each.Issued.Ideal / GranulesPerLine);
+      Each.Issued.Lines =
+          std::max(Each.Issued.Passes, std::min(Rows * Each.Issued.Requests, Each.Issued.Ideal));
       Each.FreshGranules = Each.Issued.Ideal * std::min(1.0, Fresh / Ideal);
       Each.FreshBursts = Each.FreshGranules * Target.GranuleBytes / Target.BurstBytes;
       Each.FreshLines = Each.FreshGranules / GranulesPerLine;

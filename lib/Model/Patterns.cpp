@@ -53,7 +53,7 @@ std::optional<cure::RowLoop> asRowLoop(const Measurements &Kernel, const LoopFac
     const Access &Each = Kernel.Accesses[Number];
     if (walksAlong(Each))
       Found.Walks.push_back(Number);
-    else if (!Each.Gather && !(Each.LoopStride && Each.LoopStride->Bytes == 0))
+    else if (!Each.Gather && !Each.ByContents && !(Each.LoopStride && Each.LoopStride->Bytes == 0))
       return std::nullopt;
   }
   return Found;
@@ -125,11 +125,11 @@ std::vector<Bins> findBins(const Measurements &Kernel, const Profile &Target) {
     double Least = INFINITY;
     for (int64_t Times = 1; static_cast<double>(Times) <= Work.Groups; Times *= 2) {
       const Cure Tried = cure::useLocalBins(I, Bytes, static_cast<double>(Times));
-      if (const double Seconds = estimate(Tried.appliedTo(Work, Target), Target).Seconds;
-          Seconds * WorthTheTrouble < Least) {
-        Least = Seconds;
+      const double Seconds = estimate(Tried.appliedTo(Work, Target), Target).Seconds;
+      Least = std::min(Least, Seconds);
+      // Of those that are about as fast, the fewest groups leave the most for later steps to gain.
+      if (Seconds < WorthTheTrouble * Least)
         Best = static_cast<double>(Times);
-      }
     }
     Found.push_back({I, Count, Best, cure::useLocalBins(I, Bytes, Best)});
   }

@@ -11,7 +11,8 @@ namespace kernlint::cure {
 namespace {
 
 /// Each load in flight holds a register and most hold an address, so compilers stop at about this.
-constexpr double MostInFlight = 24;
+/// Fitted to a product and a filter that are blocked in registers, on the H100.
+constexpr double MostInFlight = 16;
 /// A tile's length is a constant, so its loop is unrolled in full.
 constexpr double TileTrips = 16;
 

@@ -94,8 +94,8 @@ void block(Advisor &A, const std::vector<Reuse> &Shared) {
                              [&](unsigned Each) { return A.Subject.Time.Shares.Accesses[Each]; });
     Best.Gain = Gain;
     Best.Places = A.placesOf(Fewer);
-    Best.Title = fmt::format("block in registers: give each work-item {}x{} results, which share "
-                             "their loads of {}",
+    Best.Title = fmt::format("block in registers: let one work-item do the work of {}x{}, which "
+                             "share their loads of {}",
                              Across, Down, A.buffersOf(Fewer));
     Best.Sketch = {
         fmt::format("float sum[{}][{}] = {{0}};  // and launch 1/{} of the work-items", Down, Across,

@@ -15,7 +15,7 @@ void judgeBins(Check &C) {
   for (const Bins &Each : findBins(C.Kernel, C.Target)) {
     const Access &Subject = C.Kernel.Accesses[Each.Access];
     const double Gain = C.gain(Each.InLocalMemory);
-    if (Gain < ClearGain)
+    if (!Subject.Gather || Gain < ClearGain)
       continue;
     const double Operations =
         C.Kernel.Work.Blocks[C.Kernel.Work.Accesses[Each.Access].Block].Runs.Items;

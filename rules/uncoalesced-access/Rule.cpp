@@ -107,6 +107,8 @@ std::string helpFor(Cause Why, const Check &C, unsigned Number) {
                        "use the elements in between in the same access",
                        Array);
   case Cause::Data:
+    if (walksAlong(C.Kernel.Accesses[Number]))
+      return "give each list to several work-items, which take its elements in turn";
     return fmt::format(
         "order the work or the indices so that neighbouring work-items use "
         "neighbouring parts of '{}', or keep the part that a group uses in local memory",
@@ -215,8 +217,11 @@ void judge(Check &C) {
   for (unsigned I = 0; I < C.Kernel.Accesses.size(); ++I)
     if (const std::optional<Cause> Why = causeOf(C, I, Swap))
       ByCause[*Why].push_back(I);
+  // Swapping the dimensions leaves the group as narrow as it is.
+  const double Rows = std::max<double>(1, C.Target.Lanes / static_cast<double>(C.Kernel.Run.Local[0]));
   for (const auto &[Why, Members] : ByCause)
-    report(C, Why, Members, C.gain(cure::coalesce(Members)));
+    report(C, Why, Members,
+           C.gain(cure::coalesce(Members, Why == Cause::Swapped && C.Kernel.Run.Local[0] > 1 ? Rows : 1)));
 }
 
 } // namespace

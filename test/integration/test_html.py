@@ -40,6 +40,18 @@ def test_kernels_are_ranked_and_accesses_drawn(page):
     assert "<img src=x" in page.locator("main").text_content()
 
 
+def test_lines_are_shaded_and_rooflines_drawn(page):
+    def shade(text):
+        line = page.locator(".line", has_text=text).first
+        return float(line.evaluate("e => e.style.getPropertyValue('--share')") or 0)
+
+    assert shade("* 16] = 1") > 0.9 and shade("kernel void slow") == 0
+    picture = page.locator("aside", has_text="slow").get_by_role("img")
+    dot, gap = (picture.locator(part).bounding_box() for part in ("circle", ".gap"))
+    assert dot["y"] > gap["y"] + 10
+    assert "lay 'out' out" in page.locator("aside", has_text="slow").locator("li").first.inner_text()
+
+
 def test_the_keyboard_reaches_everything(page):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")

@@ -56,7 +56,7 @@ def main() -> int:
             data = sparse_matrix(Path(folder)) if ladder.name == "sparse" else []
             rungs = sorted(ladder.glob("[0-9]*.cl"))
             for old, new in pairwise(rungs):
-                promised = kernel("report", old)["steps"][0]["gain"]
+                promised = kernel("report", old, *data)["steps"][0]["gain"]
                 before, after = race(old, new, data)
                 kept.append(1 / 1.5 <= before / after / promised <= 1.5)
                 print(

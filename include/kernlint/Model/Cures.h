@@ -29,8 +29,9 @@ using Numbers = std::vector<unsigned>;
 /// Accesses, each with a factor.
 using Factors = std::map<unsigned, double>;
 
-/// Lays the lanes' bytes side by side. What was read again from the cache still is.
-Cure coalesce(const Numbers &Accesses);
+/// Lays the lanes' bytes side by side, in each of the `Rows` that a warp spans. What was read again
+/// from the cache still is.
+Cure coalesce(const Numbers &Accesses, double Rows = 1);
 /// So many of each access's requests become one.
 Cure widen(const Factors &Accesses);
 /// Each access goes in as few requests as aligned vectors take.

@@ -1,4 +1,4 @@
-// kernlint: --global 1048576 --local 256 --arg n=67108864
+// kernlint: --global 262144 --local 256 --arg n=67108864
 kernel void histogram(global const uchar *data, global uint *counts, int n) {
   local uint bins[256];
   int lid = get_local_id(0);

@@ -1,6 +1,4 @@
-#ifndef WAYS
-#define WAYS 16
-#endif
+#define WAYS 8
 
 // Four elements of a row are in flight for each work-item.
 // kernlint: --global 524288*WAYS --local 128 --buffer values=33554432 --buffer columns=33554432 --buffer x=524288
