@@ -10,9 +10,6 @@ namespace {
 /// Sample groups touch little, and what lies past this is served from spare memory.
 constexpr uint64_t SampledBufferBytes = 32 << 20;
 
-/// The time that a GPU's compiler takes grows faster than the calls to probes do.
-constexpr size_t MostProbesToOptimise = 500;
-
 std::string buildOptions(const Runnable &Subject) {
   std::string Standard = Subject.Build.commonStandard();
   // A 3.0 device need not take 2.0, of which 3.0 has what this kernel was found to need.
@@ -41,8 +38,6 @@ Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &P
   Wanted.Source = Subject.Code.Traced;
   Wanted.Options += Plan.Waits ? "" : " -DKL_NO_WAIT";
   Wanted.Options += standInOptions(Subject, Staged.Run, Plan);
-  if (Subject.Device.IsGpu && Subject.Code.Probes.size() > MostProbesToOptimise)
-    Wanted.Options += " -cl-opt-disable";
   Step &Launch = Wanted.Steps.front();
   const bool Sampled = !Plan.Groups.empty();
 

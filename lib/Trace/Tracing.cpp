@@ -16,9 +16,21 @@ namespace {
 constexpr int64_t MostGroups = 64;
 constexpr int64_t MostItems = 8192;
 constexpr uint64_t FullQuota = 1024;
+constexpr uint64_t QuotaCut = 8;
 constexpr uint64_t LeastLog = 1 << 16;
 /// Loop trips for all the traced work-items together, which is about a second's worth.
 constexpr int64_t TotalFuel = 1 << 24;
+
+uint64_t reduced(uint64_t Quota) { return std::max<uint64_t>(Quota / QuotaCut, 1); }
+
+/// The largest quota whose records are expected to fit, since each overflow costs another build.
+uint64_t quotaFor(const Workload &Work, size_t Groups) {
+  const double Share = static_cast<double>(Groups) / Work.Groups;
+  uint64_t Quota = FullQuota;
+  while (Quota > 1 && Share * eventsIn(Work, static_cast<double>(Quota)) > LogCapacity)
+    Quota = reduced(Quota);
+  return Quota;
+}
 
 /// The witnesses' groups, the first two, the last, and others spread evenly between.
 TracePlan planFor(const KernelFacts &Facts, const std::vector<Claim> &Claims) {
@@ -42,7 +54,7 @@ TracePlan planFor(const KernelFacts &Facts, const std::vector<Claim> &Claims) {
   const double Records =
       std::clamp<double>(4 * PerGroup * static_cast<double>(Chosen.size()), LeastLog, LogCapacity);
   return {{Chosen.begin(), Chosen.end()},
-          FullQuota,
+          quotaFor(Work, Chosen.size()),
           static_cast<uint64_t>(Fuel),
           Facts.Divergences.empty(),
           static_cast<uint64_t>(Records)};
@@ -68,7 +80,6 @@ Trace runTraced(const Runnable &Runs, const Staging &Staged, const KernelFacts &
   for (unsigned D = 0; D < 3; ++D)
     if (Staged.Run.Global[D] % Staged.Run.Local[D] != 0)
       throw Error("its groups do not divide the global size, which a trace needs");
-  constexpr uint64_t Cut = 8;
   while (true) {
     try {
       Trace Seen(runJob(*Options.On, tracedJob(Runs, Staged, Plan), Options.Seconds).Memory.back(),
@@ -83,10 +94,11 @@ Trace runTraced(const Runnable &Runs, const Staging &Staged, const KernelFacts &
       Plan.Waits = false;
       continue;
     }
-    if (std::exchange(Plan.Capacity, LogCapacity) == LogCapacity)
-      Plan.Quota /= Cut;
-    if (Plan.Quota == 0)
+    if (std::exchange(Plan.Capacity, LogCapacity) < LogCapacity)
+      continue;
+    if (Plan.Quota == 1)
       throw Error("it does more than a trace can hold");
+    Plan.Quota = reduced(Plan.Quota);
   }
 }
 

@@ -280,6 +280,9 @@ Confirmation notReached() {
 
 Confirmation judgeByTrace(const Claim &Said, const Trace &Seen) {
   Confirmation Result = judge(Said, Seen);
+  // A first time can show a defect, but neither its absence nor how much work there is.
+  if (Seen.Plan.Quota == 1 && (Result.Is == Verdict::Refuted || Said.Is == Kind::FewGroups))
+    return {Verdict::Inconclusive, "the trace had room for each access only once"};
   const bool RealData = std::ranges::any_of(
       Seen.Staged.Memory, [](const MemorySpec &Each) { return !Each.Contents.empty(); });
   if (Result.Is == Verdict::Refuted && Said.NeedsData && !RealData)
