@@ -45,6 +45,7 @@ const llvm::Regex &definition() {
 /// The macros that the host pasted in, which no kernel file has.
 void addPastedMacros(Names &Options, const SourceFile &Program) {
   std::vector<bool> InKernelFile;
+  InKernelFile.reserve(Program.Origins.size());
   for (const SourceFile &Each : Program.Origins)
     InKernelFile.push_back(!InKernelFile.empty() && isKernelFile(Each));
   int Depth = 0;

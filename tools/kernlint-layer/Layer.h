@@ -33,8 +33,8 @@ template <auto Entry, typename Callback> void follow(Callback) {
 /// What one of the clGet...Info functions says; zero if it fails.
 template <typename Value> Value ask(auto Query, auto Object, cl_uint Name) {
   Value Answer = {};
-  Query(Object, Name, sizeof Answer, static_cast<void *>(&Answer),
-        nullptr); // NOLINT(bugprone-sizeof-expression): some are handles.
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): some are handles.
+  Query(Object, Name, sizeof Answer, static_cast<void *>(&Answer), nullptr);
   return Answer;
 }
 
