@@ -48,7 +48,8 @@ std::vector<Finding> onlyIn(std::vector<Finding> One, std::vector<Finding> Other
   return One;
 }
 
-std::vector<Finding> findingsOf(const FileResult &File, const std::optional<KernelSummary> &Kernel) {
+std::vector<Finding> findingsOf(const FileResult &File,
+                                const std::optional<KernelSummary> &Kernel) {
   std::vector<Finding> Found;
   for (const Finding &Each : File.Findings)
     if (Kernel && Each.Kernel == Kernel->Name && Each.Target == Kernel->Target &&
@@ -82,7 +83,8 @@ std::map<std::string, std::string> newNames(const FileResult &Old, const FileRes
   std::map<std::string, std::string> Names;
   for (const KernelSummary &Each : Old.Kernels)
     Names[Each.Name] = Each.Name;
-  if (const auto Gone = Lone(Old, New), Added = Lone(New, Old); Gone.size() == 1 && Added.size() == 1)
+  if (const auto Gone = Lone(Old, New), Added = Lone(New, Old);
+      Gone.size() == 1 && Added.size() == 1)
     Names[*Gone.begin()] = *Added.begin();
   return Names;
 }

@@ -97,8 +97,8 @@ Laps measure(const Comparison &Result, const Side &Old, const Side &New, const D
     const auto Other = After.find({Each.After->Name, Each.After->Case});
     if (One == Before.end() || Other == After.end())
       continue;
-    const std::vector<Lap> Both =
-        runSideBySide({One->second, Other->second}, Runs, [&](size_t) { restartClock(SecondsEach); });
+    const std::vector<Lap> Both = runSideBySide({One->second, Other->second}, Runs,
+                                                [&](size_t) { restartClock(SecondsEach); });
     All.back() = {Both[0], Both[1]};
   }
   return All;
@@ -113,8 +113,8 @@ Comparison compare(const RunOptions &Run, const LintOptions &Options, const Devi
                                      Side(Run.Paths[1], Run, Options)};
   Comparison Result{Run.Paths[0], Run.Paths[1]};
   std::vector<FileResult> Files;
-  for (const TaskOutcome &Outcome : runInWorkers(
-           2, Run.Jobs, Run.Limits, [&](size_t I) { return pack(Sides[I].review()); })) {
+  for (const TaskOutcome &Outcome :
+       runInWorkers(2, Run.Jobs, Run.Limits, [&](size_t I) { return pack(Sides[I].review()); })) {
     const std::string &Name = Run.Paths[Files.size()];
     const FileResult &File = Files.emplace_back(unpack(Outcome, Name));
     if (File.Status == FileStatus::Failed)

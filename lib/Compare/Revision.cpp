@@ -26,7 +26,8 @@ std::optional<std::string> git(std::vector<std::string> Words, uint64_t MostByte
   std::string Output;
   for (std::string Chunk; !(Chunk = readSome(Git.output())).empty();)
     if ((Output += Chunk).size() > MostBytes)
-      throw Error("a file of the revision is larger than the limit of {}", byteSize(MaxSourceBytes));
+      throw Error("a file of the revision is larger than the limit of {}",
+                  byteSize(MaxSourceBytes));
   return Git.awaitEnd().Status == 0 ? std::optional(Output) : std::nullopt;
 }
 
@@ -36,8 +37,10 @@ std::vector<std::string> namesIn(StringRef Text) {
   for (StringRef Line : llvm::split(Text, '\n')) {
     if (!Line.contains('#'))
       continue;
-    while (!(Line = Line.drop_until([](char Byte) { return Byte == '"' || Byte == '<'; })).empty()) {
-      const StringRef Path = Line.drop_front().take_until([](char Byte) { return Byte == '"' || Byte == '>'; });
+    while (
+        !(Line = Line.drop_until([](char Byte) { return Byte == '"' || Byte == '<'; })).empty()) {
+      const StringRef Path =
+          Line.drop_front().take_until([](char Byte) { return Byte == '"' || Byte == '>'; });
       Names.push_back(llvm::sys::path::filename(Path).str());
       Line = Line.substr(Path.size() + 2);
     }
@@ -49,7 +52,8 @@ std::vector<std::string> namesIn(StringRef Text) {
 
 Revision::Revision(const std::string &Name) : Name(Name), Top(checkoutOf(realPath("."))) {
   if (Top.empty())
-    throw Error("{} is taken for a revision, and this folder is in no git checkout", inQuotes(Name));
+    throw Error("{} is taken for a revision, and this folder is in no git checkout",
+                inQuotes(Name));
   const std::optional<std::string> Listing =
       git({"ls-tree", "-r", "-z", "--full-tree", "--end-of-options", Name});
   if (!Listing)

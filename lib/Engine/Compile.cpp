@@ -82,7 +82,8 @@ AnalysedKernel AnalysedKernel::compiled(const VendorCompiler &Named) const {
   Result.Fallbacks = Built.Fallbacks;
   if (Built.Narrowed) {
     Result.Stages = Built.Narrowed;
-    Result.Sampled = std::make_shared<const Sample>(Built.Narrowed->Model, Sampled->Setting, Asked.Brief);
+    Result.Sampled =
+        std::make_shared<const Sample>(Built.Narrowed->Model, Sampled->Setting, Asked.Brief);
   }
   static_cast<Measurements &>(Result.Facts) = measure(
       {Result.Stages->Model, Asked.Launch, Result.Sampled->Setting, Result.Sampled->Counted},

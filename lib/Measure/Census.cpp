@@ -80,8 +80,7 @@ Taint joined(llvm::ArrayRef<Taint> Marks) {
 void sampleByStrata(Census &Result, const KernelModel &Model, const Scenario &Setting,
                     int64_t Budget) {
   const Extent Groups = Setting.Run.groups();
-  Evaluator Lanes(Model, Setting,
-                  {Budget / std::min<int64_t>(Groups.count() + 1, 12), 32, 4096});
+  Evaluator Lanes(Model, Setting, {Budget / std::min<int64_t>(Groups.count() + 1, 12), 32, 4096});
   std::vector<Stratum> Strata = stratify(Model, Groups);
   std::optional<Tally> First;
   bool Agree = true;

@@ -1,4 +1,5 @@
-// What neighbouring work-items load in common, which a tile or a block of registers would load once.
+// What neighbouring work-items load in common, which a tile or a block of registers would load
+// once.
 #include "kernlint/Measure/Measure.h"
 
 #include <algorithm>
@@ -39,7 +40,8 @@ private:
     const AccessSite &Site = Model.Sites.Accesses[Number];
     const bool Settled = Site.Memory == Space::Local || !Model.Sites.Objects[Site.Object].Written;
     if (Site.Kind != AccessKind::Load || !Settled || Site.How == AccessSite::Via::Image ||
-        Site.How == AccessSite::Via::AsyncCopy || Address.Marks & (taint::Data | taint::Lost | taint::Gathered))
+        Site.How == AccessSite::Via::AsyncCopy ||
+        Address.Marks & (taint::Data | taint::Lost | taint::Gathered))
       return;
     Loads &Own = Seen[Number];
     for (const unsigned Item : Lanes.active().set_bits()) {
@@ -88,8 +90,8 @@ std::vector<Reuse> measureReuse(const KernelModel &Model, const Scenario &Settin
   std::vector<Reuse> Found(Sites.size());
   for (const unsigned D : {0, 1}) {
     Index Next = Middle;
-    const auto There = ++Next[D] < Groups[D] ? std::make_unique<LoadWatcher>(Model, Setting, Next)
-                                             : nullptr;
+    const auto There =
+        ++Next[D] < Groups[D] ? std::make_unique<LoadWatcher>(Model, Setting, Next) : nullptr;
     for (size_t I = 0; I < Sites.size(); ++I) {
       const Addresses &Own = Here.Seen[I].Column[0];
       Found[I].Shared[D] =

@@ -28,7 +28,8 @@ void scaleFresh(AccessWork &Access, double Times) {
     *Count *= Times;
 }
 
-/// Takes the accesses out of their rounds. Returns the rounds as they were, with only those in them.
+/// Takes the accesses out of their rounds. Returns the rounds as they were, with only those in
+/// them.
 std::vector<LoadRound> leaveRounds(Workload &Work, const std::function<bool(unsigned)> &Leaves) {
   std::vector<LoadRound> Left;
   for (LoadRound &Round : Work.Rounds) {
@@ -78,7 +79,8 @@ Cure tile(const Factors &Accesses, const Numbers &Walks) {
       Work.Accesses.insert(Work.Accesses.end(), {Read, Write});
     }
     // The loop now waits for the tile, and for memory once for each tile.
-    for (LoadRound &Round : leaveRounds(Work, [&](unsigned Each) { return InTile.contains(Each); })) {
+    for (LoadRound &Round :
+         leaveRounds(Work, [&](unsigned Each) { return InTile.contains(Each); })) {
       for (auto &Load : Round.Loads)
         Load.first = InTile[Load.first];
       Work.Rounds.push_back(std::move(Round));
@@ -108,8 +110,9 @@ Cure overlapLoads(const Numbers &Loop) {
       if (!std::ranges::count(Loop, Round.Block))
         continue;
       // A round that comes less often than its block spans several trips already.
-      const double Joined = std::clamp(Round.Times * TripsInFlight, 1.0,
-                                       std::clamp(MostInFlight / loadsIn(Round), 1.0, TripsInFlight));
+      const double Joined =
+          std::clamp(Round.Times * TripsInFlight, 1.0,
+                     std::clamp(MostInFlight / loadsIn(Round), 1.0, TripsInFlight));
       Round.Times /= Joined;
       for (auto &Load : Round.Loads)
         Load.second *= Joined;

@@ -45,10 +45,10 @@ std::optional<Roofline> rooflineOf(const Workload &Work, const Estimate &Time,
   // The estimate has allowed for what is in the cache already, which comes at the cache's rate.
   const double FromMemory =
       Time[Limit::Memory] > 0 ? Time.MemoryBytes / Time[Limit::Memory] : Target.BandwidthGbS * 1e9;
-  Roofline Roof{bytesNeeded(Work), Needed.total(),
-                std::max(Target.BandwidthGbS * 1e9,
-                         std::min(FromMemory, Target.CacheBytesPerClock * Clocks)),
-                Target.FloatLanes * Clocks};
+  Roofline Roof{
+      bytesNeeded(Work), Needed.total(),
+      std::max(Target.BandwidthGbS * 1e9, std::min(FromMemory, Target.CacheBytesPerClock * Clocks)),
+      Target.FloatLanes * Clocks};
   if (Roof.Operations > 0)
     Roof.OperationsPerSecond *= Roof.Operations / issueSlots(Needed, Target);
   Roof.Seconds = std::min(Time.Seconds, Time[Limit::Launch] +

@@ -24,9 +24,9 @@ Traffic requestOf(const AccessWork &Access, double Together, double Apart, const
   std::vector<int64_t> Addresses(Target.Lanes);
   for (int64_t Lane = 0, Run = std::llround(Together); Lane < Target.Lanes; ++Lane)
     Addresses[Lane] = Lane / Run * std::llround(Apart) + Lane % Run * Whole.Bytes;
-  return countTraffic({Addresses, ~uint64_t{0} >> (MaxLanes - Target.Lanes), Space::Global,
-                       Access.Kind},
-                      {&Whole, 1}, Target);
+  return countTraffic(
+      {Addresses, ~uint64_t{0} >> (MaxLanes - Target.Lanes), Space::Global, Access.Kind},
+      {&Whole, 1}, Target);
 }
 
 /// A later pass over a row finds it in a cache only if all the rows in flight fit there.
@@ -36,8 +36,7 @@ void addPasses(Workload &Work, const std::vector<RowLoop> &Loops, double Ways,
   double InFlight = 0;
   for (const RowLoop &Loop : Loops)
     for (const unsigned Number : Loop.Walks)
-      if (const AccessWork &Each = Work.Accesses[Number];
-          Walked.insert(Each.Buffer).second)
+      if (const AccessWork &Each = Work.Accesses[Number]; Walked.insert(Each.Buffer).second)
         InFlight += Loop.Trips * Each.LaneBytes;
   InFlight *= groupsTogether(Work, occupancy(Work, Target), Target) * Work.GroupSize / Ways;
   std::map<unsigned, bool> Touched;

@@ -14,7 +14,8 @@ namespace {
 constexpr double ShownShare = 0.01;
 
 std::string shares(std::span<const KernelSummary> Kernels) {
-  std::map<std::pair<std::string, unsigned>, std::pair<const LineCost *, std::vector<double>>> Lines;
+  std::map<std::pair<std::string, unsigned>, std::pair<const LineCost *, std::vector<double>>>
+      Lines;
   std::vector<std::string> Headings = {"line"};
   for (size_t I = 0; I < Kernels.size(); ++I) {
     Headings.push_back(Kernels.size() > 1 ? "time on " + Kernels[I].Target : "time");
@@ -53,7 +54,8 @@ std::string linesOf(const NextStep &Step, const KernelSummary &Kernel) {
   for (const SourceRange &Each : Places)
     if (std::string Line = lineOf(Each, Kernel); Lines.empty() || Lines.back() != Line)
       Lines.push_back(std::move(Line));
-  return shortened(fmt::format("line{} {}", Lines.size() > 1 ? "s" : "", fmt::join(Lines, ", ")), 40);
+  return shortened(fmt::format("line{} {}", Lines.size() > 1 ? "s" : "", fmt::join(Lines, ", ")),
+                   40);
 }
 
 std::string steps(const KernelSummary &Kernel, bool NameTarget) {
@@ -62,11 +64,12 @@ std::string steps(const KernelSummary &Kernel, bool NameTarget) {
   const std::string Heading = inert("next steps" + (NameTarget ? " on " + Kernel.Target : ""));
   if (Kernel.Steps->empty())
     return fmt::format("\n  {}: {}\n", Heading, whyNoSteps(Kernel));
-  std::string Out = fmt::format("\n  {}{}:\n", Heading,
-                                Kernel.Steps->size() > 1 ? ", each priced as if it came first" : "");
+  std::string Out = fmt::format(
+      "\n  {}{}:\n", Heading, Kernel.Steps->size() > 1 ? ", each priced as if it came first" : "");
   for (const NextStep &Step : *Kernel.Steps) {
     Out += inert(fmt::format("  {:>5}  {} ({})", times(Step.Gain), describe(Step),
-                             linesOf(Step, Kernel))) + '\n';
+                             linesOf(Step, Kernel))) +
+           '\n';
     for (const std::string &Line : Step.Sketch)
       Out += fmt::format("           {}\n", inert(Line));
     if (Step.Remedy)

@@ -27,8 +27,9 @@ std::string nameOf(const KernelChange &Change) {
 std::string speedOf(double Gain) {
   const double Ratio = std::max(Gain, 1 / Gain);
   return Ratio < 1 + Noticeable ? "no change"
-         : Ratio < 1.5 ? fmt::format("{} {} time", percent(std::abs(1 / Gain - 1)), Gain > 1 ? "less" : "more")
-                       : fmt::format("{} as {}", times(Ratio), Gain > 1 ? "fast" : "slow");
+         : Ratio < 1.5          ? fmt::format("{} {} time", percent(std::abs(1 / Gain - 1)),
+                                     Gain > 1 ? "less" : "more")
+                                : fmt::format("{} as {}", times(Ratio), Gain > 1 ? "fast" : "slow");
 }
 
 std::string verdictOf(const KernelChange &Change) {
@@ -47,7 +48,7 @@ std::string timeOf(const Side &Kernel) {
 std::string outputsOf(const std::array<Lap, 2> &Laps) {
   return !Laps[1].DiffersAt.empty() ? "the outputs differ, first at " + Laps[1].DiffersAt
          : Laps[1].Compared         ? "the outputs agree"
-                                    : "no outputs were compared, since they write no buffer of one name";
+                            : "no outputs were compared, since they write no buffer of one name";
 }
 
 std::string measuredOf(const std::array<Lap, 2> &Laps, const std::string &Device) {
@@ -67,16 +68,22 @@ std::string detailsOf(const KernelChange &Change, const std::string &Device) {
   Table Rows("lrrr");
   Rows.add({" ", "line", "old", "new", "code"});
   for (const auto &[Old, New] : Change.Lines) {
-    if (!Change.Doubt.empty() || std::abs(secondsOf(New) - secondsOf(Old)) <
-                                     Noticeable * std::max(Change.Before->Seconds, Change.After->Seconds))
+    if (!Change.Doubt.empty() ||
+        std::abs(secondsOf(New) - secondsOf(Old)) <
+            Noticeable * std::max(Change.Before->Seconds, Change.After->Seconds))
       continue;
     const LineCost &Line = New ? *New : *Old;
-    Rows.add({!Old ? "+" : !New ? "-" : " ", lineOf(Line.Range, New ? *Change.After : *Change.Before),
+    Rows.add({!Old   ? "+"
+              : !New ? "-"
+                     : " ",
+              lineOf(Line.Range, New ? *Change.After : *Change.Before),
               Old ? duration(Old->Seconds) : "", New ? duration(New->Seconds) : "",
               excerptOf(Line.Text)});
   }
   std::string Out = Rows.rows() > 1 ? Rows.render("") : "";
-  const auto Say = [&](char Mark, const std::string &Text) { Out += fmt::format("{}  {}\n", Mark, inert(Text)); };
+  const auto Say = [&](char Mark, const std::string &Text) {
+    Out += fmt::format("{}  {}\n", Mark, inert(Text));
+  };
   for (const auto &[Mark, Findings] : {std::pair('-', &Change.Cured), {'+', &Change.Brought}})
     for (const Finding &Each : *Findings)
       Say(Mark, fmt::format("line {}: {}: {} [{}]", Each.Range.Line, toString(Each.Level),
@@ -90,7 +97,8 @@ std::string detailsOf(const KernelChange &Change, const std::string &Device) {
 
 std::vector<std::string> remarksOf(const Comparison &Result) {
   std::vector<std::string> All = Result.Remarks;
-  if (std::ranges::any_of(Result.Kernels, [](const KernelChange &Each) { return Each.either().Run.assumed(); }))
+  if (std::ranges::any_of(Result.Kernels,
+                          [](const KernelChange &Each) { return Each.either().Run.assumed(); }))
     All.emplace_back("some launches are guessed; --global, --local and --arg give them");
   return All;
 }
@@ -140,11 +148,14 @@ Json toJson(const KernelChange &Change) {
               {"gain", Change.gain() ? Json(*Change.gain()) : Json()},
               {"lines", Json::array()}};
   const auto OfLine = [](const std::optional<LineCost> &Line) {
-    return Line ? Json{{"location", json::toJson(Line->Range)}, {"seconds", Line->Seconds}} : Json();
+    return Line ? Json{{"location", json::toJson(Line->Range)}, {"seconds", Line->Seconds}}
+                : Json();
   };
   for (const auto &[Old, New] : Change.Lines)
-    Out["lines"].push_back({{"text", (New ? New : Old)->Text}, {"old", OfLine(Old)}, {"new", OfLine(New)}});
-  for (const auto &[Key, Findings] : {std::pair("new_findings", &Change.Brought), {"cured_findings", &Change.Cured}}) {
+    Out["lines"].push_back(
+        {{"text", (New ? New : Old)->Text}, {"old", OfLine(Old)}, {"new", OfLine(New)}});
+  for (const auto &[Key, Findings] :
+       {std::pair("new_findings", &Change.Brought), {"cured_findings", &Change.Cured}}) {
     Out[Key] = Json::array();
     for (const Finding &Each : *Findings)
       Out[Key].push_back(json::toJson(Each));
@@ -156,7 +167,9 @@ Json toJson(const KernelChange &Change) {
   if (Laps && Laps->front().Time && Laps->back().Time) {
     const auto &[Old, New] = *Laps;
     Out["measured_gain"] = Old.Time->Median / New.Time->Median;
-    Out["outputs_agree"] = !New.DiffersAt.empty() ? Json(false) : New.Compared ? Json(true) : Json();
+    Out["outputs_agree"] = !New.DiffersAt.empty() ? Json(false)
+                           : New.Compared         ? Json(true)
+                                                  : Json();
     if (!New.DiffersAt.empty())
       Out["differs_at"] = New.DiffersAt;
   }
@@ -170,9 +183,11 @@ std::string comparisonAsText(const Comparison &Result) {
   Rows.add({"kernel", "target", Result.Old, Result.New, "change"});
   std::string Details;
   for (const KernelChange &Each : Result.Kernels) {
-    Rows.add({nameOf(Each), Each.either().Target, timeOf(Each.Before), timeOf(Each.After), verdictOf(Each)});
+    Rows.add({nameOf(Each), Each.either().Target, timeOf(Each.Before), timeOf(Each.After),
+              verdictOf(Each)});
     if (const std::string Lines = detailsOf(Each, Result.Device); !Lines.empty())
-      Details += fmt::format("\n{} on {}\n{}", inert(nameOf(Each)), inert(Each.either().Target), Lines);
+      Details +=
+          fmt::format("\n{} on {}\n{}", inert(nameOf(Each)), inert(Each.either().Target), Lines);
   }
   for (const std::string &Remark : remarksOf(Result))
     Details += "note: " + inert(Remark) + '\n';
@@ -180,8 +195,9 @@ std::string comparisonAsText(const Comparison &Result) {
 }
 
 std::string comparisonAsMarkdown(const Comparison &Result) {
-  std::string Out = fmt::format("### kernlint: {} to {}\n\n| Kernel | Target | Old | New | Change |\n|---|---|---|---|---|\n",
-                                asCode(Result.Old), asCode(Result.New));
+  std::string Out = fmt::format(
+      "### kernlint: {} to {}\n\n| Kernel | Target | Old | New | Change |\n|---|---|---|---|---|\n",
+      asCode(Result.Old), asCode(Result.New));
   std::string Details;
   for (const KernelChange &Each : Result.Kernels) {
     const bool Slower = Each.gain() && *Each.gain() < 1 / (1 + Noticeable);

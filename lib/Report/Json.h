@@ -1,5 +1,5 @@
-// What the JSON of all the commands shares. Programs read it: fields may be added, but never renamed
-// or removed.
+// What the JSON of all the commands shares. Programs read it: fields may be added, but never
+// renamed or removed.
 #pragma once
 
 #include "kernlint/Core/Result.h"

@@ -58,10 +58,12 @@ std::string describe(const Fix &Remedy) {
 std::string distanceToRoofline(const KernelSummary &Kernel) {
   if (!Kernel.Roof)
     return "";
-  const std::string Least = fmt::format("{} that its {}", duration(Kernel.Roof->Seconds),
-                                        Kernel.Roof->boundByMemory() ? "bytes need" : "arithmetic needs");
-  return Kernel.LowerBound ? "data decides"
-                           : fmt::format("{} the {}", times(Kernel.Seconds / Kernel.Roof->Seconds), Least);
+  const std::string Least =
+      fmt::format("{} that its {}", duration(Kernel.Roof->Seconds),
+                  Kernel.Roof->boundByMemory() ? "bytes need" : "arithmetic needs");
+  return Kernel.LowerBound
+             ? "data decides"
+             : fmt::format("{} the {}", times(Kernel.Seconds / Kernel.Roof->Seconds), Least);
 }
 
 std::string describe(const NextStep &Step) {

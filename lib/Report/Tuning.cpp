@@ -65,8 +65,9 @@ std::string rejections(const Tuning &Result) {
   }
   std::string Out;
   for (const auto &[First, Count] : std::span(Groups).first(std::min(Groups.size(), ShownReasons)))
-    Out += fmt::format("  rejected {}{}\n    {}\n", inert(valuesOf(*First)),
-                       Count > 1 ? fmt::format(", and {} more", Count - 1) : "", inert(First->Reason));
+    Out +=
+        fmt::format("  rejected {}{}\n    {}\n", inert(valuesOf(*First)),
+                    Count > 1 ? fmt::format(", and {} more", Count - 1) : "", inert(First->Reason));
   if (Groups.size() > ShownReasons)
     Out += fmt::format("  and {}; --format json has them all\n",
                        counted(static_cast<double>(Groups.size() - ShownReasons), "more reason"));
@@ -84,7 +85,8 @@ Json valuesAsJson(const Configuration &Tried) {
 }
 
 const char *kindOf(Fate Is) {
-  static constexpr std::array Names = {"", "compile", "device", "defect", "analysis", "run", "output"};
+  static constexpr std::array Names = {"",         "compile", "device", "defect",
+                                       "analysis", "run",     "output"};
   return Names[static_cast<size_t>(Is)];
 }
 
@@ -122,10 +124,11 @@ std::string tuningAsText(const Tuning &Result) {
   Out += '\n' + (Result.Ranked.empty() ? "" : ranking(Result)) + rejections(Result);
   for (const std::string &Remark : Result.Remarks)
     Out += "note: " + inert(Remark) + '\n';
-  return Out + fmt::format("{} ranked and {} rejected: {} of {}\n", Result.Ranked.size(),
-                           Result.Rejected.size(),
-                           Result.Exhaustive ? "all that are allowed in a space" : "a part of a space",
-                           counted(static_cast<double>(Result.Points), "point"));
+  return Out +
+         fmt::format("{} ranked and {} rejected: {} of {}\n", Result.Ranked.size(),
+                     Result.Rejected.size(),
+                     Result.Exhaustive ? "all that are allowed in a space" : "a part of a space",
+                     counted(static_cast<double>(Result.Points), "point"));
 }
 
 std::string tuningAsJson(const Tuning &Result) {

@@ -106,10 +106,12 @@ std::vector<Formula> formulasIn(LaunchOptions &Launch, const KernelDeclaration &
   std::vector<Formula> All;
   const std::map<std::string, std::string> Sizes = std::exchange(Launch.Formulas, {});
   const auto AddSize = [&](const std::string &Flag, const std::string &Name) {
-    if (const auto Given = Sizes.find(Name.empty() ? Flag : Flag + ' ' + Name); Given != Sizes.end())
+    if (const auto Given = Sizes.find(Name.empty() ? Flag : Flag + ' ' + Name);
+        Given != Sizes.end())
       All.push_back({Given->first, Given->second, [&Launch, Flag, Name](const std::string &Value) {
                        if (Value.find_first_not_of("0123456789,") != std::string::npos)
-                         throw Error("{}: {} is not a positive whole number", Flag, inQuotes(Value));
+                         throw Error("{}: {} is not a positive whole number", Flag,
+                                     inQuotes(Value));
                        Launch.take(Flag, Name.empty() ? Value : Name + '=' + Value);
                      }});
   };

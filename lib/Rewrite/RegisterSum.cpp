@@ -78,9 +78,9 @@ Fix holdSumInRegister(Editor &Source, const FixPlan &Plan) {
             !(Above && Above->getOpcode() == UO_AddrOf));
     Source.replace(Own->getSourceRange(), Sum);
   }
-  const std::string Held = Source.Context.removeAddrSpaceQualType(Type)
-                               .getUnqualifiedType()
-                               .getAsString(Source.Context.getPrintingPolicy());
+  const std::string Held =
+      Source.Context.removeAddrSpaceQualType(Type).getUnqualifiedType().getAsString(
+          Source.Context.getPrintingPolicy());
   Source.lineBefore(Whole, fmt::format("{} {} = {};", Held, Sum, Text));
   Source.lineAfter(Whole, fmt::format("{} = {};", Text, Sum));
   return Source.unsafe(fmt::format("keep '{}' in a register during its loop", Text),

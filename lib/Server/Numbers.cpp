@@ -48,13 +48,14 @@ Lines numbersOf(const BarrierSummary &Each) {
 }
 
 Lines numbersOf(const KernelSummary &Each) {
-  Lines Out = {fmt::format("{}: {}, bound by {}", Each.Name,
-                      (Each.LowerBound ? "at least " : "") + duration(Each.Seconds), Each.Bound),
-          fmt::format("launch: {} in groups of {}{}", toString(Each.Run.Global),
-                      toString(Each.Run.Local), Each.Run.assumed() ? " (assumed)" : ""),
-          fmt::format("per work-item: {}, {}", counted(Each.OperationsPerItem.total(), "operation"),
-                      byteSize(Each.BytesPerItem)),
-          fmt::format("active lanes: {} of {}", amount(Each.ActiveLanes), Each.Lanes)};
+  Lines Out = {
+      fmt::format("{}: {}, bound by {}", Each.Name,
+                  (Each.LowerBound ? "at least " : "") + duration(Each.Seconds), Each.Bound),
+      fmt::format("launch: {} in groups of {}{}", toString(Each.Run.Global),
+                  toString(Each.Run.Local), Each.Run.assumed() ? " (assumed)" : ""),
+      fmt::format("per work-item: {}, {}", counted(Each.OperationsPerItem.total(), "operation"),
+                  byteSize(Each.BytesPerItem)),
+      fmt::format("active lanes: {} of {}", amount(Each.ActiveLanes), Each.Lanes)};
   if (Each.Roof)
     Out.push_back("roofline: " + distanceToRoofline(Each));
   return Out;

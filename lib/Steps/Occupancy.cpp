@@ -20,10 +20,9 @@ std::vector<Extent> usualShapes(const Launch &Run, const Profile &Target, int64_
     Shapes.push_back({Width, Usual / Width, 1});
   std::vector<Extent> Fitting;
   for (const Index &Shape : Shapes)
-    if (const Extent Local{Shape, Run.Local.Dimensions}; Local.count() >= 1 &&
-                                                         Local.count() <= Largest &&
-                                                         Run.Global[0] % Shape[0] == 0 &&
-                                                         Run.Global[1] % Shape[1] == 0)
+    if (const Extent Local{Shape, Run.Local.Dimensions};
+        Local.count() >= 1 && Local.count() <= Largest && Run.Global[0] % Shape[0] == 0 &&
+        Run.Global[1] % Shape[1] == 0)
       Fitting.push_back(Local);
   return Fitting;
 }
@@ -50,12 +49,13 @@ std::optional<Extent> reshapeGroup(Advisor &A) {
   if (Run.LocalOrigin != LocalSizeOrigin::Inferred && std::isfinite(Now))
     A.Steps.push_back(
         {.Id = "group-shape",
-         .Title = fmt::format("reshape the group from {} to {}", toString(Run.Local), toString(Best)),
+         .Title =
+             fmt::format("reshape the group from {} to {}", toString(Run.Local), toString(Best)),
          .Gain = Now / Least,
          .Places = {A.Kernel.Declared.Range},
-         .Sketch = {fmt::format("size_t local[] = {{{}}};  // for clEnqueueNDRangeKernel",
-                                fmt::join(Best.Size.begin(), Best.Size.begin() + Best.Dimensions,
-                                          ", "))},
+         .Sketch = {fmt::format(
+             "size_t local[] = {{{}}};  // for clEnqueueNDRangeKernel",
+             fmt::join(Best.Size.begin(), Best.Size.begin() + Best.Dimensions, ", "))},
          .Plan = {.Is = FixPlan::Kind::RequireLocal, .Local = Best}});
   return Best;
 }
@@ -68,9 +68,9 @@ void shareRows(Advisor &A) {
   const bool Shuffles = Found->Ways == A.Target.Lanes && !A.Target.lacks("sub-groups");
   A.Steps.push_back(
       {.Id = "shared-rows",
-       .Title = fmt::format("give each row of {} to a {} of {} work-items",
-                            A.buffersOf(Found->Apart), WholeGroup ? "group" : "sub-group",
-                            Found->Ways),
+       .Title =
+           fmt::format("give each row of {} to a {} of {} work-items", A.buffersOf(Found->Apart),
+                       WholeGroup ? "group" : "sub-group", Found->Ways),
        .Gain = A.secondsOf(Found->Before) / A.secondsOf(Found->After),
        .Places = A.placesOf(Found->Apart),
        .Sketch = {fmt::format("row = get_global_id(0) / {0}, lane = get_global_id(0) % {0};  // "
@@ -101,7 +101,8 @@ void overlapLoads(Advisor &A) {
                      cure::TripsInFlight),
          A.gain(cure::overlapLoads(Loop.Blocks)),
          A.placesOf(Loads),
-         {fmt::format("for (k = 0; k < {}; ++k) value[k] = ...;  // or one vector", cure::TripsInFlight),
+         {fmt::format("for (k = 0; k < {}; ++k) value[k] = ...;  // or one vector",
+                      cure::TripsInFlight),
           fmt::format("for (k = 0; k < {}; ++k) ...              // and only then use them",
                       cure::TripsInFlight)}});
   }

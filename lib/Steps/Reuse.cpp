@@ -98,8 +98,8 @@ void block(Advisor &A, const std::vector<Reuse> &Shared) {
                              "share their loads of {}",
                              Across, Down, A.buffersOf(Fewer));
     Best.Sketch = {
-        fmt::format("float sum[{}][{}] = {{0}};  // and launch 1/{} of the work-items", Down, Across,
-                    Across * Down),
+        fmt::format("float sum[{}][{}] = {{0}};  // and launch 1/{} of the work-items", Down,
+                    Across, Across * Down),
         Across > 1 ? "// result [j][i] is in row y * " + fmt::to_string(Down) +
                          " + j, and i group widths to the right"
                    : fmt::format("// result [j] is in row y * {} + j", Down),

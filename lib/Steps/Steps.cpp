@@ -28,7 +28,8 @@ void advise(KernelSummary &Summary, const AnalysedKernel &Subject) {
     return;
   Summary.BestLocal = reshapeGroup(A);
   if (!Summary.nearRoofline())
-    for (const auto Author : {holdSums, shareLoads, keepBinsLocal, shareRows, overlapLoads, useFewerRegisters})
+    for (const auto Author :
+         {holdSums, shareLoads, keepBinsLocal, shareRows, overlapLoads, useFewerRegisters})
       Author(A);
   for (NextStep &Each : A.Steps) {
     // A time that data decides has a roofline that data decides too.

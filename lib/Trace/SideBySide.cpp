@@ -56,12 +56,16 @@ void shareMemory(Runner &Each, std::vector<Common> &All) {
       continue;
     const std::string &Name = Each.Code.Parameters[I].Name;
     const MemorySpec &Own = Memory[Passed.Number];
-    Passed.Number = std::ranges::find_if(All, [&](const Common &Known) {
-                      return Known.Name == Name && Known.Spec.Is == Own.Is;
-                    }) - All.begin();
-    Common &Shared = Passed.Number < All.size() ? All[Passed.Number] : All.emplace_back(Common{Name, Own});
+    Passed.Number = std::ranges::find_if(All,
+                                         [&](const Common &Known) {
+                                           return Known.Name == Name && Known.Spec.Is == Own.Is;
+                                         }) -
+                    All.begin();
+    Common &Shared =
+        Passed.Number < All.size() ? All[Passed.Number] : All.emplace_back(Common{Name, Own});
     if (Own.Is == MemorySpec::Shape::Buffer)
-      Shared.Spec.Bytes = llvm::alignTo(std::max(Shared.Spec.Bytes, Own.Bytes), Shared.Spec.ElementBytes);
+      Shared.Spec.Bytes =
+          llvm::alignTo(std::max(Shared.Spec.Bytes, Own.Bytes), Shared.Spec.ElementBytes);
     Shared.Spec.Range = std::min(Shared.Spec.Range, Own.Range);
     if (writes(Each.Subject.Facts, Name)) {
       ++Shared.Written;
@@ -84,7 +88,8 @@ std::string differenceOf(const Party &One, const Party &Other, const std::vector
 }
 
 /// A kernel may build on what it wrote before, so the timed launches write to spare buffers.
-std::vector<std::string> run(const Runner &Each, const std::vector<Common> &All, const DeviceOptions &Options, Lap &Result) {
+std::vector<std::string> run(const Runner &Each, const std::vector<Common> &All,
+                             const DeviceOptions &Options, Lap &Result) {
   const Device &On = *Options.On;
   Job Wanted = plainJob({Each.Code, Each.Subject.Facts.Declared.Name, Each.Subject.Build, On.Info},
                         Each.Staged);

@@ -104,7 +104,8 @@ public:
     const Code Test = binary(0);
     expect("else");
     const Code Other = expression();
-    return {fmt::format("({} ? {} : {})", Test.Text, Value.Text, Other.Text), Value.Real || Other.Real};
+    return {fmt::format("({} ? {} : {})", Test.Text, Value.Text, Other.Text),
+            Value.Real || Other.Real};
   }
 
   Texts list() {
@@ -136,8 +137,9 @@ private:
   /// From the loosest operators to the tightest.
   Code binary(size_t Level) {
     static const std::vector<Texts> Levels = {
-        {"or"}, {"and"}, {"<", "<=", ">", ">=", "==", "!="}, {"|"}, {"^"}, {"&"}, {"<<", ">>"},
-        {"+", "-"}, {"*", "/", "//", "%"}};
+        {"or"},       {"and"},    {"<", "<=", ">", ">=", "==", "!="},
+        {"|"},        {"^"},      {"&"},
+        {"<<", ">>"}, {"+", "-"}, {"*", "/", "//", "%"}};
     constexpr size_t Comparisons = 2;
     if (Level == Levels.size())
       return unary();
@@ -213,7 +215,8 @@ private:
         Tokens[Next + 1] == ")") {
       Next += 2;
       const Texts Values = valuesOf(Known->second);
-      const auto [Least, Most] = std::ranges::minmax(Values, {}, [](auto &Each) { return std::stod(Each); });
+      const auto [Least, Most] =
+          std::ranges::minmax(Values, {}, [](auto &Each) { return std::stod(Each); });
       return {'(' + (Function == "min" ? Least : Most) + ')', isReal(Least) || isReal(Most)};
     }
     std::vector<Code> Arguments;
@@ -225,7 +228,8 @@ private:
     if (Extreme)
       return extreme(Function, Arguments);
     if (Function == "int" || Function == "float")
-      return {fmt::format("(({}){})", Function == "int" ? "long" : "double", First), Function != "int"};
+      return {fmt::format("(({}){})", Function == "int" ? "long" : "double", First),
+              Function != "int"};
     if (Function == "abs")
       return extreme("max", {Arguments.front(), {"(-" + First + ")"}});
     throw Error("the function {} is not one of min, max, abs, int and float", inQuotes(Function));
@@ -308,7 +312,8 @@ private:
   unsigned Depth = 0;
 };
 
-template <typename Read> auto translate(const std::string &Text, const PythonNames &Names, Read Do) {
+template <typename Read>
+auto translate(const std::string &Text, const PythonNames &Names, Read Do) {
   try {
     Translator Reader(Text, Names);
     auto Result = Do(Reader);

@@ -18,7 +18,8 @@ using llvm::StringRef;
 std::vector<std::string> valuesOfRange(StringRef Text) {
   static const llvm::Regex Form(R"(^(-?[0-9]+)\.\.(-?[0-9]+)(([+*])([0-9]+))?$)");
   llvm::SmallVector<StringRef, 6> Parts;
-  if (Text.starts_with("..") || Text.ends_with("..") || Text.contains("..*") || Text.contains("..+"))
+  if (Text.starts_with("..") || Text.ends_with("..") || Text.contains("..*") ||
+      Text.contains("..+"))
     throw Error("the range {} is unbounded; give both its ends", inQuotes(Text));
   int64_t First = 0;
   int64_t Last = 0;

@@ -19,7 +19,9 @@ using nlohmann::json;
 constexpr uint64_t MostBytes = 4 << 20;
 
 /// A number may stand where the format has an expression.
-std::string textOf(const json &Value) { return Value.is_string() ? Value.get<std::string>() : Value.dump(); }
+std::string textOf(const json &Value) {
+  return Value.is_string() ? Value.get<std::string>() : Value.dump();
+}
 
 /// As Kernel Tuner looks for it.
 std::string kernelFile(const std::string &Named, const fs::path &Input) {
@@ -58,10 +60,10 @@ void readLaunch(const json &Kernel, const PythonNames &Names, LaunchOptions &Lau
     std::vector<std::string> Divisors;
     for (const json &Each : Kernel.value("GridDiv" + Side, json::array()))
       Divisors.push_back(fmt::format("(long)({})", toC(textOf(Each), Names)));
-    Global.push_back(fmt::format(
-        "({0} + {1} - 1) / ({1}) * {2}",
-        Global.size() < Problem->second.size() ? Problem->second[Global.size()] : "1",
-        Divisors.empty() ? Items : fmt::to_string(fmt::join(Divisors, " * ")), Items));
+    Global.push_back(
+        fmt::format("({0} + {1} - 1) / ({1}) * {2}",
+                    Global.size() < Problem->second.size() ? Problem->second[Global.size()] : "1",
+                    Divisors.empty() ? Items : fmt::to_string(fmt::join(Divisors, " * ")), Items));
   }
   Launch.take("--global", fmt::to_string(fmt::join(Global, ",")));
   Launch.take("--local", fmt::to_string(fmt::join(Local, ",")));
@@ -83,12 +85,14 @@ std::string read(const std::string &Path, LintOptions &Options, TuneOptions &Wan
   const json Input = json::parse(readFile(Path, MostBytes));
   const json &Kernel = Input.at("KernelSpecification");
   if (Kernel.at("Language") != "OpenCL")
-    throw Error("its kernel is in {}, and kernlint reads only OpenCL", textOf(Kernel.at("Language")));
+    throw Error("its kernel is in {}, and kernlint reads only OpenCL",
+                textOf(Kernel.at("Language")));
 
   PythonNames Names;
   SearchSpace Space;
   for (const json &Each : Input.at("ConfigurationSpace").at("TuningParameters")) {
-    const auto Given = std::ranges::find(Wanted.Space.Axes, Each.at("Name").get<std::string>(), &Axis::Name);
+    const auto Given =
+        std::ranges::find(Wanted.Space.Axes, Each.at("Name").get<std::string>(), &Axis::Name);
     Space.Axes.push_back(Given != Wanted.Space.Axes.end()
                              ? *Given
                              : Axis{Each.at("Name"), listFromPython(textOf(Each.at("Values")))});

@@ -20,9 +20,10 @@ using Fate = Configuration::Fate;
 
 Fate fateBy(const Finding &Found) {
   const RuleDefinition &Broken = ruleNamed(Found.Rule).Does;
-  return Found.Rule == "compile-error"                                         ? Fate::Uncompilable
-         : Found.AboutTarget || Broken.FindsRefusals || Broken.Group != RuleGroup::Correctness ? Fate::Unfit
-                                                                               : Fate::Defective;
+  return Found.Rule == "compile-error" ? Fate::Uncompilable
+         : Found.AboutTarget || Broken.FindsRefusals || Broken.Group != RuleGroup::Correctness
+             ? Fate::Unfit
+             : Fate::Defective;
 }
 
 /// A device that refuses the launch is the plainest reason, and after that the firmest witness.
@@ -51,8 +52,9 @@ void reject(Configuration &Tried, const FileResult &Result) {
 std::vector<std::string> caveatsOf(const KernelSummary &Kernel) {
   std::vector<std::string> All = Kernel.Limits;
   if (!Kernel.Run.GlobalGiven)
-    All.emplace_back("the global size is guessed for each configuration, so they may not do the same "
-                     "work; give --global, in terms of the macros");
+    All.emplace_back(
+        "the global size is guessed for each configuration, so they may not do the same "
+        "work; give --global, in terms of the macros");
   for (const ArgumentValue &Each : Kernel.StandIns)
     All.push_back(fmt::format("'{0}' is guessed; give --arg {0}=VALUE", Each.Name));
   if (Kernel.LowerBound)

@@ -61,18 +61,21 @@ public:
 
   void measure(const DeviceOptions &Runs) {
     const size_t Count = std::min<size_t>(Wanted.Measure, Result.Ranked.size());
-    const auto Laps = fromBytes<std::vector<Lap>>(runInWorker({Run.Limits.Seconds, AnyMegabytes}, [&] {
-      std::vector<Entrant> Best;
-      for (size_t I = 0; I < Count; ++I, restartClock(Run.Limits.Seconds))
-        Best.push_back(Judge.entrant(Result.Ranked[I].Values));
-      return toBytes(runSideBySide(Best, Runs, [&](size_t Turn) {
-        restartClock(Run.Limits.Seconds);
-        Show("measuring", Turn, Count);
-      }));
-    }));
+    const auto Laps =
+        fromBytes<std::vector<Lap>>(runInWorker({Run.Limits.Seconds, AnyMegabytes}, [&] {
+          std::vector<Entrant> Best;
+          for (size_t I = 0; I < Count; ++I, restartClock(Run.Limits.Seconds))
+            Best.push_back(Judge.entrant(Result.Ranked[I].Values));
+          return toBytes(runSideBySide(Best, Runs, [&](size_t Turn) {
+            restartClock(Run.Limits.Seconds);
+            Show("measuring", Turn, Count);
+          }));
+        }));
     Result.Device = Runs.On->Info.Name;
-    const auto Timed = std::ranges::count_if(Laps, [](auto &Each) { return Each.Time.has_value(); });
-    const auto Odd = std::ranges::count_if(Laps, [](auto &Each) { return !Each.DiffersAt.empty(); });
+    const auto Timed =
+        std::ranges::count_if(Laps, [](auto &Each) { return Each.Time.has_value(); });
+    const auto Odd =
+        std::ranges::count_if(Laps, [](auto &Each) { return !Each.DiffersAt.empty(); });
     Result.Disagree = Odd > 0;
     for (size_t I = 0; I < Count; ++I)
       settle(Result.Ranked[I], Laps[I], /*Outvoted=*/2 * Odd < Timed);
@@ -121,7 +124,8 @@ private:
     LintOptions &Options = Judge.Options;
     std::vector<std::string> Names;
     for (Signature &Each : File.Declared)
-      if ((Each.Analyzed = Options.Kernels.empty() || std::ranges::count(Options.Kernels, Each.Name)))
+      if ((Each.Analyzed =
+               Options.Kernels.empty() || std::ranges::count(Options.Kernels, Each.Name)))
         Names.push_back(Each.Name);
     checkNames({File}, Options);
     if (Names.size() > 1)
@@ -134,7 +138,7 @@ private:
 
   /// A macro that has no effect would make all its values look equally good.
   void checkMacros(const FileResult &File) {
-    std::string Text = Judge.File.Text;
+    std::string Text = '\n' + Judge.File.Text;
     for (const std::string &Path : File.Includes)
       if (std::filesystem::is_regular_file(Path))
         Text += '\n' + readFile(Path, MaxSourceBytes);
@@ -184,9 +188,9 @@ Tuning tune(RunOptions Run, LintOptions Options, TuneOptions Wanted, const Devic
   Tuning &Result = All.Result;
   const auto Rank = [&] { std::ranges::stable_sort(Result.Ranked, {}, &Configuration::Seconds); };
   try {
-    Result.Exhaustive =
-        search(Wanted.Space, Allowed, Wanted.Budget ? Wanted.Budget : UsualBudget, Wanted.Seed,
-               [&](const std::vector<Point> &Points, size_t Total) { return All.tryAll(Points, Total); });
+    Result.Exhaustive = search(
+        Wanted.Space, Allowed, Wanted.Budget ? Wanted.Budget : UsualBudget, Wanted.Seed,
+        [&](const std::vector<Point> &Points, size_t Total) { return All.tryAll(Points, Total); });
     Rank();
     if (Result.Ranked.empty() && Result.Rejected.empty())
       throw Error("the space is empty: no point that was tried meets the conditions");

@@ -218,10 +218,12 @@ void judge(Check &C) {
     if (const std::optional<Cause> Why = causeOf(C, I, Swap))
       ByCause[*Why].push_back(I);
   // Swapping the dimensions leaves the group as narrow as it is.
-  const double Rows = std::max<double>(1, C.Target.Lanes / static_cast<double>(C.Kernel.Run.Local[0]));
+  const double Rows =
+      std::max<double>(1, C.Target.Lanes / static_cast<double>(C.Kernel.Run.Local[0]));
   for (const auto &[Why, Members] : ByCause)
     report(C, Why, Members,
-           C.gain(cure::coalesce(Members, Why == Cause::Swapped && C.Kernel.Run.Local[0] > 1 ? Rows : 1)));
+           C.gain(cure::coalesce(Members,
+                                 Why == Cause::Swapped && C.Kernel.Run.Local[0] > 1 ? Rows : 1)));
 }
 
 } // namespace

@@ -26,15 +26,27 @@ def commit(files):
 
 
 def test_kernels_and_lines_on_each_target():
-    write({"old.cl": GOOD + GOOD.replace("fill", "same"), "new.cl": GOOD.replace("fill", "same") + STRIDED})
+    write(
+        {
+            "old.cl": GOOD + GOOD.replace("fill", "same"),
+            "new.cl": GOOD.replace("fill", "same") + STRIDED,
+        }
+    )
     changes = compare("old.cl", "new.cl", *LAUNCH, "--target=nvidia-h100", "--target=amd-rdna")
     assert [(c["name"], c["target"]) for c in changes] == [
         (name, target) for name in ("same", "fill") for target in ("nvidia-h100", "amd-rdna")
     ]
     assert [c["gain"] for c in changes[:2]] == [1, 1]
     for change in changes[2:]:
-        assert change["gain"] == change["old"]["estimated_seconds"] / change["new"]["estimated_seconds"] < 0.7
-        assert [[side and side["location"]["line"] for side in (line["old"], line["new"])] for line in change["lines"]] == [[2, None], [None, 5]]
+        assert (
+            change["gain"]
+            == change["old"]["estimated_seconds"] / change["new"]["estimated_seconds"]
+            < 0.7
+        )
+        assert [
+            [side and side["location"]["line"] for side in (line["old"], line["new"])]
+            for line in change["lines"]
+        ] == [[2, None], [None, 5]]
     assert changes[2]["new_findings"][0]["rule"] == "uncoalesced-access"
     compare("old.cl", "new.cl", *LAUNCH, "--max-regression=10", status=1)
     compare("new.cl", "old.cl", *LAUNCH, "--max-regression=10")
@@ -53,14 +65,23 @@ def test_one_kernel_may_be_renamed_and_others_are_new():
 
 
 def test_guessed_launches_that_differ_give_no_ratio():
-    write({"a.cl": GOOD, "b.cl": GOOD.replace("(0)]", "(0) + 1024 * get_global_id(1)]").replace("out[", "out[get_global_id(2) + ")})
+    write(
+        {
+            "a.cl": GOOD,
+            "b.cl": GOOD.replace("(0)]", "(0) + 1024 * get_global_id(1)]").replace(
+                "out[", "out[get_global_id(2) + "
+            ),
+        }
+    )
     (change,) = compare("a.cl", "b.cl")
     assert change["gain"] is None and "guessed" in change["doubt"]
     compare("a.cl", "b.cl", "--max-regression=5", status=2)
 
 
 def test_a_revision_has_its_own_headers():
-    commit({"src/k.cl": SCALE, "src/step.h": '#include "gone.h"\n', "src/gone.h": "#define STEP 1\n"})
+    commit(
+        {"src/k.cl": SCALE, "src/step.h": '#include "gone.h"\n', "src/gone.h": "#define STEP 1\n"}
+    )
     os.remove("src/gone.h")
     write({"src/step.h": "#define STEP 32\n"})
     result = lint("compare", "HEAD:src/k.cl", "src/k.cl", *LAUNCH, status=0)
@@ -104,7 +125,9 @@ def test_text_stays_text_in_markdown():
 
 
 def test_measuring_compares_outputs():
-    wide = SCALE.replace("float ", "float4 ").replace("global const float4 *in, global float4 *out", "global float4 *out, global const float4 *in")
+    wide = SCALE.replace("float ", "float4 ").replace(
+        "global const float4 *in, global float4 *out", "global float4 *out, global const float4 *in"
+    )
     write(
         {
             "step.h": "#define STEP 1\n",
@@ -114,7 +137,9 @@ def test_measuring_compares_outputs():
     )
     (same,) = compare("old.cl", "new.cl", "--measure")
     assert same["outputs_agree"] is True
-    assert same["measured_gain"] == same["old"]["measured_seconds"] / same["new"]["measured_seconds"]
+    assert (
+        same["measured_gain"] == same["old"]["measured_seconds"] / same["new"]["measured_seconds"]
+    )
     write({"new.cl": Path("new.cl").read_text().replace("2 * value", "(i == 5 ? 3 : 2) * value")})
     (other,) = compare("old.cl", "new.cl", "--measure", status=1)
     assert (other["outputs_agree"], other["differs_at"]) == (False, "out[20]")

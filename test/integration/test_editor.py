@@ -90,6 +90,7 @@ async def test_hover_and_hints(client):
     hints = await client.text_document_inlay_hint_async(lsp.InlayHintParams(buffer.id, EVERYTHING))
     assert [(h.position.line, h.label) for h in hints] == [
         (1, "stride 256, 2x traffic"),
+        (1, "93% of the time"),
         (4, "splits 50%"),
     ]
 

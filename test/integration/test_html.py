@@ -49,7 +49,9 @@ def test_lines_are_shaded_and_rooflines_drawn(page):
     picture = page.locator("aside", has_text="slow").get_by_role("img")
     dot, gap = (picture.locator(part).bounding_box() for part in ("circle", ".gap"))
     assert dot["y"] > gap["y"] + 10
-    assert "lay 'out' out" in page.locator("aside", has_text="slow").locator("li").first.inner_text()
+    assert (
+        "lay 'out' out" in page.locator("aside", has_text="slow").locator("li").first.inner_text()
+    )
 
 
 def test_the_keyboard_reaches_everything(page):

@@ -19,7 +19,9 @@ SQUARE = ["--global=65536", "--local=256", "--arg=n=1024"]
 def report(source, *flags):
     if not isinstance(source, Path):
         write({"k.cl": source})
-    (kernel,) = lint("report", *H100, *flags, source if isinstance(source, Path) else "k.cl")["kernels"]
+    (kernel,) = lint("report", *H100, *flags, source if isinstance(source, Path) else "k.cl")[
+        "kernels"
+    ]
     return kernel
 
 
@@ -30,7 +32,10 @@ def ids(kernel):
 @pytest.mark.parametrize(
     ("ladder", "taken"),
     [
-        ("product", ["uncoalesced-access", "register-sum", "register-block", "tile", "register-block"]),
+        (
+            "product",
+            ["uncoalesced-access", "register-sum", "register-block", "tile", "register-block"],
+        ),
         ("stencil", ["register-block", "group-shape"]),
         ("histogram", ["local-bins", "loads-in-flight"]),
         ("softmax", ["shared-rows"]),
@@ -66,16 +71,25 @@ def test_a_kernel_at_its_roofline_is_told_so():
     kernel = report(GOOD, "--global=67108864")
     assert kernel["roofline"]["near"] and kernel["roofline"]["bytes"] == 1 << 30
     assert kernel["steps"] == []
-    assert "near its roofline" in run("kernlint", "report", *H100, "--global=67108864", "k.cl").stdout
+    assert (
+        "near its roofline" in run("kernlint", "report", *H100, "--global=67108864", "k.cl").stdout
+    )
 
 
 def test_steps_fail_no_gate():
     assert ids(report(SUM.format(PLAIN), *SQUARE))[0] == "register-sum"
-    assert lint("report", *H100, *SQUARE, "--fail-on=note", "k.cl", status=0)["findings"] == []
+    assert (
+        lint(
+            "report", *H100, *SQUARE, "--ignore=low-occupancy", "--fail-on=note", "k.cl", status=0
+        )["findings"]
+        == []
+    )
 
 
 def test_the_compiler_keeps_the_sum_where_nothing_can_overlap():
-    assert "register-sum" not in ids(report(SUM.format(PLAIN).replace("*", "*restrict ", 2), *SQUARE))
+    assert "register-sum" not in ids(
+        report(SUM.format(PLAIN).replace("*", "*restrict ", 2), *SQUARE)
+    )
 
 
 @pytest.mark.parametrize(
@@ -125,8 +139,12 @@ def test_bins_are_local_only_if_they_are_known_to_fit(index, flags, bins):
       atomic_inc(&c[{index}]);
     }}"""
     sketches = [s["sketch"][0] for s in report(source, "--global=16777216", *flags)["steps"]]
-    assert [line.split(";")[0] for line in sketches] == ([f"local uint bins[{bins}]"] if bins else [])
-    assert bool(lint(*H100, "--global=16777216", *flags, "k.cl", status=0)["findings"]) == bool(bins)
+    assert [line.split(";")[0] for line in sketches] == (
+        [f"local uint bins[{bins}]"] if bins else []
+    )
+    assert bool(lint(*H100, "--global=16777216", *flags, "k.cl", status=0)["findings"]) == bool(
+        bins
+    )
 
 
 def test_fewer_registers_where_one_more_group_would_fit():
@@ -141,7 +159,7 @@ def test_fewer_registers_where_one_more_group_would_fit():
         }}"""
 
     launch = ["--global=4194304", "--local=1024", "--arg=n=2"]
-    (step,) = report(chain(30), *launch)["steps"]
+    (step,) = report(chain(18), *launch)["steps"]
     assert step["id"] == "fewer-registers" and "with 32 in place of" in step["title"]
     assert ids(report(chain(8), *launch)) == ids(report(chain(54), *launch)) == []
 
@@ -187,5 +205,15 @@ def test_the_group_shape_is_fixed_and_verified():
     step = report(source, *launch)["steps"][0]
     assert step["id"] == "group-shape" and step["fixes"]
     assert "group-shape" not in ids(report(source))
-    done = run("kernlint", "fix", *H100, *launch, "--ignore=dispatch-bound", "--unsafe", "--verify", "k.cl", status=None)
+    done = run(
+        "kernlint",
+        "fix",
+        *H100,
+        *launch,
+        "--ignore=dispatch-bound",
+        "--unsafe",
+        "--verify",
+        "k.cl",
+        status=None,
+    )
     assert "verified" in done.stderr and "reqd_work_group_size" in Path("k.cl").read_text()

@@ -80,7 +80,8 @@ ExitStatus runTune(Invocation Wanted) {
   if (!interrupted() && !Result.Ranked.empty())
     return Result.Disagree ? Findings : Clean;
   complain(interrupted() ? "interrupted, so the results are incomplete"
-                         : "every configuration was rejected");
+                         : "every configuration was rejected; of the first, " +
+                               Result.Rejected.front().Reason);
   return Failure;
 }
 

@@ -199,7 +199,8 @@ private:
   bool needsInteger(size_t First, size_t End) const {
     const Texts Operators = {"%", "&", "|", "^", "<<", ">>", "++", "--", "~"};
     return is(opener(First), {"["}) || is(First - 1, Operators) || is(End, Operators) ||
-           (is(First - 1, {"="}) && is(First - 3, {"int", "uint", "unsigned", "size_t", "long", "ulong"}));
+           (is(First - 1, {"="}) &&
+            is(First - 3, {"int", "uint", "unsigned", "size_t", "long", "ulong"}));
   }
 
   void define(std::initializer_list<std::string> Values) {
