@@ -16,6 +16,12 @@ bool staysPut(const Access &Subject) {
   return Subject.LoopStride && Subject.LoopStride->IsConstant && Subject.LoopStride->Bytes == 0;
 }
 
+bool isRepeated(const KernelFacts &Kernel, unsigned Number) {
+  const Workload &Work = Kernel.Work;
+  return Work.Blocks[Work.Accesses[Number].Block].Runs.Items >= LeastRepeats * Work.items() &&
+         !staysPut(Kernel.Accesses[Number]);
+}
+
 void tile(Advisor &A, const Extent &Shape, const std::vector<Reuse> &Shared) {
   cure::Factors Sharers;
   std::vector<unsigned> Loads;
@@ -24,8 +30,7 @@ void tile(Advisor &A, const Extent &Shape, const std::vector<Reuse> &Shared) {
     // What all work-items load alike comes cheaply from a cache as it is.
     if (Each.Memory == Space::Global && Shared[I].InGroup >= LeastRepeats &&
         !A.Kernel.Accesses[I].UniformAddress &&
-        (A.Kernel.Work.Blocks[Each.Block].Runs.Items >= LeastRepeats * A.Kernel.Work.items() ||
-         Shared[I].InColumn.back() < 1)) {
+        (isRepeated(A.Kernel, I) || (!Shared[I].Shared[1] && Shared[I].InColumn.back() < 1))) {
       Sharers[I] = Shared[I].InGroup;
       Loads.push_back(I);
     }
@@ -80,9 +85,13 @@ void block(Advisor &A, const std::vector<Reuse> &Shared) {
     for (const auto &[Number, Share] : Shares) {
       const AccessWork &Each = A.Kernel.Work.Accesses[Number];
       Requests += Each.made().Requests;
-      Saved += Each.made().Requests * (1 - Share);
-      if (Share < 1 && Each.Kind == AccessKind::Load && Each.made().Requests > 0)
+      // A parameter that each work-item loads once is no reason to block.
+      const bool Slides = !Shared[Number].Shared[1] && Shared[Number].InColumn.back() < 1;
+      if (Share < 1 && Each.Kind == AccessKind::Load && Each.made().Requests > 0 &&
+          (Slides || isRepeated(A.Kernel, Number))) {
+        Saved += Each.made().Requests * (1 - Share);
         Fewer.push_back(Number);
+      }
     }
     // Without reuse it would only be more work for each work-item, which is dispatch-bound's cure.
     if (Fewer.empty() || Saved < Requests / 4)
@@ -101,7 +110,7 @@ void block(Advisor &A, const std::vector<Reuse> &Shared) {
         fmt::format("float sum[{}][{}] = {{0}};  // and launch 1/{} of the work-items", Down,
                     Across, Across * Down),
         Across > 1 ? "// result [j][i] is in row y * " + fmt::to_string(Down) +
-                         " + j, and i group widths to the right"
+                         " + j, in column x + i * get_local_size(0)"
                    : fmt::format("// result [j] is in row y * {} + j", Down),
         "// in the loop, load each value once, and use it for every result that needs it"};
   }
@@ -143,7 +152,9 @@ void shareLoads(Advisor &A) {
   const Extent Shape = tileShape(A.Kernel, A.Target);
   const std::vector<Reuse> Shared = A.Subject.reuseIn(Shape);
   tile(A, Shape, Shared);
-  block(A, Shared);
+  // A tree makes one result for its group, and none for a work-item to have more of.
+  if (std::ranges::none_of(A.Kernel.Branches, &Branch::NarrowsByRounds))
+    block(A, Shared);
 }
 
 void keepBinsLocal(Advisor &A) {

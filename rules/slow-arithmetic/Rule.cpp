@@ -35,7 +35,10 @@ Wording wordingOf(Kind Is) {
 void judge(Check &C) {
   const std::vector<SlowOperation> &Slow = C.Kernel.SlowOperations;
   const double Gain = Slow.empty() ? 1 : C.gain(cure::useCheaperForms(Slow));
-  if (Gain < LeastGain)
+  // A small launch hides the cost, but the same code in a larger one would show it.
+  const double Fixed = C.Now[Limit::Launch];
+  if (Gain < LeastGain && (Gain < 1.05 || !C.Kernel.Run.GlobalGiven ||
+                           C.Now.Seconds - Fixed < LeastGain * (C.Now.Seconds / Gain - Fixed)))
     return;
   const auto Slots = [&](const SlowOperation &Each) {
     double Sum = 0;

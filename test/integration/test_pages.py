@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, run
+from conftest import ROOT, git, run
 
 
 def commands_in(page):
@@ -20,6 +20,8 @@ PAGES = [page for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")] if comma
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_do_their_job(page, monkeypatch):
     shutil.copytree(ROOT / "examples", "examples")
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "first"]):
+        git(*words)
     # Debian's PyOpenCL is for Debian's Python.
     Path("python3").symlink_to("/usr/bin/python3")
     monkeypatch.setenv("PATH", str(Path.cwd()), prepend=os.pathsep)

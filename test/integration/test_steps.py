@@ -110,6 +110,13 @@ def test_only_independent_trips_are_shared_out(trip, shared):
     assert ("shared-rows" in ids(report(SUM.format(body), *SQUARE))) == shared
 
 
+def test_a_shared_parameter_is_no_reason_to_block():
+    source = """kernel void k(global const int *shape, global float *c) {
+      c[(get_global_id(1) + shape[1]) * shape[2] + get_global_id(0) + shape[0]] = shape[3];
+    }"""
+    assert not {"register-block", "tile"} & set(ids(report(source, "--global=1024,1024")))
+
+
 LISTS = ROOT / "test/data/wild/cases/sparse-row-per-item.cl"
 
 
