@@ -103,12 +103,9 @@ public:
     const llvm::MDNode *Tag =
         User.getMetadata(isa<llvm::AllocaInst>(User) ? DeclarationMetadata : UnsetMetadata);
     const auto *Declared = Tag ? dyn_cast<clang::VarDecl>(&declarationIn(*Tag)) : nullptr;
-    if (!Declared || !startsUnset(*Declared))
+    if (!Declared || !startsUnset(*Declared) || Unseen.maySet(*Declared))
       return std::nullopt;
-    const auto [Entry, New] = SetUnseen.try_emplace(Declared);
-    if (New)
-      Entry->second = maySetUnseen(*Declared, Parsed);
-    return Entry->second ? std::nullopt : std::optional(describe(*Declared));
+    return describe(*Declared);
   }
 
 private:
@@ -160,6 +157,14 @@ private:
     const FunctionIndex::Place *Found = placeOf(At);
     if (!Found)
       return {bareSite(At)};
+    const auto [Known, New] = Matches.try_emplace({Found, Wanted, std::string(Array)});
+    if (New)
+      Known->second = choose(At, Found, Wanted, Array);
+    return Known->second;
+  }
+
+  Match choose(const llvm::DILocation *At, const FunctionIndex::Place *Found, Role Wanted,
+               std::string_view Array) const {
     auto Entries = Found->Entries;
     const auto Narrow = [&](auto Keep) {
       if (llvm::any_of(Entries, Keep))
@@ -193,7 +198,9 @@ private:
   const Locator &Places;
   const EmittedCode &Code;
   mutable std::map<const clang::FunctionDecl *, FunctionIndex> Indexes;
-  mutable std::map<const clang::VarDecl *, bool> SetUnseen;
+  mutable UnseenCode Unseen{Parsed};
+  /// Inlined copies share a place, and so does all the code of a macro.
+  mutable std::map<std::tuple<const FunctionIndex::Place *, Role, std::string>, Match> Matches;
 };
 
 } // namespace

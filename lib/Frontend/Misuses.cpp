@@ -37,7 +37,7 @@ public:
 private:
   void handleUseOfUninitVariable(const VarDecl *Variable, const UninitUse &Use) override {
     if (Use.getKind() < UninitUse::AfterDecl || Passed.contains(Use.getUser()) ||
-        !startsUnset(*Variable) || maySetUnseen(*Variable, Parsed))
+        !startsUnset(*Variable) || Unseen.maySet(*Variable))
       return;
     const NeverSet Read{
         {Parsed.Places->range(Use.getUser()->getSourceRange()), Variable->getNameAsString()},
@@ -50,6 +50,7 @@ private:
   }
 
   const ParsedFile &Parsed;
+  UnseenCode Unseen{Parsed};
   /// A function may well ignore an argument, so those are left to a run.
   llvm::SmallPtrSet<const Expr *, 16> Passed;
 };
@@ -196,22 +197,32 @@ bool startsUnset(const VarDecl &Variable) {
              LangAS::opencl_private;
 }
 
-bool maySetUnseen(const VarDecl &Variable, const ParsedFile &Parsed) {
-  const auto *Function = dyn_cast_or_null<FunctionDecl>(Variable.getParentFunctionOrMethod());
-  if (!Function ||
-      lacksCode({Variable.getLocation(), Function->getEndLoc()}, Variable.getName(), Parsed))
-    return true;
-  const auto Names = [&](const DeclRefExpr *Use) { return Use->getDecl() == &Variable; };
-  return llvm::any_of(nodesIn<CallExpr>(Function->getBody()), [&](const CallExpr *Call) {
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    if (!Callee || !Callee->getIdentifier() || llvm::none_of(nodesIn<DeclRefExpr>(Call), Names))
-      return false;
-    if (!Callee->getDefinition())
-      return Callee->isVariadic() && builtinNamed(Callee->getName()).Is == Builtin::Kind::Unknown;
-    return llvm::any_of(reachedFrom({Callee->getDefinition()}), [&](const Decl *Each) {
+bool UnseenCode::isBlind(const FunctionDecl &Callee) {
+  if (!Callee.getDefinition())
+    return Callee.isVariadic() && builtinNamed(Callee.getName()).Is == Builtin::Kind::Unknown;
+  const auto [Entry, New] = Blind.try_emplace(Callee.getDefinition());
+  if (New)
+    Entry->second = llvm::any_of(reachedFrom({Callee.getDefinition()}), [&](const Decl *Each) {
       return Each->hasBody() && lacksCode(Each->getBody()->getSourceRange(), "", Parsed);
     });
-  });
+  return Entry->second;
+}
+
+bool UnseenCode::maySet(const VarDecl &Variable) {
+  const auto *Function = dyn_cast_or_null<FunctionDecl>(Variable.getParentFunctionOrMethod());
+  if (!Function)
+    return true;
+  if (Read.insert(Function).second)
+    for (const CallExpr *Call : nodesIn<CallExpr>(Function->getBody()))
+      if (const FunctionDecl *Callee = Call->getDirectCallee();
+          Callee && Callee->getIdentifier() && isBlind(*Callee))
+        for (const DeclRefExpr *Use : nodesIn<DeclRefExpr>(Call))
+          Answers[Use->getDecl()] = true;
+  const auto [Entry, New] = Answers.try_emplace(&Variable);
+  if (New)
+    Entry->second =
+        lacksCode({Variable.getLocation(), Function->getEndLoc()}, Variable.getName(), Parsed);
+  return Entry->second;
 }
 
 } // namespace kernlint

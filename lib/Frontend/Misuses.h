@@ -9,6 +9,8 @@ class FunctionDecl;
 class VarDecl;
 } // namespace clang
 
+#include <set>
+
 namespace kernlint {
 
 struct ParsedFile;
@@ -35,8 +37,21 @@ private:
 /// Whether it is a private variable with no initialiser.
 bool startsUnset(const clang::VarDecl &Variable);
 
-/// Whether code that this build lacks may set it: an #if arm, a statement that a host splices in,
-/// or a guessed function that may really be a macro.
-bool maySetUnseen(const clang::VarDecl &Variable, const ParsedFile &Parsed);
+/// Code that this build lacks: an #if arm, a statement that a host splices in, or a guessed function
+/// that may really be a macro.
+class UnseenCode {
+public:
+  explicit UnseenCode(const ParsedFile &Parsed) : Parsed(Parsed) {}
+
+  bool maySet(const clang::VarDecl &Variable);
+
+private:
+  bool isBlind(const clang::FunctionDecl &Callee);
+
+  const ParsedFile &Parsed;
+  std::set<const clang::FunctionDecl *> Read;
+  std::map<const clang::FunctionDecl *, bool> Blind;
+  std::map<const clang::Decl *, bool> Answers;
+};
 
 } // namespace kernlint

@@ -61,7 +61,8 @@ SmallVector<unsigned> ControlFlow::closure(SmallVector<unsigned> Start,
   SmallSetVector<unsigned, 8> Found;
   while (!Start.empty()) {
     const unsigned Next = Start.pop_back_val();
-    if (Dominators.dominates(Below, Blocks[Next]) && Found.insert(Next) && Blocks[Next] != Below)
+    if ((Below == Blocks.front() || Dominators.dominates(Below, Blocks[Next])) &&
+        Found.insert(Next) && Blocks[Next] != Below)
       append_range(Start, Controllers[Next]);
   }
   return SmallVector<unsigned>(Found.getArrayRef());

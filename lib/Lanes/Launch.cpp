@@ -186,7 +186,11 @@ unsigned dimensionsUsed(const Inventory &Sites) {
 
 } // namespace
 
-Index impliedLocalSize(const KernelModel &Model) { return LocalSizeHints(Model).Bounds; }
+Index impliedLocalSize(const KernelModel &Model) {
+  if (!Model.ImpliedLocal)
+    Model.ImpliedLocal = LocalSizeHints(Model).Bounds;
+  return *Model.ImpliedLocal;
+}
 
 bool usesSubGroups(const KernelModel &Model) {
   return Model.Sites.asks(Query::SubGroupLocalId) || Model.Sites.asks(Query::SubGroupId) ||

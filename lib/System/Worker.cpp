@@ -12,7 +12,9 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <map>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -31,9 +33,23 @@ constexpr unsigned Patience = 10;
 /// Clang recurses once for each operator. Linux leaves a stack at least 128 MiB to grow into.
 constexpr rlim_t StackBytes = 120 << 20;
 
+/// A fifth of a small file's time would go to faults on the heap's new pages. So the first of it,
+/// which is as much as most files need, is asked for in huge ones.
+void prepareHeap() {
+  constexpr size_t HugePage = 2 << 20;
+  constexpr size_t Bytes = 15 * HugePage;
+  mallopt(M_MMAP_THRESHOLD, Bytes + HugePage);
+  mallopt(M_TRIM_THRESHOLD, 2 * (Bytes + HugePage));
+  std::unique_ptr<char[]> Block(new (std::nothrow) char[Bytes]);
+  void *Start = Block.get();
+  if (size_t Left = Bytes; Start && std::align(HugePage, HugePage, Start, Left))
+    madvise(Start, Left / HugePage * HugePage, MADV_HUGEPAGE);
+}
+
 [[noreturn]] void work(int Pipe, const WorkerLimits &Limits,
                        const std::function<std::string()> &Task) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prepareHeap();
   // Soft limits, so that a program which the task starts can lift them.
   const auto Set = [](auto Resource, rlim_t Value) {
     rlimit Limit{};

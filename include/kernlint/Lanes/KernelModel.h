@@ -25,6 +25,8 @@ struct KernelModel : Structure {
   const Profile Target;
   Bytecode Code;
   std::vector<Role> Roles;
+  /// What `impliedLocalSize` found, which every scenario asks for.
+  mutable std::optional<Index> ImpliedLocal;
 
 private:
   mutable std::map<std::pair<bool, bool>, Bytecode> Others;
