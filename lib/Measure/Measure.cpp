@@ -47,7 +47,7 @@ public:
                  .ByContents = (Notes.Address & taint::Gathered) != 0};
     if (Site.How != AccessSite::Via::Image)
       addStrides(Added, Site);
-    if (Added.Gather || Added.ByContents)
+    if (Site.Kind == AccessKind::Atomic && (Added.Gather || Added.ByContents))
       Added.Window = windowOf(Site, Model, Facts.Buffers[Site.Object].Bytes);
     const bool KnownStep =
         Added.Strides[0] && Added.Strides[0]->IsConstant &&

@@ -50,7 +50,7 @@ bool declares(const Stmt *Node, StringRef Name) {
 }
 
 Editor::Editor(const ParsedFile &Parsed, const SourceFile &File, const KernelFacts &Facts,
-               const OtherBuilds &Builds)
+               std::unique_ptr<const OtherBuilds> &Builds)
     : Facts(Facts), Kernel(kernelNamed(Parsed, Facts.Declared.Name)),
       Context(Kernel.getASTContext()), Parsed(Parsed), Builds(Builds), File(File), Text(File.Text),
       LineEnd(Text.contains("\r\n") ? "\r\n" : "\n"), Functions{&Kernel} {
@@ -246,7 +246,7 @@ std::string Editor::freshName(const std::string &Wanted) {
   const auto IsTaken = [&](const std::string &Name) {
     const auto Known = Context.Idents.find(Name);
     const auto Named = [&](const Decl *Each) { return isNamed(Each, Name); };
-    return Builds.hasMacro(Name) ||
+    return builds().hasMacro(Name) ||
            (Known != Context.Idents.end() &&
             (Known->second->hadMacroDefinition() || declares(Kernel.getBody(), Name) ||
              llvm::any_of(Kernel.parameters(), Named) || llvm::any_of(Parsed.Declarations, Named)));
@@ -257,11 +257,17 @@ std::string Editor::freshName(const std::string &Wanted) {
   return NewNames.emplace_back(Name);
 }
 
+const OtherBuilds &Editor::builds() const {
+  if (!Builds)
+    Builds = std::make_unique<OtherBuilds>(Parsed);
+  return *Builds;
+}
+
 bool Editor::holdsInEveryBuild() const {
   if (!RestsOn)
-    return !Builds.mayChange(Functions);
+    return !builds().mayChange(Functions);
   return llvm::none_of(
-      *RestsOn, [&](const VarDecl *Each) { return Builds.mayUse(Functions, Each->getName()); });
+      *RestsOn, [&](const VarDecl *Each) { return builds().mayUse(Functions, Each->getName()); });
 }
 
 bool Editor::usesShadowedBuiltin(StringRef Code) const {

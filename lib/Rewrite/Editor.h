@@ -37,7 +37,7 @@ bool declares(const clang::Stmt *Node, llvm::StringRef Name);
 class Editor {
 public:
   Editor(const ParsedFile &Parsed, const SourceFile &File, const KernelFacts &Facts,
-         const OtherBuilds &Builds);
+         std::unique_ptr<const OtherBuilds> &Builds);
 
   const KernelFacts &Facts;
   const clang::FunctionDecl &Kernel;
@@ -108,11 +108,13 @@ private:
   /// The white space before this byte, if nothing else is on its line before it.
   std::optional<llvm::StringRef> indentAt(size_t Offset) const;
   void edit(size_t From, size_t To, std::string Text);
+  /// They are read only once a fix gets as far as to ask.
+  const OtherBuilds &builds() const;
   bool holdsInEveryBuild() const;
   bool usesShadowedBuiltin(llvm::StringRef Code) const;
 
   const ParsedFile &Parsed;
-  const OtherBuilds &Builds;
+  std::unique_ptr<const OtherBuilds> &Builds;
   const SourceFile &File;
   const llvm::StringRef Text;
   const std::string LineEnd;

@@ -33,9 +33,7 @@ std::optional<Fix> FixMaker::make(const FixPlan &Plan, const KernelFacts &Facts)
   if (Plan.Is == None || !Compiled.alternatives().empty() || Compiled.options().FakesFunctions)
     return std::nullopt;
   try {
-    if (!Builds)
-      Builds = std::make_unique<OtherBuilds>(Compiled.parsed());
-    Editor Source(Compiled.parsed(), File, Facts, *Builds);
+    Editor Source(Compiled.parsed(), File, Facts, Builds);
     return Makers.at(Plan.Is)(Source, Plan);
   } catch (const Unfixable &) {
     return std::nullopt;
