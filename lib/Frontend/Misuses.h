@@ -37,8 +37,8 @@ private:
 /// Whether it is a private variable with no initialiser.
 bool startsUnset(const clang::VarDecl &Variable);
 
-/// Code that this build lacks: an #if arm, a statement that a host splices in, or a guessed function
-/// that may really be a macro.
+/// Code that this build lacks: an #if arm, a statement that a host splices in, or a guessed
+/// function that may really be a macro.
 class UnseenCode {
 public:
   explicit UnseenCode(const ParsedFile &Parsed) : Parsed(Parsed) {}

@@ -11,6 +11,8 @@ namespace {
 
 /// With more than this, every defect is taken to rest on a guess.
 constexpr size_t MostAlternatives = 40;
+/// A warning that more of the other values than this do away with needs a lucky one.
+constexpr size_t OftenMissing = 2;
 
 bool saysTheSame(const Finding &A, const Finding &B) {
   return A.Level == B.Level && A.Message == B.Message &&
@@ -64,6 +66,10 @@ void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Pro
       if (!Each.TurnsOn && (Twin == Then.end() || !saysTheSame(*Twin, *Each.Found)))
         Each.TurnsOn = All[I].Guess;
     }
+    // No further value could change what becomes of them.
+    if (std::ranges::all_of(Defects,
+                            [](const Suspect &Each) { return Each.Missing > OftenMissing; }))
+      break;
   }
   for (const auto &[Found, TurnsOn, Missing] : Defects) {
     if (!TurnsOn && All.size() <= MostAlternatives)
@@ -71,7 +77,7 @@ void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Pro
     // What assumed a launch, and needs a lucky or untried value too, is too thin for a warning.
     // So is an array that does not fit, when another guess at its size would.
     using enum Claim::Kind;
-    const bool Thin = (Found->Level == Severity::Warning && (Missing > 2 || !TurnsOn)) ||
+    const bool Thin = (Found->Level == Severity::Warning && (Missing > OftenMissing || !TurnsOn)) ||
                       ((Missing > 0 || !TurnsOn) &&
                        std::ranges::count(std::array{Overrun, PrivateOverrun, Unset, Unread, None},
                                           Found->Claimed.Is));

@@ -1,3 +1,4 @@
+#include "kernlint/Model/Patterns.h"
 #include "kernlint/Rules/Check.h"
 
 namespace kernlint {
@@ -48,8 +49,13 @@ void judge(Check &C) {
   };
   const SlowOperation &Dearest = *std::ranges::max_element(Slow, {}, Slots);
   Price Worth = C.modelled(Gain);
-  // Only the author knows whether the precision is needed.
-  Worth.Doubtful = Dearest.Is == Kind::Power;
+  // Only the author knows whether the precision is needed. And what a work-item's one-off divisions
+  // weigh hangs on how much else it does, of which a guessed launch says little.
+  const bool InLoop = std::ranges::any_of(Dearest.Saving, [&](const auto &Entry) {
+    return loopAround(C.Kernel, Entry.first) != nullptr;
+  });
+  Worth.Doubtful = Dearest.Is == Kind::Power ||
+                   (Dearest.Is == Kind::IntegerDivision && !InLoop && !C.Kernel.Run.GlobalGiven);
   Finding &Found = C.cost(Dearest.Where, Worth, wordingOf(Dearest.Is).Fault);
   for (const SlowOperation &Each : Slow)
     if (Slots(Each) > 0)
