@@ -25,6 +25,11 @@ function(kernlint_precompile target set)
   target_precompile_headers(${target} REUSE_FROM kernlintHeaders${set})
 endfunction()
 
+# CMake would also name the set's header, by a path that ccache leaves absolute and so never shares.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
+endif()
+
 add_custom_target(headers)
 set(STANDARD_HEADERS algorithm array bit cmath filesystem functional map memory numeric optional set
                      span sstream string unordered_map variant vector fmt/format.h)

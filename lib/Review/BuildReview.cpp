@@ -200,7 +200,7 @@ void BuildReview::conclude() {
         Findings.push_back(std::move(Each));
     }
     if (Summary && Summary->Steps)
-      addCures(*Summary->Steps, std::span(Findings).subspan(First));
+      addCures(*Summary, std::span(Findings).subspan(First));
     if (Summary)
       Result.Kernels.push_back(std::move(*Summary));
   }

@@ -17,9 +17,9 @@ bool staysPut(const Access &Subject) {
 }
 
 bool isRepeated(const KernelFacts &Kernel, unsigned Number) {
-  const Workload &Work = Kernel.Work;
-  return Work.Blocks[Work.Accesses[Number].Block].Runs.Items >= LeastRepeats * Work.items() &&
-         !staysPut(Kernel.Accesses[Number]);
+  const AccessWork &Load = Kernel.Work.Accesses[Number];
+  return Kernel.Work.Blocks[Load.Block].Runs.Items * Load.ShareMade >=
+         LeastRepeats * Kernel.Work.items();
 }
 
 void tile(Advisor &A, const Extent &Shape, const std::vector<Reuse> &Shared) {

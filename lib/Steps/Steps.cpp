@@ -4,6 +4,15 @@
 #include <cmath>
 
 namespace kernlint {
+namespace {
+
+/// A time that data decides has a roofline that data decides too.
+double underRoof(double Gain, const KernelSummary &Kernel) {
+  return Kernel.Roof && !Kernel.LowerBound ? std::min(Gain, Kernel.Seconds / Kernel.Roof->Seconds)
+                                           : Gain;
+}
+
+} // namespace
 
 std::vector<SourceRange> Advisor::placesOf(const std::vector<unsigned> &Accesses) const {
   std::vector<SourceRange> Places;
@@ -31,28 +40,29 @@ void advise(KernelSummary &Summary, const AnalysedKernel &Subject) {
     for (const auto Author :
          {holdSums, shareLoads, keepBinsLocal, shareRows, overlapLoads, useFewerRegisters})
       Author(A);
-  for (NextStep &Each : A.Steps) {
-    // A time that data decides has a roofline that data decides too.
-    if (Summary.Roof && !Summary.LowerBound)
-      Each.Gain = std::min(Each.Gain, Summary.Seconds / Summary.Roof->Seconds);
-    if (Each.Gain >= WorthAStep)
+  for (NextStep &Each : A.Steps)
+    if ((Each.Gain = underRoof(Each.Gain, Summary)) >= WorthAStep)
       Summary.Steps->push_back(std::move(Each));
-  }
 }
 
-void addCures(std::vector<NextStep> &Steps, std::span<const Finding> Findings) {
+void addCures(KernelSummary &Summary, std::span<const Finding> Findings) {
   // Two cures of one place that gain about as much are one cure.
   constexpr double Alike = 1.25;
+  std::vector<NextStep> &Steps = *Summary.Steps;
   for (const Finding &Each : Findings) {
+    // These cures leave less to do, which lowers the roofline as well.
+    const bool SavesWork = Each.Rule == "implicit-double" || Each.Rule == "slow-arithmetic";
+    const double Gain =
+        SavesWork ? Each.Gain.value_or(1) : underRoof(Each.Gain.value_or(1), Summary);
     const auto Covers = [&](const NextStep &Step) {
-      return std::ranges::count(Step.Places, Each.Range) && Step.Gain * Alike >= *Each.Gain;
+      return std::ranges::count(Step.Places, Each.Range) && Step.Gain * Alike >= Gain;
     };
-    if (Each.Level == Severity::Note || !(Each.Gain >= WorthAStep) || Each.Help.empty() ||
+    if (Each.Level == Severity::Note || Gain < WorthAStep || Each.Help.empty() ||
         (Each.Plan.Is != FixPlan::Kind::SwapDimensions && std::ranges::any_of(Steps, Covers)))
       continue;
     Steps.push_back({.Id = Each.Rule,
                      .Title = Each.Help,
-                     .Gain = *Each.Gain,
+                     .Gain = Gain,
                      .Places = {Each.Range},
                      .Remedy = Each.Remedy});
   }

@@ -1,10 +1,7 @@
-#include "kernlint/Model/Patterns.h"
 #include "kernlint/Model/Transactions.h"
 #include "kernlint/Rules/Check.h"
 
 #include <algorithm>
-#include <bit>
-#include <set>
 
 namespace kernlint {
 namespace {
@@ -22,48 +19,6 @@ double waysOf(const Check &C, unsigned Number, int64_t Row = 1, int64_t Padding 
   return countTraffic({Addresses, Subject.Worst.ActiveLanes, Space::Local, Kind},
                       splitAccess(Subject.Shape, Kind, C.Target), C.Target)
       .waste();
-}
-
-/// Whether each work-item takes all of its aligned `Bytes`: in a short loop, or in accesses beside
-/// this one.
-bool coversBlock(const KernelFacts &Kernel, unsigned Number, int64_t Bytes) {
-  const Access &Subject = Kernel.Accesses[Number];
-  const AccessWork &Work = Kernel.Work.Accesses[Number];
-  const int64_t Parts = Bytes / Subject.Shape.bytes();
-  const int Lane = std::countr_zero(Subject.Worst.ActiveLanes);
-  const LoopFacts *Loop = loopAround(Kernel, Work.Block);
-  if (Loop && walksAlong(Subject) && Loop->ConstantTrips && *Loop->ConstantTrips % Parts == 0)
-    return Subject.Worst.Addresses[Lane] % Bytes == 0;
-  std::set<int64_t> Taken;
-  for (size_t I = 0; I < Kernel.Accesses.size(); ++I) {
-    const AccessWork &Other = Kernel.Work.Accesses[I];
-    const WarpSample &Warp = Kernel.Accesses[I].Worst;
-    if (Other.Block == Work.Block && Other.Buffer == Work.Buffer && Other.Kind == Work.Kind &&
-        Warp.ActiveLanes == Subject.Worst.ActiveLanes &&
-        Warp.usualStep() == Subject.Worst.usualStep() &&
-        Warp.Addresses[Lane] / Bytes == Subject.Worst.Addresses[Lane] / Bytes)
-      Taken.insert(Warp.Addresses[Lane]);
-  }
-  return std::ssize(Taken) == Parts;
-}
-
-/// A compiler lays local arrays out itself, so it can join neighbouring words into one wide access.
-bool clearOnceJoined(const Check &C, unsigned Number) {
-  const Access &Subject = C.Kernel.Accesses[Number];
-  const AccessKind Kind = C.Kernel.Work.Accesses[Number].Kind;
-  for (unsigned Bytes = C.Target.RequestBytes; Bytes > Subject.Shape.bytes(); Bytes /= 2) {
-    if (Kind == AccessKind::Atomic || Subject.AddressGuessed ||
-        Subject.Worst.usualStep() % Bytes != 0 || !coversBlock(C.Kernel, Number, Bytes))
-      continue;
-    std::vector<int64_t> Starts = Subject.Worst.Addresses;
-    for (int64_t &Each : Starts)
-      Each -= Each % Bytes;
-    const Piece Whole{0, Bytes};
-    return countTraffic({Starts, Subject.Worst.ActiveLanes, Space::Local, Kind}, {&Whole, 1},
-                        C.Target)
-               .Transactions <= static_cast<double>(Bytes) / Subject.Shape.bytes();
-  }
-  return false;
 }
 
 std::string paddingFor(Finding &Found, const Check &C, unsigned Worst,
@@ -101,7 +56,7 @@ void judgeArray(Check &C, const std::vector<unsigned> &OnArray) {
   const auto &Accesses = C.Kernel.Accesses;
   std::vector<unsigned> Conflicts;
   for (const unsigned Each : OnArray)
-    if (Accesses[Each].Whole.waste() >= LeastWays && !clearOnceJoined(C, Each))
+    if (Accesses[Each].Whole.waste() >= LeastWays)
       Conflicts.push_back(Each);
   if (Conflicts.empty())
     return;

@@ -76,6 +76,11 @@ def test_a_kernel_at_its_roofline_is_told_so():
     )
 
 
+def test_no_step_promises_more_than_the_roofline_leaves():
+    kernel = report(ROOT / "examples/blur.cl")
+    assert kernel["steps"][0]["gain"] == kernel["roofline"]["distance"]
+
+
 def test_steps_fail_no_gate():
     assert ids(report(SUM.format(PLAIN), *SQUARE))[0] == "register-sum"
     assert (

@@ -11,7 +11,7 @@ inline constexpr double WorthAStep = 1.2;
 /// Puts the best local size and the steps into the summary.
 void advise(KernelSummary &Summary, const AnalysedKernel &Subject);
 
-/// Adds the cures of those findings on speed that no step covers, and puts the best first.
-void addCures(std::vector<NextStep> &Steps, std::span<const Finding> Findings);
+/// Then: adds the cures of those findings on speed that no step covers, and puts the best first.
+void addCures(KernelSummary &Summary, std::span<const Finding> Findings);
 
 } // namespace kernlint
