@@ -24,8 +24,8 @@ std::optional<std::string> git(std::vector<std::string> Words, uint64_t MostByte
   Words.insert(Words.begin(), *Program);
   const Subprocess Git(std::move(Words), "", /*Descriptor=*/1);
   std::string Output;
-  for (std::string Chunk; !(Chunk = readSome(Git.output())).empty();)
-    if ((Output += Chunk).size() > MostBytes)
+  for (std::string Chunk; !(Chunk = readSome(Git.output())).empty(); Output += Chunk)
+    if (Output.size() + Chunk.size() > MostBytes)
       throw Error("a file of the revision is larger than the limit of {}",
                   byteSize(MaxSourceBytes));
   return Git.awaitEnd().Status == 0 ? std::optional(Output) : std::nullopt;

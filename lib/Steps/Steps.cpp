@@ -40,9 +40,11 @@ void advise(KernelSummary &Summary, const AnalysedKernel &Subject) {
     for (const auto Author :
          {holdSums, shareLoads, keepBinsLocal, shareRows, overlapLoads, useFewerRegisters})
       Author(A);
-  for (NextStep &Each : A.Steps)
-    if ((Each.Gain = underRoof(Each.Gain, Summary)) >= WorthAStep)
+  for (NextStep &Each : A.Steps) {
+    Each.Gain = underRoof(Each.Gain, Summary);
+    if (Each.Gain >= WorthAStep)
       Summary.Steps->push_back(std::move(Each));
+  }
 }
 
 void addCures(KernelSummary &Summary, std::span<const Finding> Findings) {

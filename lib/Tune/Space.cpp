@@ -48,7 +48,8 @@ Axis parseAxis(const std::string &Text) {
     throw Error("--space: {} is not of the form NAME=VALUE,VALUE", inQuotes(Text));
   try {
     for (StringRef Item : llvm::split(List, ',')) {
-      if ((Item = Item.trim()).contains(".."))
+      Item = Item.trim();
+      if (Item.contains(".."))
         llvm::append_range(Read.Values, valuesOfRange(withoutSpace(Item)));
       else if (!Item.empty())
         Read.Values.push_back(Item.str());
@@ -79,7 +80,8 @@ uint64_t SearchSpace::size() const {
       throw Error("the space is empty, since '{}' has no value", Name);
     if (Values.size() > MostValues)
       throw Error("'{}' has more than the limit of {} values", Name, MostValues);
-    if (!(Count = llvm::checkedMul<int64_t>(*Count, std::ssize(Values))))
+    Count = llvm::checkedMul<int64_t>(*Count, std::ssize(Values));
+    if (!Count)
       throw Error("the space has more than the limit of 2^63 points");
   }
   return *Count;

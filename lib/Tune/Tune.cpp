@@ -123,10 +123,11 @@ private:
       return;
     LintOptions &Options = Judge.Options;
     std::vector<std::string> Names;
-    for (Signature &Each : File.Declared)
-      if ((Each.Analyzed =
-               Options.Kernels.empty() || std::ranges::count(Options.Kernels, Each.Name)))
+    for (Signature &Each : File.Declared) {
+      Each.Analyzed = Options.Kernels.empty() || std::ranges::count(Options.Kernels, Each.Name);
+      if (Each.Analyzed)
         Names.push_back(Each.Name);
+    }
     checkNames({File}, Options);
     if (Names.size() > 1)
       throw UsageError("'tune' takes one kernel; name it with --kernel: {}", listed(Names));
