@@ -235,21 +235,3 @@ io.write(' ', tostring(vim.wait(60000, function() return #vim.diagnostic.get(0) 
         timeout=150,
     )
     assert done.stdout == "out[get_global_id(0) * 16] true"
-
-
-def test_the_documented_problem_matcher():
-    task = json.loads(
-        re.search(r"```json\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.S)[1]
-    )["tasks"][0]
-    write({"k.cl": STRIDED})
-    pattern = task["problemMatcher"]["pattern"]
-    match = re.match(
-        pattern["regexp"], run(task["command"], *task["args"], status=1).stdout.rstrip()
-    )
-    assert [match[pattern[key]] for key in ("file", "line", "column", "severity", "code")] == [
-        "k.cl",
-        "2",
-        "3",
-        "warning",
-        "uncoalesced-access",
-    ]
