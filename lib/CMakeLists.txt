@@ -5,7 +5,7 @@ kernlint_library(System USES Core LIBRARIES kernlint_llvm)
 kernlint_library(Language USES Core LIBRARIES kernlint_llvm)
 kernlint_library(Host USES Core HOT)
 kernlint_library(Model USES System LIBRARIES kernlint_toml HOT)
-kernlint_library(Checkout USES Host System HOT)
+kernlint_library(Checkout USES Host System LIBRARIES kernlint_llvm HOT)
 kernlint_library(Frontend USES Checkout Language HEADERS Clang)
 
 kernlint_library(Kernel USES Frontend HEADERS Ir HOT)

@@ -11,6 +11,8 @@ config.environment["PATH"] = os.pathsep.join(
     [config.programs, config.llvm_tools, os.environ["PATH"]]
 )
 config.environment["HOME"] = os.path.expanduser("~")
+# A second run has to be a second analysis, but for the tests of the cache.
+config.environment["KERNLINT_NO_CACHE"] = "1"
 # The tests of installing fetch packages as the user would.
 config.environment.update(
     {

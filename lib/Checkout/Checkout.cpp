@@ -39,6 +39,10 @@ Checkout::Checkout(const SourceFile &Program)
 
 Checkout::~Checkout() = default;
 
+Tree &Checkout::State::tree() {
+  return Listed ? *Listed : Listed.emplace(std::filesystem::path(RealPath).parent_path());
+}
+
 std::vector<size_t> Checkout::State::mentionsIn(std::string_view Text,
                                                 const std::vector<std::string> &Kernels) {
   std::vector<size_t> Found;

@@ -42,9 +42,8 @@ std::string tokensOf(std::string_view Text) {
 
 std::vector<std::string> Checkout::foldersHolding(const std::string &Include) {
   std::vector<std::string> Found;
-  std::error_code Failure;
   for (const std::filesystem::path Folder : Self->tree().Folders)
-    if (Found.size() < MostAnswers && std::filesystem::is_regular_file(Folder / Include, Failure) &&
+    if (Found.size() < MostAnswers && lookUp(Folder / Include).IsFile &&
         Self->tree().holds(Folder / Include))
       Found.push_back(shortPath(Folder));
   return Found;

@@ -23,7 +23,7 @@ struct Checkout::State {
     bool DefinesMacros = false;
   };
 
-  Tree &tree() { return Listed ? *Listed : Listed.emplace(Program.Path); }
+  Tree &tree();
   /// Builders come first, and then the nearest.
   std::vector<Host> &hosts();
   HostValues &valuesOf(const Tree::File &Source);

@@ -1,7 +1,12 @@
 #include "Tree.h"
 
+#include "kernlint/Checkout/Checkout.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/System/Files.h"
+#include "kernlint/System/Footprint.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <algorithm>
 #include <deque>
@@ -30,55 +35,74 @@ fs::path topOf(const fs::path &Folder) {
   return Here.has_relative_path() && isWithin(Folder, Here) ? Here : Folder;
 }
 
+struct Listed {
+  std::string Path;
+  bool IsFolder = false;
+  FileKind Is = FileKind::Other;
+};
+
+/// Its folders and sources, in order. Adds all that it came across to `Entries`.
+std::vector<Listed> list(const std::string &Folder, size_t &Entries, bool &IsEnvironment) {
+  namespace disk = llvm::sys::fs;
+  std::vector<Listed> Found;
+  std::error_code Failure;
+  const size_t Last = Entries + MostEntries;
+  for (disk::directory_iterator Next(Folder, Failure, /*follow_symlinks=*/false), End;
+       !Failure && Next != End && Entries < Last; Next.increment(Failure), ++Entries) {
+    const std::string &Path = Next->path();
+    IsEnvironment |= Path.ends_with("/pyvenv.cfg");
+    if (Path[Path.rfind('/') + 1] == '.')
+      continue;
+    if (Next->type() == disk::file_type::directory_file)
+      Found.push_back({Path, true});
+    else if (Next->type() == disk::file_type::regular_file && kindOfFile(Path) != FileKind::Other)
+      Found.push_back({Path, false, kindOfFile(Path)});
+  }
+  std::ranges::sort(Found, {}, &Listed::Path);
+  return Found;
+}
+
 } // namespace
 
-Tree::Tree(const std::string &Around) : BytesLeft(MostBytes) {
-  const fs::path Start = fs::path(realPath(Around)).parent_path();
-  Top = topOf(Start);
-  std::deque<std::pair<fs::path, unsigned>> Pending = {{Start, 0}};
-  std::set<fs::path> Queued = {Start};
+Tree::Tree(const std::string &Start) : Top(topOf(Start)), BytesLeft(MostBytes) {
+  std::deque<std::pair<std::string, unsigned>> Pending = {{Start, 0}};
+  std::set<std::string> Queued = {Start};
+  // A file of another kind, such as a report, is no part of the answer.
+  std::string Outline = Top;
   for (size_t Entries = 0; !Pending.empty() && Entries < MostEntries; Pending.pop_front()) {
     const auto &[Folder, Distance] = Pending.front();
-    std::error_code Failure;
-    std::vector<fs::directory_entry> Listing;
-    for (fs::directory_iterator Next(Folder, Failure);
-         !Failure && Next != end(Next) && Listing.size() < MostEntries; Next.increment(Failure))
-      Listing.push_back(*Next);
-    Entries += Listing.size() + 1;
-    if (Distance > 0 && std::ranges::any_of(Listing, [](const fs::directory_entry &Each) {
-          return Each.path().native().ends_with("/pyvenv.cfg");
-        }))
+    bool IsEnvironment = false;
+    std::vector<Listed> Listing = list(Folder, Entries, IsEnvironment);
+    ++Entries;
+    if (Distance > 0 && IsEnvironment)
       continue;
-    Folders.push_back(Folder);
-    std::ranges::sort(Listing, {}, [](auto &Each) -> auto & { return Each.path().native(); });
-    if (Folder != Top && Queued.insert(Folder.parent_path()).second)
-      Pending.emplace_back(Folder.parent_path(), Distance + 1);
-    for (const fs::directory_entry &Entry : Listing) {
-      const std::string Name = Entry.path().filename();
-      if (Name.starts_with('.') || Entry.is_symlink(Failure))
-        continue;
-      if (Entry.is_directory(Failure) && Queued.insert(Entry.path()).second)
-        Pending.emplace_back(Entry.path(), Distance + 1);
-      else if (const FileKind Is = kindOfFile(Name);
-               Is != FileKind::Other && Entry.is_regular_file(Failure))
-        Sources.push_back({Entry.path(), Is, Distance});
+    Outline += '\0' + Folders.emplace_back(Folder) + '/';
+    if (const std::string Above = llvm::sys::path::parent_path(Folder).str();
+        Folder != Top && Queued.insert(Above).second)
+      Pending.emplace_back(Above, Distance + 1);
+    for (Listed &Each : Listing) {
+      if (!Each.IsFolder)
+        (Outline += '\0') +=
+            Sources.emplace_back(File{std::move(Each.Path), Each.Is, Distance}).Path;
+      else if (Queued.insert(Each.Path).second)
+        Pending.emplace_back(std::move(Each.Path), Distance + 1);
     }
   }
+  Footprint::note({DiskQuestion::Kind::Tree, Start}, Outline);
 }
+
+void listCheckoutFrom(const std::string &Folder) { const Tree Listing(Folder); }
 
 const std::string &Tree::textOf(File &Source) {
   if (Source.Text)
     return *Source.Text;
   Source.Text.emplace();
-  std::error_code Failure;
-  const uint64_t Size = BytesLeft ? std::filesystem::file_size(Source.Path, Failure) : UINT64_MAX;
-  if (Size > LargestFile)
-    return *Source.Text;
-  BytesLeft -= std::min(Size, BytesLeft);
   try {
-    Source.Text = readFile(Source.Path, LargestFile);
+    if (BytesLeft > 0)
+      Source.Text = readFile(Source.Path, LargestFile);
   } catch (const Error &) { // NOLINT(bugprone-empty-catch): it is linted in its own right.
   }
+  BytesLeft -= std::min<uint64_t>(Source.Text->size(), BytesLeft);
   return *Source.Text;
 }
 

@@ -18,8 +18,8 @@ public:
     std::optional<std::string> Text;
   };
 
-  /// The file itself is listed too.
-  explicit Tree(const std::string &Around);
+  /// From the real path of a folder.
+  explicit Tree(const std::string &Start);
 
   /// Empty for a file that cannot be read, or is past the budget.
   const std::string &textOf(File &Source);

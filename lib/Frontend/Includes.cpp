@@ -43,17 +43,20 @@ public:
 
   /// A header that a host gave as text, or a file of another revision, may have no file or folder.
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &Name) override {
-    llvm::ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Name);
-    const std::string Path = OnDisk || Unsaved.empty() ? "" : realPath(Name.str());
-    const auto Below = Unsaved.lower_bound(Path + '/');
-    const bool IsFile = Unsaved.contains(Path);
-    if (Path.empty() ||
-        (!IsFile && (Below == Unsaved.end() || !Below->first.starts_with(Path + '/'))))
-      return OnDisk;
-    using llvm::sys::fs::file_type;
-    return vfs::Status(
-        Name, {0, llvm::hash_value(Path)}, {}, 0, 0, IsFile ? Unsaved[Path].size() : 0,
-        IsFile ? file_type::regular_file : file_type::directory_file, llvm::sys::fs::all_read);
+    DiskEntry Found = lookUp(Name.str());
+    if (Found.Failure && !Unsaved.empty()) {
+      const std::string Path = realPath(Name.str());
+      const auto Below = Unsaved.lower_bound(Path + '/');
+      if (Unsaved.contains(Path))
+        Found = {.IsFile = true, .Bytes = Unsaved[Path].size(), .Number = llvm::hash_value(Path)};
+      else if (Below != Unsaved.end() && Below->first.starts_with(Path + '/'))
+        Found = {.IsFolder = true, .Number = llvm::hash_value(Path)};
+    }
+    if (Found.Failure)
+      return Found.Failure;
+    using enum llvm::sys::fs::file_type;
+    return vfs::Status(Name, {Found.Device, Found.Number}, {}, 0, 0, Found.Bytes,
+                       Found.IsFolder ? directory_file : regular_file, llvm::sys::fs::all_read);
   }
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &Name) override {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <filesystem>
 #include <set>
 
 namespace kernlint {
@@ -22,7 +21,9 @@ FileKind kindOfFile(const std::string &Path) {
   static const std::set<std::string> OpenCl = {".cl", ".opencl", ".clcpp", ".ocl", ".clh"};
   static const std::set<std::string> C = {".c",  ".cc",  ".cpp", ".cxx", ".c++", ".h",
                                           ".hh", ".hpp", ".hxx", ".inc", ".inl"};
-  const std::string Extension = lowered(std::filesystem::path(Path).extension().native());
+  const size_t Dot = Path.rfind('.');
+  const std::string Extension =
+      Dot == Path.npos || Dot == Path.rfind('/') + 1 ? "" : lowered(Path.substr(Dot));
   return OpenCl.contains(Extension) ? FileKind::OpenCl
          : C.contains(Extension)    ? FileKind::C
          : Extension == ".py"       ? FileKind::Python

@@ -6,7 +6,6 @@
 
 namespace kernlint {
 
-KERNLINT_MEMBERS(ImageFormat, Pixels, PixelBytes, Order, Type)
 KERNLINT_MEMBERS(RecordedArgument, Is, Value, Bytes, SameAs, Shift, Image, Sampler)
 KERNLINT_MEMBERS(RecordedLaunch, Kernel, Global, Local, Offset, Arguments, Count, Parts, Device,
                  Seconds)

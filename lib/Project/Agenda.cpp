@@ -57,7 +57,7 @@ Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
           Own.Variants = std::move(Recorded);
       return Own;
     };
-    Planned.Tasks.push_back({Path, Each.Named, Read, Options});
+    Planned.Tasks.push_back({Path, Each.Named, Read, Options, Piped});
   }
 
   std::set<const Config *> Used;

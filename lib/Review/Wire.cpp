@@ -5,7 +5,6 @@
 namespace kernlint {
 
 KERNLINT_MEMBERS(SourceRange, File, Line, Column, EndLine, EndColumn)
-KERNLINT_MEMBERS(Proposal, Global, Local, SubGroup, Arguments, Results)
 KERNLINT_MEMBERS(Coverage, Reached, Total)
 KERNLINT_MEMBERS(Operations, Integer, Float, Double, Special, DoubleConversion, Control, Half,
                  Comparison, Rounding)
@@ -18,7 +17,6 @@ KERNLINT_MEMBERS(Claim, Is, Predicted, At, Other, Groups, Values, NeedsData)
 KERNLINT_MEMBERS(Confirmation, Is, Evidence, Assumed)
 KERNLINT_MEMBERS(FixPlan, Is, At, Other, Amount, Local)
 KERNLINT_MEMBERS(Edit, Range, Text, Offset, Length)
-KERNLINT_MEMBERS(LaunchChange, SwapsDimensions, Coarsening, CountArgument, Local)
 KERNLINT_MEMBERS(Fix, Title, Safe, Caution, Edits, Relaunch)
 KERNLINT_MEMBERS(Finding, Rule, Level, RestsOn, Kernel, Target, AboutTarget, Message, Range,
                  SourceLine, Text, Notes, Help, Gain, Share, Claimed, Confirmed, Assumed, TurnsOn,

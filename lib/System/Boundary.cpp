@@ -37,9 +37,15 @@ bool linksOut(const std::string &Path) {
 
 Boundary::Boundary() : Roots{treeAround(fs::current_path())} {}
 
+/// Naming files of the checkout leaves it as it is, and so the keys of their results.
+void Boundary::add(const std::string &Root) {
+  if (std::ranges::none_of(Roots, [&](const std::string &Known) { return isBelow(Root, Known); }))
+    Roots.push_back(Root);
+}
+
 void Boundary::admit(const std::string &Path) {
   if (const fs::path Real = realPath(Path); !linksOut(Path))
-    Roots.push_back(Real.has_filename() ? Real : Real.parent_path());
+    add(Real.has_filename() ? Real : Real.parent_path());
 }
 
 void Boundary::admitAround(const std::string &Path) {
@@ -47,7 +53,7 @@ void Boundary::admitAround(const std::string &Path) {
   if (linksOut(Path))
     return;
   const bool IsFolder = fs::is_directory(Path, Failure);
-  Roots.push_back(treeAround(realPath(IsFolder ? Path : fs::path(Path).parent_path().native())));
+  add(treeAround(realPath(IsFolder ? Path : fs::path(Path).parent_path().native())));
   if (!fs::is_symlink(Path, Failure))
     admit(Path);
 }

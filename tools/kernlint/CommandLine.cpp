@@ -4,6 +4,7 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Engine/Engine.h"
+#include "kernlint/System/Store.h"
 #include "kernlint/System/Streams.h"
 
 #include <algorithm>
@@ -92,6 +93,18 @@ double percentage(std::string_view Text) {
   return Value;
 }
 
+std::string variable(const char *Name) {
+  const char *Value = std::getenv(Name);
+  return Value ? Value : "";
+}
+
+std::string cacheFolder(const std::string &Named) {
+  if (!Named.empty() || !variable("KERNLINT_NO_CACHE").empty())
+    return Named;
+  const std::string Set = variable("KERNLINT_CACHE_DIR");
+  return Set.empty() ? usualCacheFolder() : Set;
+}
+
 void readOutput(const Typed &Given, Invocation &Wanted) {
   if (Wanted.Run.Paths.empty() && Wanted.Run.Launches.empty())
     throw Error("no file or folder to lint; 'kernlint .' lints this folder, and 'kernlint --help' "
@@ -106,8 +119,7 @@ void readOutput(const Typed &Given, Invocation &Wanted) {
   if (Given.Regression)
     Wanted.MostRegression = percentage(*Given.Regression);
   choose("--color", Given.Colour, {"auto", "always", "never"});
-  const char *NoColour = std::getenv("NO_COLOR");
-  const bool Terminal = Wanted.Output.empty() && outputIsTerminal() && !(NoColour && *NoColour);
+  const bool Terminal = Wanted.Output.empty() && outputIsTerminal() && variable("NO_COLOR").empty();
   PrintOptions &Style = Wanted.Style;
   Style.Colour = Given.Colour == "always" || (Given.Colour == "auto" && Terminal);
   Style.Notes |= Wanted.FailOn == Severity::Note || Wanted.Lint.Rules.namesRules();
@@ -116,6 +128,8 @@ void readOutput(const Typed &Given, Invocation &Wanted) {
   for (const Rule &Each : allRules())
     Style.Rules.push_back({std::string(Each.Id), toString(Each.Does.Group),
                            std::string(Each.summary()), std::string(Each.Page)});
+
+  Wanted.Run.CacheFolder = Given.NoCache ? "" : cacheFolder(Wanted.Run.CacheFolder);
 
   LintOptions &Lint = Wanted.Lint;
   Lint.OfferFixes = Wanted.Printer->ShowsFixes;

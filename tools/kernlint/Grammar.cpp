@@ -27,7 +27,7 @@ void addAnalysisOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
   To.add_flag_callback(
       "--no-recover", [&] { Wanted.Lint.Recover = false; }, "Guess nothing that a file lacks");
   addText(To, "--config", Wanted.Run.Config, "FILE", "Use this configuration for every file");
-  To.add_flag("--isolated", Wanted.Run.Isolated, "Use no configuration");
+  To.add_flag("--isolated", Wanted.Run.Isolated, "Use no configuration and no cache");
   To.option_defaults()->group("Launch (inferred where left out)");
   addRepeated(To, "--target", Wanted.TargetNames, "NAME|FILE",
               "A device from 'kernlint targets', or a profile; repeat to compare");
@@ -90,6 +90,13 @@ void addBaselineOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
   addText(To, "--max-regression", Given.Regression, "PERCENT",
           "Fail if a kernel is this much dearer than in the baseline")
       ->needs(Old);
+}
+
+void addCacheOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
+  To.option_defaults()->group("Running");
+  addText(To, "--cache-dir", Wanted.Run.CacheFolder, "FOLDER",
+          "Keep results below this (default: KERNLINT_CACHE_DIR, or ~/.cache)");
+  To.add_flag("--no-cache", Given.NoCache, "Analyse every file afresh, and keep no result");
 }
 
 void addDeviceOptions(CLI::App &To, Invocation &Wanted) {
@@ -167,6 +174,8 @@ void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
     addLintOptions(*Each, Wanted, Given);
   for (CLI::App *Each : {&Check, &Report, &Confirm})
     addBaselineOptions(*Each, Wanted, Given);
+  for (CLI::App *Each : {&Check, &Report})
+    addCacheOptions(*Each, Wanted, Given);
   for (CLI::App *Each : {&Confirm, &Fix})
     addRunOptions(*Each, Wanted);
   addCompareOptions(

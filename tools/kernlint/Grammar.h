@@ -21,6 +21,7 @@ struct Typed {
   std::string FailOn = "warning";
   std::string Colour = "auto";
   std::optional<std::string> Regression;
+  bool NoCache = false;
 };
 
 /// Parsing then fills in `Wanted` and `Given`.

@@ -75,6 +75,9 @@ private:
   std::unique_ptr<State> Self;
 };
 
+/// Lists the files that a program in this folder would consult, only for a `Footprint` to note.
+void listCheckoutFrom(const std::string &Folder);
+
 /// The built-in target whose vendor's extensions a project's kernels use.
 struct TargetHint {
   std::string Target;

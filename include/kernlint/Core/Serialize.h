@@ -26,6 +26,7 @@
 namespace kernlint {
 
 KERNLINT_MEMBERS(Extent, Size, Dimensions)
+KERNLINT_MEMBERS(ImageFormat, Pixels, PixelBytes, Order, Type)
 
 template <typename Value> std::string toBytes(const Value &Subject) {
   std::ostringstream Bytes;

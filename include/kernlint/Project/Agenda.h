@@ -10,9 +10,11 @@ namespace kernlint {
 struct Task {
   std::string Path;
   bool Named = true;
-  /// Called in the worker. Throws `Error`.
+  /// Both throw `Error`.
   std::function<SourceFile()> Read;
   std::function<LintOptions()> Options;
+  /// It can be read only once.
+  bool Piped = false;
 };
 
 struct Agenda {

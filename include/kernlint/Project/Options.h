@@ -74,9 +74,11 @@ struct RunOptions {
   std::string StdinName = "<stdin>";
   unsigned Jobs = 1;
   WorkerLimits Limits;
-  /// Use no configuration, or this one for every file.
+  /// Use no configuration and no cache; or this configuration for every file.
   bool Isolated = false;
   std::string Config;
+  /// Where results are kept between runs; empty for nowhere.
+  std::string CacheFolder;
   /// Excludes hold for files that are named, too.
   bool ForceExclude = false;
   /// Also lint the files below the working folder that include a named one.

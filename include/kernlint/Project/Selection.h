@@ -28,6 +28,8 @@ public:
   /// Whether any rule was selected by its id.
   bool namesRules() const;
   bool names(std::string_view Id) const { return Selected.contains(Id); }
+  const auto &selected() const { return Selected; }
+  const auto &ignored() const { return Ignored; }
 
 private:
   std::set<std::string, std::less<>> Selected;

@@ -20,8 +20,11 @@ public:
 
   /// Goes by where links lead. What is in a .git folder, such as a token, is never inside.
   bool holds(const std::string &Path) const;
+  const std::vector<std::string> &roots() const { return Roots; }
 
 private:
+  void add(const std::string &Root);
+
   std::vector<std::string> Roots;
 };
 

@@ -2,11 +2,24 @@
 
 #include <cstdint>
 #include <string>
+#include <system_error>
 
 namespace kernlint {
 
 /// hashcat's largest file is under a tenth of this.
 inline constexpr uint64_t MaxSourceBytes = 32 << 20;
+
+/// What a path leads to.
+struct DiskEntry {
+  std::error_code Failure;
+  bool IsFile = false;
+  bool IsFolder = false;
+  uint64_t Bytes = 0;
+  uint64_t Device = 0;
+  uint64_t Number = 0;
+};
+
+DiskEntry lookUp(const std::string &Path);
 
 /// Throws `Error` if the path is not a readable regular file of at most `MostBytes`.
 std::string readFile(const std::string &Path, uint64_t MostBytes = UINT64_MAX);

@@ -1,0 +1,136 @@
+#include "kernlint/System/Store.h"
+
+#include "kernlint/Core/Error.h"
+#include "kernlint/System/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CachePruning.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <link.h>
+#include <random>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace kernlint {
+namespace {
+
+namespace disk = llvm::sys::fs;
+namespace zstd = llvm::compression::zstd;
+
+// The reports of the largest project tried take a twentieth of this.
+constexpr uint64_t MostBytes = 256 << 20;
+constexpr std::chrono::days LongestUnused{30};
+
+/// An entry is a seal over its key and the rest, then the size of its bytes, and those compressed.
+constexpr size_t SizeBytes = sizeof(uint64_t);
+
+Digest sealOf(const Digest &Key, llvm::StringRef Rest) {
+  return digestOf((llvm::toStringRef(Key) + Rest).str());
+}
+
+bool makeOwnFolder(const std::string &Path) {
+  struct stat Found = {};
+  return !disk::create_directories(Path, /*IgnoreExisting=*/true, disk::owner_all) &&
+         lstat(Path.c_str(), &Found) == 0 && S_ISDIR(Found.st_mode) && Found.st_uid == geteuid() &&
+         (Found.st_mode & S_IWOTH) == 0;
+}
+
+/// Leaves alone whatever has that name, a link too. Returns whether it made the file.
+bool createOnce(const std::string &Path, llvm::StringRef Text) {
+  std::error_code Failure;
+  llvm::raw_fd_ostream Out(Path, Failure, disk::CD_CreateNew);
+  if (Failure)
+    return false;
+  Out << Text;
+  Out.close();
+  Out.clear_error();
+  return true;
+}
+
+} // namespace
+
+std::optional<Store> Store::open(const std::string &Below, const Boundary &Inside) try {
+  const std::string Top = Below + "/kernlint-results";
+  refuseLinkOut(Top);
+  if (!zstd::isAvailable() || !makeOwnFolder(Top))
+    return std::nullopt;
+  const std::string Tag = Top + "/CACHEDIR.TAG";
+  createOnce(Tag, "Signature: 8a477f597d28d172789f06886806bc55\n");
+  createOnce(Top + "/.gitignore", "*\n");
+  std::string Folder = Top + "/entries";
+  if (Inside.holds(Top) || !checkoutOf(realPath(Top)).empty()) {
+    // Neither git nor an archive can choose a file's number or its time of change, so no stranger
+    // knows this name.
+    struct stat Made = {};
+    if (lstat(Tag.c_str(), &Made) != 0)
+      return std::nullopt;
+    Folder += fmt::format("-{}-{}.{}", Made.st_ino, Made.st_ctim.tv_sec, Made.st_ctim.tv_nsec);
+  }
+  return makeOwnFolder(Folder) ? std::optional(Store(Folder)) : std::nullopt;
+} catch (const Error &) {
+  return std::nullopt;
+}
+
+/// `pruneCache` removes only names that start like this.
+std::string Store::pathOf(const Digest &Key) const {
+  return Folder + "/llvmcache-" + llvm::toHex(Key, /*LowerCase=*/true);
+}
+
+std::optional<std::string> Store::get(const Digest &Key) const try {
+  const std::string Entry = readFile(pathOf(Key), MostBytes);
+  const llvm::StringRef Rest = llvm::StringRef(Entry).substr(sizeof(Digest));
+  if (Rest.size() < SizeBytes || !Entry.starts_with(llvm::toStringRef(sealOf(Key, Rest))))
+    return std::nullopt;
+  llvm::SmallVector<uint8_t, 0> Bytes;
+  if (llvm::errorToBool(zstd::decompress(llvm::arrayRefFromStringRef(Rest.substr(SizeBytes)), Bytes,
+                                         llvm::support::endian::read64le(Rest.data()))))
+    return std::nullopt;
+  return llvm::toStringRef(Bytes).str();
+} catch (const Error &) {
+  return std::nullopt;
+}
+
+void Store::put(const Digest &Key, const std::string &Bytes) const {
+  llvm::SmallVector<uint8_t, 0> Packed;
+  zstd::compress(llvm::arrayRefFromStringRef(Bytes), Packed, zstd::BestSpeedCompression);
+  std::string Rest(SizeBytes, '\0');
+  llvm::support::endian::write64le(Rest.data(), Bytes.size());
+  Rest += llvm::toStringRef(Packed);
+  // Renaming replaces whatever is there, and a reader sees the old entry or the new.
+  const std::string Draft = fmt::format("{}-{:08x}", pathOf(Key), std::random_device()());
+  if (createOnce(Draft, (llvm::toStringRef(sealOf(Key, Rest)) + Rest).str()) &&
+      disk::rename(Draft, pathOf(Key)))
+    std::remove(Draft.c_str());
+}
+
+void Store::prune() const {
+  llvm::pruneCache(Folder, {.Expiration = LongestUnused, .MaxSizeBytes = MostBytes});
+}
+
+std::string usualCacheFolder() {
+  llvm::SmallString<128> Folder;
+  return llvm::sys::path::cache_directory(Folder) && llvm::sys::path::is_absolute(Folder)
+             ? Folder.str().str()
+             : "";
+}
+
+std::string programIdentity() {
+  std::string Identity;
+  dl_iterate_phdr(
+      [](dl_phdr_info *Loaded, size_t, void *Text) {
+        struct stat File = {};
+        stat(*Loaded->dlpi_name ? Loaded->dlpi_name : "/proc/self/exe", &File);
+        *static_cast<std::string *>(Text) +=
+            fmt::format("{} {}.{}\n", File.st_size, File.st_mtim.tv_sec, File.st_mtim.tv_nsec);
+        return 0;
+      },
+      &Identity);
+  return Identity;
+}
+
+} // namespace kernlint
