@@ -2,7 +2,7 @@
 # kernel in its strings is skipped at once.
 - id: kernlint
   name: kernlint
-  description: Lint OpenCL C kernels. Builds kernlint, which needs LLVM 19.
+  description: Lint OpenCL C kernels. Builds kernlint, which needs LLVM 19 to 22.
   entry: kernlint check --force-exclude --includers
   language: python
   files: &sources '(?i)\.(cl|opencl|clcpp|ocl|clh|c|cc|cpp|cxx|h|hh|hpp|hxx|inc|inl|py)$'

@@ -28,6 +28,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-deprecate
 # time goes to Clang's own code, so optimising ours any further would only slow the build.
 add_compile_options(-fPIC $<$<CONFIG:Release>:-O1>)
 
+include(cmake/Llvm.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Helpers.cmake)
 include(cmake/Precompiled.cmake)

@@ -1,4 +1,4 @@
-# Read before project(). LLVM 19 is needed anyway, so its compiler and linker are the default.
+# Read before project(). The tests are run with Clang 19 and its linker, so those are the default.
 # For a wheel, CXX only says what Python was built with.
 if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT CMAKE_TOOLCHAIN_FILE AND (SKBUILD OR NOT DEFINED ENV{CXX}))
   find_program(CLANG_C clang-19)

@@ -37,7 +37,7 @@ kernlint_library(Compare USES Report Review Trace LIBRARIES kernlint_llvm cereal
 kernlint_library(Tune USES Review Trace HEADERS Json LIBRARIES kernlint_llvm cereal::cereal)
 kernlint_library(Server USES Review Report HEADERS Json)
 
-kernlint_embed(OpenClBaseHeader.inc ${LLVM_LIBRARY_DIR}/clang/19/include/opencl-c-base.h)
+kernlint_embed(OpenClBaseHeader.inc ${OPENCL_BASE_HEADER})
 kernlint_embed(VendorBuiltins.inc Frontend/VendorBuiltins.cl)
 kernlint_embed(Prelude.inc Instrument/Prelude.cl)
 kernlint_embed(StandIns.inc Instrument/StandIns.cl)

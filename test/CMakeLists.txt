@@ -21,5 +21,6 @@ endif()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
-find_program(LIT NAMES lit.py lit HINTS ${LLVM_TOOLS_DIR}/../build/utils/lit REQUIRED)
+find_program(LIT NAMES lit.py lit NAMES_PER_DIR HINTS ${LLVM_TOOLS_DIR}/../build/utils/lit ${LLVM_TOOLS_DIR}
+             REQUIRED)
 add_test(NAME lit COMMAND Python3::Interpreter ${LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR})

@@ -2,17 +2,16 @@
 
 #include "DeviceLibraries.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Frontend/Includes.h"
 #include "kernlint/Frontend/Parse.h"
 #include "kernlint/Model/Profile.h"
 #include "kernlint/System/Worker.h"
 
-#include "clang/CodeGen/BackendUtil.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
@@ -144,14 +143,10 @@ Usage compile(const SourceFile &File, const BuildOptions &Options, const std::st
   LLVMContext Context;
   clang::TextDiagnosticBuffer Messages;
   clang::CompilerInstance Clang;
-  Clang.createDiagnostics(&Messages, /*ShouldOwnClient=*/false);
   std::vector<std::string> Words = machineArguments(Target);
   append_range(Words, languageArguments(Options));
-  clang::CompilerInvocation::CreateFromArgs(
-      Clang.getInvocation(), map_to_vector(Words, [](auto &Word) { return Word.c_str(); }),
-      Clang.getDiagnostics());
-  Clang.createDiagnostics(&Messages, /*ShouldOwnClient=*/false);
-  Clang.createFileManager(filesFor(Options));
+  configure(Clang, Words, filesFor(Options),
+            [&] { return new clang::ForwardingDiagnosticConsumer(Messages); });
   clang::FrontendInputFile &Input = Clang.getFrontendOpts().Inputs.front();
   Input = {File.Path, Input.getKind()};
   Clang.getPreprocessorOpts().addRemappedFile(
@@ -169,10 +164,7 @@ Usage compile(const SourceFile &File, const BuildOptions &Options, const std::st
   const UsageReader &Reader = *Owned;
   Context.setDiagnosticHandler(std::move(Owned));
   Clang.getCodeGenOpts().DisableLLVMPasses = false;
-  clang::EmitBackendOutput(Clang.getDiagnostics(), Clang.getHeaderSearchOpts(),
-                           Clang.getCodeGenOpts(), Clang.getTargetOpts(), Clang.getLangOpts(),
-                           Code->getDataLayoutStr(), Code.get(), clang::Backend_EmitAssembly,
-                           &Clang.getVirtualFileSystem(), std::make_unique<raw_null_ostream>());
+  runBackend(Clang, *Code);
   if (!Reader.Failure.empty() || !Reader.Found.contains("NumVGPR"))
     throw kernlint::Error("{}", Reader.Failure.empty()
                                     ? "it told no registers"

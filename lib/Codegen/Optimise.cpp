@@ -3,6 +3,7 @@
 #include "Clone.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Kernel/LlvmVersions.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -10,7 +11,6 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
@@ -79,8 +79,8 @@ public:
   unsigned getLoadStoreVecRegBitWidth(unsigned Where) const {
     return 8 * (Where == PrivateSpace ? RegisterWordBytes : Target.RequestBytes);
   }
-  static bool allowsMisalignedMemoryAccesses(LLVMContext &, unsigned, unsigned, Align Known,
-                                             unsigned *Speed) {
+  bool allowsMisalignedMemoryAccesses(LLVMContext &, unsigned, unsigned, Align Known,
+                                      unsigned *Speed) const {
     if (Speed)
       *Speed = 1;
     return Known >= RegisterWordBytes;
@@ -155,11 +155,11 @@ public:
       : Code(Code), Builder(nullptr, {}, std::nullopt, &Callbacks) {
     Functions.registerPass([&] {
       return TargetIRAnalysis([&](const Function &Subject) {
-        return TargetTransformInfo(DeviceCosts(Subject.getDataLayout(), Target));
+        return targetInfoFrom(DeviceCosts(Subject.getDataLayout(), Target));
       });
     });
     Functions.registerPass([] {
-      TargetLibraryInfoImpl None;
+      TargetLibraryInfoImpl None{Triple()};
       None.disableAllFunctions();
       return TargetLibraryAnalysis(None);
     });

@@ -2,6 +2,8 @@
 // was written for scalars compiles unchanged for vectors, and means something else.
 #include "Finders.h"
 
+#include "kernlint/Kernel/LlvmVersions.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -33,14 +35,14 @@ bool hasOnlyLowBits(const Value *Condition, unsigned Bits, const DataLayout &Lay
 /// Clang spells out `c ? a : b` on vectors as a mask of `c < 0`, and that mask's complement.
 const Value *conditionOfChoice(const Instruction &Step) {
   Value *Condition = nullptr;
-  ICmpInst::Predicate Test = {};
   const auto Complements = [&](const User *Each) {
     return match(Each, m_Not(m_Value())) &&
            cast<Instruction>(Each)->getDebugLoc() == Step.getDebugLoc();
   };
   return Step.getType()->isVectorTy() &&
-                 match(&Step, m_SExt(m_ICmp(Test, m_Value(Condition), m_Zero()))) &&
-                 Test == ICmpInst::ICMP_SLT && any_of(Step.users(), Complements)
+                 match(&Step,
+                       m_SExt(m_SpecificICmp(ICmpInst::ICMP_SLT, m_Value(Condition), m_Zero()))) &&
+                 any_of(Step.users(), Complements)
              ? Condition
              : nullptr;
 }
@@ -124,7 +126,8 @@ std::vector<BadMask> findBadMasks(const Inquiry &In) {
         Add(Fault::TestedForOne, Next, *Tested);
     }
   }
-  for (const AccessSite &Site : Compares ? ArrayRef(In.Model.Sites.Accesses) : std::nullopt) {
+  for (const AccessSite &Site :
+       Compares ? ArrayRef(In.Model.Sites.Accesses) : ArrayRef<AccessSite>()) {
     const bool Adds = Site.Kind == AccessKind::Atomic && classify(*Site.At).Suffix == "add";
     if (const Value *Stored = Adds ? Site.At->getOperand(1) : Site.Stored;
         Stored && Site.Memory == Space::Global)

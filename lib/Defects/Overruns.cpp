@@ -35,7 +35,7 @@ public:
 private:
   void onBranch(const Evaluator &Lanes, Taint, ArrayRef<Mask> Ways) override {
     const SizeGuard *Guard = Guards.at(Lanes.block());
-    for (const Mask &Items : Guard ? Ways : std::nullopt)
+    for (const Mask &Items : Guard ? Ways : ArrayRef<Mask>())
       if (Items.test(Lanes.active().find_last()))
         for (const unsigned Item : Items.set_bits())
           Failing[Item] = Guard;

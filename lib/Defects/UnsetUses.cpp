@@ -233,7 +233,8 @@ private:
       if (!Offset && !Known.Updates.contains(&Site))
         setAll(Site.Object);
       for (const auto [Component, Part] : enumerate(Stored))
-        for (Garbage &Cell : Offset ? cellsAt(Site, *Offset, Component) : std::nullopt) {
+        for (Garbage &Cell :
+             Offset ? cellsAt(Site, *Offset, Component) : MutableArrayRef<Garbage>()) {
           // Setting one component loads the others, and puts them back.
           const bool PutBack = isa_and_nonnull<InsertElementInst, ShuffleVectorInst>(Site.Stored) &&
                                isa_and_nonnull<LoadInst>(Part.Reader) &&
@@ -318,7 +319,7 @@ private:
     Assumptions &Assumed = Added.Proof.Assumed;
     Assumed.Contents |= Used.OnData || Lanes.control() & taint::Data;
     Assumed.LocalSize |= Used.Avoidable && !Used.OnData && !Setting.Run.localIsFixed();
-    for (const SizeGuard &Each : Edge ? ArrayRef(Known.Guards.All) : std::nullopt)
+    for (const SizeGuard &Each : Edge ? ArrayRef(Known.Guards.All) : ArrayRef<SizeGuard>())
       Assumed.add(Setting.behind(taint::input(Each.Input)));
   }
 

@@ -58,8 +58,7 @@ JobResult runJob(const Device &On, Job Wanted, unsigned Seconds) {
   if (!Signal.empty())
     throw Error("{} crashed ({})", Bytes.empty() ? "the driver" : "the run", Signal);
   if (Status == CannotStart)
-    throw Error("cannot start {}; it needs an OpenCL loader, such as Debian's ocl-icd-libopencl1",
-                Command.back());
+    throw Error("cannot start {}", Command.back());
   if (Status != 0 || Bytes.empty())
     throw Error("the driver ended the run with status {}", Status);
   JobResult Result = unpackJobResult(Bytes.substr(1));

@@ -1,6 +1,7 @@
 #include "Declarations.h"
 
 #include "SubGroupSize.h"
+#include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Frontend/FpgaDialect.h"
 #include "kernlint/Frontend/Locator.h"
 
@@ -17,7 +18,8 @@ template <typename Attribute> std::optional<Extent> sizeFrom(const clang::Functi
   const auto *Found = Function.getAttr<Attribute>();
   if (!Found)
     return std::nullopt;
-  Extent Size{{Found->getXDim(), Found->getYDim(), Found->getZDim()}, 3};
+  const auto Read = [&](auto Given) { return sizeArgument(Given, Function.getASTContext()); };
+  Extent Size{{Read(Found->getXDim()), Read(Found->getYDim()), Read(Found->getZDim())}, 3};
   while (Size.Dimensions > 1 && Size[Size.Dimensions - 1] == 1)
     --Size.Dimensions;
   return Size;

@@ -1,6 +1,7 @@
 #include "Emit.h"
 
 #include "Reach.h"
+#include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Frontend/Parse.h"
 
 #include "clang/AST/ASTContext.h"
@@ -74,7 +75,7 @@ EmittedCode emitKernels(ParsedFile &Parsed, llvm::LLVMContext &Context) {
   std::vector<const clang::FunctionDecl *> Kernels;
   for (const clang::Decl *Declaration : Parsed.Declarations)
     if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Declaration))
-      if (Function->hasAttr<clang::OpenCLKernelAttr>() && Function->doesThisDeclarationHaveABody())
+      if (isKernel(*Function) && Function->doesThisDeclarationHaveABody())
         Kernels.push_back(Function);
   const size_t Errors = Parsed.Clues.size();
   if (Errors > 0)
@@ -106,6 +107,7 @@ EmittedCode emitKernels(ParsedFile &Parsed, llvm::LLVMContext &Context) {
   if (Parsed.Clues.size() > Errors)
     return EmittedCode();
 
+  mergeKernelsWithBodies(*Generator->GetModule());
   EmittedCode Code;
   llvm::DenseMap<const clang::Decl *, llvm::Function *> Bodies;
   for (llvm::Function &Function : *Generator->GetModule()) {
@@ -119,7 +121,7 @@ EmittedCode emitKernels(ParsedFile &Parsed, llvm::LLVMContext &Context) {
   for (const clang::FunctionDecl *Kernel : Kernels)
     if (llvm::Function *Body = Bodies.lookup(Kernel->getCanonicalDecl()))
       Code.Kernels.emplace_back(Kernel, Body);
-  Code.Module.reset(Generator->ReleaseModule());
+  Code.Module = std::unique_ptr<llvm::Module>(Generator->ReleaseModule());
   attachDeclarations(*Code.Module);
   return Code;
 }

@@ -1,11 +1,11 @@
 #include "Features.h"
 
+#include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Frontend/Locator.h"
 #include "kernlint/Frontend/Nodes.h"
 #include "kernlint/Language/Builtins.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
@@ -59,7 +59,7 @@ std::vector<FeatureUse> FeatureFinder::usedBy(const FunctionDecl &Function) {
     if (IsNew(Use))
       Found.push_back({Use.Feature, Use.VendorsOwn, Places.site(Where)});
   };
-  if (Function.hasAttr<OpenCLKernelAttr>() &&
+  if (isKernel(Function) &&
       Function.getASTContext().getLangOpts().getOpenCLCompatibleVersion() >= 200) {
     FirstKernel = FirstKernel ? FirstKernel : &Function;
     Add({"OpenCL C 2.0 or later"}, FirstKernel->getLocation());

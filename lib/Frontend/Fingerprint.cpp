@@ -72,6 +72,9 @@ private:
       addType(Variable->getAllocatedType());
     else if (const auto *Address = llvm::dyn_cast<llvm::GetElementPtrInst>(&Next))
       addType(Address->getSourceElementType());
+    else if (const auto *Switch = llvm::dyn_cast<llvm::SwitchInst>(&Next))
+      for (const auto &Case : Switch->cases()) // From LLVM 22, these are not operands.
+        addValue(Case.getCaseValue());
     for (const llvm::Value *Operand : Next.operand_values())
       addValue(Operand);
   }

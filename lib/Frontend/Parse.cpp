@@ -3,6 +3,7 @@
 #include "Assembly.h"
 #include "Lookout.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Frontend/Includes.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -12,7 +13,6 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Parse/ParseAST.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 
@@ -91,7 +91,7 @@ std::vector<std::string> clangArguments(const BuildOptions &Options) {
   std::vector<std::string> Words = {"-triple", "spir64-unknown-unknown",
                                     // -O1 gives C99 inline helpers their bodies. No optimiser runs.
                                     "-O1", "-U__OPTIMIZE__", "-disable-lifetime-markers",
-                                    "-funroll-loops", "-relaxed-aliasing", "-fpreserve-vec3-type",
+                                    "-funroll-loops", "-relaxed-aliasing",
                                     "-debug-info-kind=line-tables-only"};
   llvm::append_range(Words, languageArguments(Options));
   return Words;
@@ -132,17 +132,13 @@ ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options,
                        const TokenWatcher &OnToken)
     : Compiler(std::make_unique<clang::CompilerInstance>()) {
   clang::CompilerInstance &Clang = *Compiler;
-  Clang.createDiagnostics(new ErrorCollector(*this));
-  const std::vector<std::string> Words = clangArguments(Options);
-  const auto Arguments = llvm::map_to_vector(Words, [](auto &Word) { return Word.c_str(); });
-  clang::CompilerInvocation::CreateFromArgs(Clang.getInvocation(), Arguments,
-                                            Clang.getDiagnostics());
-  Clang.createDiagnostics(new ErrorCollector(*this)); // Now with the options just read.
+  configure(Clang, clangArguments(Options), includableFiles(Options),
+            [&] { return new ErrorCollector(*this); });
+  keepVectorsOfThree(Clang);
   if (!Errors.empty() || !Clang.createTarget())
     throw Error("bad build options: {}", Errors.empty() ? "no target" : Errors.front().Message);
 
-  clang::FileManager &Files = *Clang.createFileManager(includableFiles(Options));
-  Clang.createSourceManager(Files);
+  clang::FileManager &Files = Clang.getFileManager();
   clang::SourceManager &Sources = Clang.getSourceManager();
   const clang::FileEntryRef Main =
       Files.getVirtualFileRef(File.Path, static_cast<off_t>(File.Text.size()), 0);

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -79,6 +80,7 @@ void giveCyclesOneEntry(Function &Code, DominatorTree &Dominators, LoopInfo &Loo
   Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   Analyses.registerPass([] { return DominatorTreeAnalysis(); });
   Analyses.registerPass([] { return LoopAnalysis(); });
+  Analyses.registerPass([] { return CycleAnalysis(); });
   FixIrreduciblePass().run(Code, Analyses);
   Dominators.recalculate(Code);
   Loops = LoopInfo(Dominators);

@@ -2,7 +2,8 @@
 
 #include "kernlint/Frontend/SourceMap.h"
 
-#include "llvm/ADT/MapVector.h"
+#include "kernlint/Kernel/LlvmVersions.h"
+
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -125,7 +126,7 @@ std::optional<Polynomial> Formulas::offsetOf(const Value &Address) const {
 }
 
 Polynomial Formulas::addedBy(const GEPOperator &Element) const {
-  MapVector<Value *, APInt> Scaled;
+  ScaledIndices Scaled;
   APInt Fixed(64, 0);
   Element.collectOffset(Flow.Code.getDataLayout(), 64, Scaled, Fixed);
   Polynomial Sum = Polynomial::constant(Fixed.getSExtValue());

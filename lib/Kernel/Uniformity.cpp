@@ -1,7 +1,8 @@
 #include "kernlint/Kernel/Uniformity.h"
 
+#include "kernlint/Kernel/LlvmVersions.h"
+
 #include "llvm/Analysis/CycleAnalysis.h"
-#include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -76,13 +77,13 @@ Scope ownScope(const Value *Candidate) {
 }
 
 /// Without sources of divergence, everything on spir64 is uniform.
-class OpenClSources : public TargetTransformInfoImplCRTPBase<OpenClSources> {
+class OpenClSources : public DivergenceHooks<OpenClSources> {
 public:
   OpenClSources(const DataLayout &Layout, Scope Within, const Values &SameInGroup)
-      : TargetTransformInfoImplCRTPBase(Layout), Within(Within), SameInGroup(&SameInGroup) {}
+      : DivergenceHooks<OpenClSources>(Layout), Within(Within), SameInGroup(&SameInGroup) {}
 
-  static bool hasBranchDivergence(const Function * = nullptr) { return true; }
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the base dispatches statically.
+  bool hasBranchDivergence(const Function *) const { return true; }
   bool isSourceOfDivergence(const Value *Candidate) const { return ownScope(Candidate) < Within; }
   bool isAlwaysUniform(const Value *Candidate) const {
     return (SameInGroup->contains(Candidate)
@@ -137,7 +138,7 @@ void Uniformity::analyse(Function &Code, const Values &SameInGroup) {
   Analyses.registerPass([] { return CycleAnalysis(); });
   Analyses.registerPass([&] {
     return TargetIRAnalysis([&](const Function &Subject) {
-      return TargetTransformInfo(OpenClSources(Subject.getDataLayout(), Within, SameInGroup));
+      return targetInfoFrom(OpenClSources(Subject.getDataLayout(), Within, SameInGroup));
     });
   });
   // What differs within a warp differs within a group too, so the narrowest scope comes first. A

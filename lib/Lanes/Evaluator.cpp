@@ -160,7 +160,8 @@ void Evaluator::branch(const BlockCode &Block) {
   if (Marks & taint::StandIn && !(Marks & taint::Group))
     Path |= taint::Conditional;
   const auto Used = llvm::count_if(Ways, [](const Mask &Each) { return Each.any(); });
-  Watching->onBranch(*this, Marks, Used > 1 ? llvm::ArrayRef(Ways) : std::nullopt);
+  Watching->onBranch(*this, Marks,
+                     Used > 1 ? llvm::ArrayRef(Ways) : llvm::ArrayRef<llvm::BitVector>());
 
   const Taint Guesses = taint::StandIn | taint::Data | taint::Lost | taint::Stale |
                         (Setting.Run.assumed() ? ~Taint{0} : 0);

@@ -1,6 +1,7 @@
 #include "ValueLowering.h"
 
-#include "llvm/ADT/MapVector.h"
+#include "kernlint/Kernel/LlvmVersions.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Operator.h"
 
@@ -203,7 +204,7 @@ Regs ValueLowering::lowerBitCast(const CastInst &Subject) {
 }
 
 Regs ValueLowering::lowerAddress(const GetElementPtrInst &Subject) {
-  MapVector<Value *, APInt> Scaled;
+  ScaledIndices Scaled;
   APInt Fixed(64, 0);
   if (Subject.getType()->isVectorTy() || !Subject.collectOffset(Layout, 64, Scaled, Fixed))
     return opaque(Subject, taint::Lost);

@@ -1,5 +1,6 @@
 """What a compiler makes of a kernel: the optimiser, AMD's back end, and installed tools."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 import pytest
 from conftest import GOOD, lint, run, write
 
+# AMD's back end allocates registers differently in each version, so this is kernlint's own.
+CLANG = f"clang-{os.environ.get('LLVM', '19')}"
 SUMS = """kernel void sums(global const float *in, global float *out, int n) {
   int id = get_global_id(0);
   float sum[COUNT] = {0};
@@ -45,7 +48,7 @@ def test_amd_registers_are_clangs(target, processor, flags):
     built = report(SUMS, "--target", target, *flags)["compiled"]
     libraries = next(Path("/usr/lib").glob("*/amdgcn/bitcode"))
     remarks = run(
-        *("clang-19", "-target", "amdgcn-amd-amdhsa", f"-mcpu={processor}", "-O3", "-S", *flags),
+        *(CLANG, "-target", "amdgcn-amd-amdhsa", f"-mcpu={processor}", "-O3", "-S", *flags),
         *(f"--rocm-device-lib-path={libraries}", "-Rpass-analysis=kernel-resource-usage", "k.cl"),
     ).stderr
     assert built["by"] == f"amdgpu {processor}"

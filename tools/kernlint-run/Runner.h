@@ -1,8 +1,7 @@
 #pragma once
 
+#include "Loader.h"
 #include "kernlint/Job/Job.h"
-
-#include <CL/opencl.hpp>
 
 #include <functional>
 
