@@ -79,8 +79,6 @@ Json diagnostics(const Document &Open, const Client &Editor) {
     AtTop(InformationLevel, Caveat);
   if (File.Status == FileStatus::Failed && File.Errors.empty())
     AtTop(ErrorLevel, "the file could not be analysed: " + File.Reason);
-  for (const std::string &Limit : File.Limits)
-    AtTop(InformationLevel, Limit);
   return All;
 }
 

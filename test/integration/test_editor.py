@@ -76,6 +76,13 @@ async def test_diagnostics_follow_typing(client):
 
 
 @pytest.mark.asyncio
+async def test_a_limit_is_shown_once(client):
+    text = "kernel void k(global int *a) {\n#ifdef OLD\n  a[0] = (1;\n#endif\n}\n"
+    (found,) = await Buffer(client, "k.cl", text).shows(None)
+    assert "1 #if arm not analysed" in found.message
+
+
+@pytest.mark.asyncio
 async def test_hover_and_hints(client):
     buffer = Buffer(
         client, "k.cl", STRIDED.replace("* 16", "/* <b>`x` */ * 16") + DIVERGENT.replace("32", "8")
