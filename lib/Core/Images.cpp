@@ -1,12 +1,12 @@
 #include "kernlint/Core/Images.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Lines.h"
 #include "kernlint/Core/Words.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <ranges>
 
 namespace kernlint {
 namespace {
@@ -92,10 +92,7 @@ Channels channelsOf(const ImageFormat &Format) {
 }
 
 ImageFormat parseImage(const std::string &Text) {
-  const std::string Packed = withoutSpace(Text);
-  std::vector<std::string> Parts;
-  for (const auto Each : std::views::split(Packed, ':'))
-    Parts.emplace_back(Each.begin(), Each.end());
+  const std::vector<std::string> Parts = partsOf(withoutSpace(Text), ':');
   if (Parts.empty() || Parts.size() > 3)
     throw Error("{} is not of the form WxH[:CHANNELS[:TYPE]]", inQuotes(Text));
   const Extent Pixels = parseExtent(Parts[0], MostPixels);

@@ -2,6 +2,7 @@
 
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Images.h"
+#include "kernlint/Core/Lines.h"
 #include "kernlint/Core/Words.h"
 
 #include <algorithm>
@@ -13,13 +14,6 @@ namespace kernlint {
 namespace {
 
 constexpr int64_t MostElements = int64_t{1} << 40;
-
-std::vector<std::string> partsOf(const std::string &Text, char Separator) {
-  std::vector<std::string> Parts;
-  for (const auto Each : std::views::split(Text, Separator))
-    Parts.emplace_back(Each.begin(), Each.end());
-  return Parts;
-}
 
 /// Anything but digits, with commas or an x between them.
 bool isFormula(const std::string &Text) {

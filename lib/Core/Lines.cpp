@@ -1,8 +1,6 @@
 #include "kernlint/Core/Lines.h"
 
-#include <fmt/format.h>
-
-#include <cctype>
+#include <ranges>
 
 namespace kernlint {
 
@@ -16,13 +14,11 @@ std::vector<std::string_view> linesOf(std::string_view Text) {
   return Lines;
 }
 
-std::string percentEncoded(std::string_view Path) {
-  std::string Text;
-  for (const unsigned char Byte : Path)
-    Text += std::isalnum(Byte) || std::string_view("/-._~").find(Byte) != Path.npos
-                ? std::string(1, Byte)
-                : fmt::format("%{:02X}", Byte);
-  return Text;
+std::vector<std::string> partsOf(const std::string &Text, char Separator) {
+  std::vector<std::string> Parts;
+  for (const auto Each : std::views::split(Text, Separator))
+    Parts.emplace_back(Each.begin(), Each.end());
+  return Parts;
 }
 
 } // namespace kernlint

@@ -1,5 +1,7 @@
 #include "kernlint/Core/Measurements.h"
 
+#include "kernlint/Core/Lists.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -21,18 +23,6 @@ std::pair<int64_t, int> commonestStep(const WarpSample &Warp) {
 
 } // namespace
 
-std::vector<std::string> Parameter::names() const {
-  if (Is == Role::Pointer || Is == Role::Image || Is == Role::Sampler)
-    return {Name};
-  std::vector<std::string> All;
-  for (const Number &Each : Numbers) {
-    if (!Each.Vector.empty() && Each.Component == 0)
-      All.push_back(Each.Vector);
-    All.push_back(Each.Name);
-  }
-  return All;
-}
-
 void Assumptions::add(const Assumptions &Other) {
   GlobalSize |= Other.GlobalSize;
   LocalSize |= Other.LocalSize;
@@ -40,8 +30,7 @@ void Assumptions::add(const Assumptions &Other) {
   Contents |= Other.Contents;
   SubGroup |= Other.SubGroup;
   for (const ArgumentValue &Value : Other.Values)
-    if (std::ranges::find(Values, Value) == Values.end())
-      Values.push_back(Value);
+    addOnce(Values, Value);
 }
 
 int64_t WarpSample::usualStep() const { return commonestStep(*this).first; }

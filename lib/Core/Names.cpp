@@ -11,11 +11,6 @@ const char *pick(Enum Value, const char *const (&Names)[Count]) {
 
 } // namespace
 
-std::string componentName(const std::string &Vector, unsigned Component) {
-  return Vector + (Component < 4 ? std::string{'.', "xyzw"[Component]}
-                                 : std::string{'.', 's', "0123456789abcdef"[Component % 16]});
-}
-
 const char *toString(Verdict Value) {
   return pick(Value, {"confirmed", "refuted", "inconclusive"});
 }
