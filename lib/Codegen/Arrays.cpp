@@ -4,7 +4,8 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Operator.h"
+
+#include "kernlint/Kernel/Chains.h"
 
 #include <cmath>
 
@@ -29,15 +30,10 @@ bool isKnown(const Value *Index, const Listing &Code) {
 
 bool hasDynamicIndex(const Instruction &Access, const Listing &Code) {
   return any_of(Access.operand_values(), [&](const Value *Pointer) {
-    if (!Pointer->getType()->isPointerTy() ||
-        !is_contained({PrivateSpace, GenericSpace}, Pointer->getType()->getPointerAddressSpace()))
-      return false;
-    Pointer = Pointer->stripPointerCasts();
-    for (; const auto *Element = dyn_cast<GEPOperator>(Pointer);
-         Pointer = Element->getPointerOperand()->stripPointerCasts())
-      if (!all_of(Element->indices(), [&](const Value *Index) { return isKnown(Index, Code); }))
-        return true;
-    return false;
+    return Pointer->getType()->isPointerTy() &&
+           is_contained({PrivateSpace, GenericSpace},
+                        Pointer->getType()->getPointerAddressSpace()) &&
+           anyIndex(Pointer, [&](const Value *Index) { return !isKnown(Index, Code); });
   });
 }
 

@@ -31,7 +31,7 @@ llvm::DenseMap<const llvm::Instruction *, llvm::SmallVector<unsigned, 1>>
 sitesByInstruction(const Inventory &Sites);
 
 /// The values that differ between work-items. The others need no register in each of them.
-using Varying = llvm::DenseSet<const llvm::Value *>;
+using Varying = llvm::DenseSet<const llvm::Instruction *>;
 Varying findVarying(const Listing &Code);
 
 StaticCosts readCosts(const Listing &Code, const Profile &Target);

@@ -6,6 +6,8 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
+#include "kernlint/Kernel/Chains.h"
+
 #include <algorithm>
 
 namespace kernlint {
@@ -17,11 +19,8 @@ bool startsVarying(const Instruction &Subject) {
   if (!isa<CallBase>(Subject))
     return isa<AllocaInst>(Subject);
   const Builtin Called = classify(Subject);
-  return Called.Is == Builtin::Kind::WorkItem
-             ? is_contained({Query::GlobalId, Query::LocalId, Query::GlobalLinearId,
-                             Query::LocalLinearId, Query::SubGroupLocalId},
-                            Called.Asks)
-             : !isPure(Subject);
+  return Called.Is == Builtin::Kind::WorkItem ? scopeOfQuery(Called.Asks) == Scope::Item
+                                              : !isPure(Subject);
 }
 
 /// Its users can do its work on the way, so it is its operand that lives on.
@@ -79,16 +78,11 @@ double temporariesOf(const Instruction &Subject) {
 } // namespace
 
 Varying findVarying(const Listing &Code) {
-  Varying Found;
-  SmallVector<const Value *> Pending;
+  SmallVector<const Instruction *> Sources;
   for (const Placed &Next : Code.Steps)
-    if (startsVarying(*Next.At) && Found.insert(Next.At).second)
-      Pending.push_back(Next.At);
-  while (!Pending.empty())
-    for (const User *Reader : Pending.pop_back_val()->users())
-      if (Found.insert(Reader).second)
-        Pending.push_back(Reader);
-  return Found;
+    if (startsVarying(*Next.At))
+      Sources.push_back(Next.At);
+  return dependentsOf(std::move(Sources));
 }
 
 void countLiveWords(StaticCosts &Costs, const Listing &Code, const Varying &Differs,

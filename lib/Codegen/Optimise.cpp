@@ -36,7 +36,6 @@ constexpr uint64_t MostWork = 1'500'000;
 /// Sizes of unrolled code, in instructions. To keep an array in registers, compilers go further.
 constexpr unsigned LargestUnrolled = 600;
 constexpr unsigned LargestUnrolledForArray = 8192;
-constexpr unsigned LongestUnrolledLoop = 64;
 /// A body of up to this many operations is unrolled further than usual, and so far.
 constexpr double ShortBody = 8;
 constexpr unsigned MostUnrolling = 16;

@@ -42,7 +42,8 @@ cheaperForm(const Instruction &Subject, const Listing &Code, const Varying &Diff
     return std::nullopt;
   const Loop *Around = Code.Flow.loopOf(Subject);
   const bool Fixed = !Around || Around->isLoopInvariant(Divisor);
-  if (Subject.isIntDivRem() && Fixed && !Differs.contains(Divisor) && !isa<PHINode>(Divisor))
+  if (Subject.isIntDivRem() && Fixed && !Differs.contains(dyn_cast<Instruction>(Divisor)) &&
+      !isa<PHINode>(Divisor))
     return std::pair(Kind::IntegerDivision,
                      Operations{.Integer = Subject.getType()->isIntOrIntVectorTy(64) ? 16.0 : 4.0});
   if (!Subject.isIntDivRem() && Around && Fixed && !Subject.hasAllowReciprocal())

@@ -1,5 +1,7 @@
 #include "AccessTable.h"
 
+#include "Finders.h"
+#include "kernlint/Core/Lists.h"
 #include "kernlint/Kernel/BackwardWalk.h"
 
 #include <numeric>
@@ -13,7 +15,7 @@ constexpr size_t MostCells = 1 << 17;
 llvm::BitVector steeringLoads(const KernelModel &Model) {
   llvm::BitVector Found(Model.Sites.Accesses.size());
   for (const llvm::Loop *Each : Model.Flow.Loops) {
-    if (llvm::none_of(Model.Sites.Barriers, [&](auto &Site) { return Each->contains(Site.At); }))
+    if (!Model.Sites.hasBarrierIn(*Each))
       continue;
     BackwardWalk Walk;
     for (const llvm::BasicBlock *Block : Each->blocks())
@@ -23,9 +25,8 @@ llvm::BitVector steeringLoads(const KernelModel &Model) {
         continue;
       if (!llvm::isa<llvm::LoadInst>(Next))
         Walk.through(*Next);
-      else if (const auto Site = std::ranges::find(Model.Sites.Accesses, Next, &AccessSite::At);
-               Site != Model.Sites.Accesses.end())
-        Found.set(Site - Model.Sites.Accesses.begin());
+      else if (const std::optional<unsigned> Site = Model.Sites.accessBy(*Next))
+        Found.set(*Site);
     }
   }
   return Found;
@@ -86,8 +87,7 @@ void AccessTable::onBarrier(const Evaluator &Lanes, unsigned Site) {
 }
 
 void AccessTable::leaveOut(Shortfall::Kind Why, const SourceRange &At) {
-  if (const Shortfall Added{Why, At}; !llvm::is_contained(Unchecked, Added))
-    Unchecked.push_back(Added);
+  addOnce(Unchecked, {Why, At});
 }
 
 void AccessTable::onCutShort(const Evaluator &Lanes, unsigned Loop) {
@@ -331,20 +331,17 @@ void AccessTable::meet(const Touch &Before, const Touch &Now, int64_t Offset) {
 }
 
 Witness AccessTable::witness(const Touch &Before, const Touch &Now) const {
-  const Extent Shape = Setting.shapeOf(Groups[Now.Group]);
-  Witness Proof{Groups[Now.Group], Shape.at(Now.Item),
-                Setting.shapeOf(Groups[Before.Group]).at(Before.Item)};
-  Proof.Local = Shape;
+  Witness Proof = witnessOf(Setting, Groups[Now.Group], Now.Item,
+                            Before.Address | Before.Control | Now.Address | Now.Control);
+  Proof.Other = Setting.shapeOf(Groups[Before.Group]).at(Before.Item);
   if (Before.Group != Now.Group)
     Proof.OtherGroup = Groups[Before.Group];
-  Proof.Assumed = Setting.behind(Before.Address | Before.Control | Now.Address | Now.Control);
   Proof.Assumed.LocalSize =
       !Setting.Run.localIsFixed() &&
       (&Before != &Now || (Now.Address | Now.Control) & (taint::Item | taint::LocalSize));
   // Wider sub-groups might have held both.
   Proof.Assumed.SubGroup |= !Setting.Run.SubGroupKnown && !Meetings.empty() && !Proof.OtherGroup &&
                             Before.Meetings != Meetings[subGroupOf(Before)];
-  Proof.Assumed.GlobalSize |= !Setting.Run.GlobalGiven && Proof.Group != Index{};
   return Proof;
 }
 

@@ -140,10 +140,7 @@ private:
   void addGather(ArrayRef<unsigned> Stores, unsigned Load) {
     const AccessSite &Read = Sites[Load];
     const auto FieldOf = [&](const AccessSite &Site) {
-      const Polynomial Address = Model.Algebra.addressOf(Site);
-      return Address.terms().empty() || !Address.terms()[0].Symbols.empty()
-                 ? 0
-                 : Address.terms()[0].Coefficient % Facts.Buffers[Site.Object].ElementBytes;
+      return Model.Algebra.addressOf(Site).constantTerm() % Facts.Buffers[Site.Object].ElementBytes;
     };
     const Polynomial From = Model.Algebra.addressOf(Read) - Polynomial::constant(FieldOf(Read));
     if (From.terms().size() != 1 || From.terms()[0].Symbols.size() != 1 ||

@@ -13,7 +13,7 @@ class DivergenceFinder : public Observer {
 public:
   DivergenceFinder(std::map<unsigned, Divergence> &Found, const Inquiry &In,
                    const Scenario &Setting, const Effort &Limits)
-      : Found(Found), Facts(In.Facts), Model(In.Model), Setting(Setting),
+      : Found(Found), In(In), Facts(In.Facts), Model(In.Model), Setting(Setting),
         Lanes(Model, Setting, Limits) {}
 
   void search() {
@@ -119,21 +119,19 @@ private:
     if (!Cause || Cause->Marks & (taint::Lost | taint::Stale))
       return;
 
-    const Extent Shape = Setting.shapeOf(Lanes.group());
-    Assumptions Assumed = Setting.behind(Cause->Marks | Lanes.control());
+    Witness Proof = witnessOf(Setting, Lanes.group(), Item, Cause->Marks | Lanes.control());
+    Proof.Other = Proof.Local.at(Other);
+    Assumptions &Assumed = Proof.Assumed;
     Assumed.SubGroup |= Subject.Joins == Scope::Warp && !Setting.Run.SubGroupKnown;
     Assumed.LocalSize = !Setting.Run.localIsFixed();
-    Assumed.GlobalSize |= !Setting.Run.GlobalGiven && Lanes.group() != Index{};
     Assumed.Contents |= (Lanes.control() & taint::Forced) != 0 && !Assumed.any();
-    const auto Branch =
-        llvm::find_if(Facts.Branches, [&](auto &Each) { return Each.Block == CauseBlock; });
     const bool Negated = Model.Sources
                              .find(Model.Flow.Blocks[CauseBlock]->getTerminator()->getDebugLoc(),
                                    SourceMap::Role::Condition)
                              .Negated;
     Found[Site] = {Site,
-                   {Lanes.group(), Shape.at(Item), Shape.at(Other), {}, Shape, Assumed},
-                   static_cast<unsigned>(Branch - Facts.Branches.begin()),
+                   Proof,
+                   In.branchAt(CauseBlock),
                    Model.Code.Blocks[CauseBlock].IsSwitch
                        ? std::nullopt
                        : std::optional((CauseWay == 0) != Negated),
@@ -142,6 +140,7 @@ private:
   }
 
   std::map<unsigned, Divergence> &Found;
+  const Inquiry &In;
   const Measurements &Facts;
   const KernelModel &Model;
   const Scenario &Setting;

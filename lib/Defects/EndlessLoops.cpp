@@ -26,18 +26,13 @@ bool neverLeaves(BasicBlock &Block, const Loop &Subject) {
   return Known && Subject.contains(Branch->getSuccessor(Known->isOne() ? 0 : 1));
 }
 
-bool isInvariant(const Value *Subject, const Loop &Around) {
-  const auto *Inside = dyn_cast<Instruction>(Subject);
-  return !Inside || !Around.contains(Inside);
-}
-
 /// Loads are left out: another work-item may change what they read.
 bool neverChanges(const BasicBlock &Block, const Loop &Subject) {
   const Value *Test = conditionOf(Block);
   const auto *Compare = dyn_cast_or_null<CmpInst>(Test);
   return Compare ? all_of(Compare->operands(),
-                          [&](const Value *Each) { return isInvariant(Each, Subject); })
-                 : Test && isInvariant(Test, Subject);
+                          [&](const Value *Each) { return Subject.isLoopInvariant(Each); })
+                 : Test && Subject.isLoopInvariant(Test);
 }
 
 std::optional<Endless> judge(const Loop &Subject, const LoopNotes &Notes) {

@@ -27,6 +27,9 @@ struct Inquiry : Observed {
   bool isUsed(const llvm::Instruction &Number) const;
 };
 
+/// One work-item, with the guesses behind these marks.
+Witness witnessOf(const Scenario &Setting, const Index &Group, unsigned Item, Taint Marks);
+
 /// The author has put a bound of their own on the address, whatever the stand-ins make of it.
 /// How `Given` was made does not count.
 bool isClamped(const AccessSite &Site, const KernelModel &Model,

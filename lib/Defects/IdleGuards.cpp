@@ -82,11 +82,8 @@ private:
   }
 
   bool isQuery(const Value *Subject, Query Asked, unsigned Dimension) const {
-    const Polynomial Formula = Algebra.of(Subject);
-    return Formula.terms().size() == 1 && Formula.terms()[0].Coefficient == 1 &&
-           Formula.terms()[0].Symbols.size() == 1 && Formula.mentions([&](unsigned Each) {
-             return Algebra[Each].is(Asked) && Algebra[Each].Number == Dimension;
-           });
+    const std::optional<unsigned> Alone = Algebra.of(Subject).asSymbol();
+    return Alone && Algebra[*Alone].is(Asked) && Algebra[*Alone].Number == Dimension;
   }
 
   std::string unusedCount() const {

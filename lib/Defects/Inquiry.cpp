@@ -11,13 +11,7 @@ Site Inquiry::placeOf(const Instruction &At) const {
   return Model.Sources.find(At.getDebugLoc(), SourceMap::Role::Operation).Where;
 }
 
-Site Inquiry::placeOf(const AccessSite &Site) const {
-  using enum SourceMap::Role;
-  const SourceMap::Role Wanted = Site.How != AccessSite::Via::Instruction ? Call
-                                 : Site.Kind == AccessKind::Load          ? Load
-                                                                          : Store;
-  return Model.Sources.find(Site.At->getDebugLoc(), Wanted, Facts.Buffers[Site.Object].Name).Where;
-}
+Site Inquiry::placeOf(const AccessSite &Site) const { return Model.sourceOf(Site).Where; }
 
 unsigned Inquiry::branchAt(unsigned Block) const {
   return std::ranges::find(Facts.Branches, Block, &Branch::Block) - Facts.Branches.begin();
@@ -41,12 +35,10 @@ bool Inquiry::isUsed(const Instruction &Number) const {
              Counted.Seen.Conditions[Guard] & (taint::Item | taint::Group | taint::Data);
     };
     if (!Seen.insert(Next).second || isa<SelectInst, CmpInst, TruncInst>(Next) ||
-        classify(*Next).has(Builtin::Selects) ||
-        (isa<PHINode>(Next) && Next->getNumOperands() > 1 &&
-         !Model.Flow.LoopTree.isLoopHeader(Next->getParent())) ||
+        classify(*Next).has(Builtin::Selects) || Model.Flow.joinsArms(*Next) ||
         any_of(Model.Flow.guardsOf(Model.Flow.indexOf(Next->getParent())), Spares))
       continue;
-    if (std::ranges::count(Model.Sites.Accesses, Next, &AccessSite::At))
+    if (Model.Sites.accessBy(*Next))
       return true;
     for (const User *Reader : Next->users())
       Pending.push_back(cast<Instruction>(Reader));
@@ -54,13 +46,19 @@ bool Inquiry::isUsed(const Instruction &Number) const {
   return false;
 }
 
+Witness witnessOf(const Scenario &Setting, const Index &Group, unsigned Item, Taint Marks) {
+  const Extent Shape = Setting.shapeOf(Group);
+  Witness Proof{
+      .Group = Group, .Item = Shape.at(Item), .Local = Shape, .Assumed = Setting.behind(Marks)};
+  Proof.Assumed.GlobalSize |= !Setting.Run.GlobalGiven && Group != Index{};
+  return Proof;
+}
+
 bool isClamped(const AccessSite &Site, const KernelModel &Model, const Value *Given) {
   for (BackwardWalk Walk({Site.Pointer, Site.Index}); const Instruction *Next = Walk.next();) {
     if (Next == Given || !Model.Algebra.idsIn(Next))
       continue;
-    if (isa<SelectInst>(Next) ||
-        (isa<PHINode>(Next) && Next->getNumOperands() > 1 &&
-         !Model.Flow.LoopTree.isLoopHeader(Next->getParent())) ||
+    if (isa<SelectInst>(Next) || Model.Flow.joinsArms(*Next) ||
         classify(*Next).has(Builtin::Caps | Builtin::Selects))
       return true;
     Walk.through(*Next);

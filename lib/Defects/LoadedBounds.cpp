@@ -105,26 +105,18 @@ private:
     };
     // The tested value is a formula of its own, of which the rest may be made.
     const Polynomial Own = Data ? Algebra.of(Data) : Polynomial();
-    int64_t Sum = 0;
-    for (const Polynomial::Term &Term : Formula.terms()) {
-      int64_t Product = Term.Coefficient;
-      for (const unsigned Each : Term.Symbols) {
-        const Symbol &Part = Algebra[Each];
-        const bool Foldable = Part.Source && Part.Source->getType()->isIntegerTy();
-        const ConstantRange Range =
-            Foldable ? rangeOf(*Part.Source, Given) : ConstantRange::getFull(1);
-        if (Own == Polynomial::symbol(Each))
-          Product *= Number;
-        else if (Part.is(Query::LocalId))
-          Product *= Id[Part.Number];
-        else if (Range.isSingleElement() && Range.getSingleElement()->isSignedIntN(24))
-          Product *= Range.getSingleElement()->getSExtValue();
-        else
-          return std::nullopt;
-      }
-      Sum += Product;
-    }
-    return Sum;
+    return Formula.evaluate([&](unsigned Each) -> std::optional<int64_t> {
+      const Symbol &Part = Algebra[Each];
+      if (Own.asSymbol() == Each)
+        return Number;
+      if (Part.is(Query::LocalId))
+        return Id[Part.Number];
+      if (!Part.Source || !Part.Source->getType()->isIntegerTy())
+        return std::nullopt;
+      const ConstantRange Range = rangeOf(*Part.Source, Given);
+      const APInt *Only = Range.getSingleElement();
+      return Only && Only->isSignedIntN(24) ? std::optional(Only->getSExtValue()) : std::nullopt;
+    });
   }
 
   /// Tries the accesses to declared arrays that only this test of `Data` decides.

@@ -45,13 +45,11 @@ struct Layout {
           Site.Kind == AccessKind::Atomic && cast<CallBase>(Site.At)->arg_size() > 1;
       BackwardWalk Walk({HasOperand ? cast<CallBase>(Site.At)->getArgOperand(1) : Site.Stored});
       while (const Instruction *Next = Walk.next()) {
-        const auto *Merge = dyn_cast<PHINode>(Next);
         if (const auto Load = Loads.find(Next); Load != Loads.end()) {
           Sources[Number].push_back(Load->second);
-        } else if (Merge && Merge->getNumIncomingValues() > 1 &&
-                   !Model.Flow.LoopTree.isLoopHeader(Merge->getParent())) {
-          for (const Value *Each : Merge->incoming_values())
-            if (!Model.Flow.Dominators.dominates(Each, Merge))
+        } else if (Model.Flow.joinsArms(*Next)) {
+          for (const Value *Each : Next->operand_values())
+            if (!Model.Flow.Dominators.dominates(Each, Next))
               Walk.add({Each});
         } else if (!isa<SelectInst, LoadInst>(Next) && !classify(*Next).has(Builtin::Selects)) {
           Walk.through(*Next);

@@ -32,10 +32,7 @@ uint64_t bitsOf(const Value &Sampler, const Scenario &Setting) {
   if (const auto *Given = dyn_cast<Argument>(&Sampler))
     return Setting.Samplers.contains(Given->getArgNo()) ? Setting.Samplers.at(Given->getArgNo())
                                                         : 0;
-  const auto *Flags = classify(Sampler).has(Builtin::MakesSampler)
-                          ? dyn_cast<ConstantInt>(cast<CallBase>(Sampler).getArgOperand(0))
-                          : nullptr;
-  return Flags ? Flags->getZExtValue() : 0;
+  return samplerBitsOf(Sampler).value_or(0);
 }
 
 std::optional<Fault> judge(const CallBase &Read, const KernelModel &Model,

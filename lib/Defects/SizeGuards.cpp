@@ -110,12 +110,4 @@ bool SizeGuards::admit(const Scenario &Setting, const Index &Group, unsigned Ite
   });
 }
 
-Witness witnessOf(const Scenario &Setting, const Index &Group, unsigned Item, Taint Marks) {
-  const Extent Shape = Setting.shapeOf(Group);
-  Witness Proof{
-      .Group = Group, .Item = Shape.at(Item), .Local = Shape, .Assumed = Setting.behind(Marks)};
-  Proof.Assumed.GlobalSize |= !Setting.Run.GlobalGiven && Group != Index{};
-  return Proof;
-}
-
 } // namespace kernlint

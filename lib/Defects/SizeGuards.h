@@ -43,7 +43,4 @@ private:
   const Census &Counted;
 };
 
-/// One work-item, with the guesses behind these marks.
-Witness witnessOf(const Scenario &Setting, const Index &Group, unsigned Item, Taint Marks);
-
 } // namespace kernlint

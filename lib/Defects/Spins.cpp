@@ -51,11 +51,11 @@ std::optional<unsigned> pollOf(const Loop &Subject, const Inventory &Sites) {
   while (const Instruction *Next = Walk.next()) {
     if (!Subject.contains(Next))
       continue;
-    const auto Site = std::ranges::find(Sites.Accesses, Next, &AccessSite::At);
-    if (Site != Sites.Accesses.end()) {
-      if (!onlyPolls(*Site, Subject))
+    if (const std::optional<unsigned> Number = Sites.accessBy(*Next)) {
+      const AccessSite &Site = Sites.Accesses[*Number];
+      if (!onlyPolls(Site, Subject))
         return std::nullopt;
-      Poll = Site->Kind == AccessKind::Load && Poll ? Poll : Site - Sites.Accesses.begin();
+      Poll = Site.Kind == AccessKind::Load && Poll ? Poll : Number;
       continue;
     }
     // A count of tries is a way out.

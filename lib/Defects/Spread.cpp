@@ -2,6 +2,7 @@
 
 #include "kernlint/Frontend/SourceMap.h"
 #include "kernlint/Kernel/BackwardWalk.h"
+#include "kernlint/Kernel/Chains.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -22,15 +23,10 @@ bool Spread::isFollowed(unsigned Object, ArrayRef<const AccessSite *> Sites) con
   DenseMap<const User *, const AccessSite *> Known;
   for (const AccessSite *Site : Sites)
     Known[Site->At] = Site;
-  for (SmallVector<const User *> Pending(Root->users()); !Pending.empty();) {
-    const User *Next = Pending.pop_back_val();
-    const AccessSite *Own = Known.lookup(Next);
-    if (isa<GetElementPtrInst, AddrSpaceCastInst>(Next))
-      append_range(Pending, Next->users());
-    else if (!Own || Own->Ambiguous || isa<MemIntrinsic>(Next))
-      return false;
-  }
-  return true;
+  return all_of(usersOfObject(*Root), [&](const User *Each) {
+    const AccessSite *Own = Known.lookup(Each);
+    return Own && !Own->Ambiguous && !isa<MemIntrinsic>(Each);
+  });
 }
 
 void Spread::addArray(unsigned Object, std::vector<const AccessSite *> Sites) {
@@ -64,10 +60,7 @@ Spread::Spread(const Inquiry &In) : Inquiry(In) {
       Pending.push_back(&Next);
     }
   }
-  while (!Pending.empty())
-    if (const Instruction *Next = Pending.pop_back_val(); Reached.insert(Next).second)
-      for (const User *Reader : Next->users())
-        Pending.push_back(cast<Instruction>(Reader));
+  Reached = dependentsOf(std::move(Pending));
   if (Reached.empty())
     return;
   for (const AccessSite &Site : Model.Sites.Accesses)

@@ -12,8 +12,7 @@ struct Part {
   Part(const Inquiry &In, unsigned Number)
       : Number(Number), Site(&In.Model.Sites.Accesses[Number]),
         Element(In.Model.Algebra.addressOf(*Site)) {
-    if (!Element.terms().empty() && Element.terms()[0].Symbols.empty())
-      Begin = Element.terms()[0].Coefficient % In.Facts.bufferOf(Number).ElementBytes;
+    Begin = Element.constantTerm() % In.Facts.bufferOf(Number).ElementBytes;
     Element = Element - Polynomial::constant(Begin);
   }
   bool overlaps(const Part &Other) const {

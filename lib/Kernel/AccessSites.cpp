@@ -27,9 +27,8 @@ AccessShape aggregateShape(uint64_t Bytes, uint64_t Alignment) {
 AccessShape shapeOf(Type *Moved, const DataLayout &Layout) {
   if (Moved->isAggregateType())
     return aggregateShape(Layout.getTypeStoreSize(Moved), Layout.getABITypeAlign(Moved).value());
-  const auto *Vector = dyn_cast<FixedVectorType>(Moved);
   return {Form::Pointer, static_cast<unsigned>(Layout.getTypeStoreSize(Moved->getScalarType())),
-          Vector ? Vector->getNumElements() : 1};
+          componentsOf(Moved)};
 }
 
 AccessSite vectorFunction(CallBase &Call, const Builtin &Called) {

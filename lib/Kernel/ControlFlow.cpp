@@ -68,6 +68,10 @@ SmallVector<unsigned> ControlFlow::closure(SmallVector<unsigned> Start,
   return SmallVector<unsigned>(Found.getArrayRef());
 }
 
+bool ControlFlow::joinsArms(const Instruction &At) const {
+  return isa<PHINode>(At) && At.getNumOperands() > 1 && !LoopTree.isLoopHeader(At.getParent());
+}
+
 SmallVector<unsigned> ControlFlow::guardsOf(unsigned Block) const {
   return closure({Controllers[Block].begin(), Controllers[Block].end()}, Blocks.front());
 }

@@ -18,16 +18,13 @@ using namespace llvm;
 constexpr size_t MostTerms = 24;
 constexpr size_t HighestDegree = 6;
 constexpr unsigned DeepestNesting = 200;
-constexpr uint8_t AllDimensions = 7;
 
 uint8_t idsAskedBy(const CallBase &Call) {
   const Builtin Called = classify(Call);
   if (Called.Is != Builtin::Kind::WorkItem)
     return isPure(Call) || Called.Is == Builtin::Kind::VectorLoad ? 0 : AllDimensions;
-  if (Called.Asks == Query::GlobalId || Called.Asks == Query::LocalId) {
-    const std::optional<uint64_t> Dimension = dimensionOf(Call);
-    return !Dimension ? AllDimensions : *Dimension < 3 ? 1 << *Dimension : 0;
-  }
+  if (Called.Asks == Query::GlobalId || Called.Asks == Query::LocalId)
+    return dimensionsOf(Call);
   return is_contained({Query::GlobalLinearId, Query::LocalLinearId, Query::SubGroupId,
                        Query::SubGroupLocalId},
                       Called.Asks)
@@ -107,9 +104,8 @@ Polynomial Formulas::compute(const Instruction &Subject) const {
   if (!Formula || !isSmall(*Formula))
     Formula = symbolFor({.Source = &Subject});
   // `size_t width = get_global_size(0)` names that query.
-  if (const auto Terms = Formula->terms();
-      Terms.size() == 1 && Terms[0].Coefficient == 1 && Terms[0].Symbols.size() == 1) {
-    Symbol &Alone = Symbols[Terms[0].Symbols[0]];
+  if (const std::optional<unsigned> Number = Formula->asSymbol()) {
+    Symbol &Alone = Symbols[*Number];
     if (Alone.Name.empty() || Alone.Name.ends_with(")"))
       if (std::optional<Variable> Named = Sources.variableOf(Subject))
         Alone.Name = std::move(Named->Name);

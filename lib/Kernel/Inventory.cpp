@@ -2,6 +2,7 @@
 
 #include "AccessSites.h"
 #include "kernlint/Frontend/SourceMap.h"
+#include "kernlint/Kernel/Chains.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
@@ -77,6 +78,18 @@ std::optional<uint64_t> dimensionOf(const CallBase &Call) {
     return 0;
   const auto *Known = dyn_cast<ConstantInt>(Call.getArgOperand(0));
   return Known ? std::optional(Known->getZExtValue()) : std::nullopt;
+}
+
+uint8_t dimensionsOf(const CallBase &Call) {
+  const std::optional<uint64_t> Dimension = dimensionOf(Call);
+  return !Dimension ? AllDimensions : *Dimension < 3 ? 1 << *Dimension : 0;
+}
+
+std::optional<uint64_t> samplerBitsOf(const Value &Sampler) {
+  const auto *Bits = classify(Sampler).has(Builtin::MakesSampler)
+                         ? dyn_cast<ConstantInt>(cast<CallBase>(Sampler).getArgOperand(0))
+                         : nullptr;
+  return Bits ? std::optional(Bits->getZExtValue()) : std::nullopt;
 }
 
 Inventory::Inventory(const ControlFlow &Flow, const KernelDeclaration &Declared,
@@ -157,13 +170,8 @@ void Inventory::addMembers(const Argument &Source, const Parameter &Written) {
     return true;
   };
   bool Anywhere = false;
-  for (SmallVector<const User *> Pending(Source.users()); !Pending.empty();) {
-    const User *Next = Pending.pop_back_val();
-    if (isa<GetElementPtrInst, AddrSpaceCastInst>(Next))
-      append_range(Pending, Next->users());
-    else
-      Anywhere |= !isa<LoadInst>(Next) || !Fetches(*cast<LoadInst>(Next));
-  }
+  for (const User *Next : usersOfObject(Source))
+    Anywhere |= !isa<LoadInst>(Next) || !Fetches(*cast<LoadInst>(Next));
   if (Anywhere)
     for_each(Written.Numbers, Add);
 }
@@ -234,12 +242,8 @@ void Inventory::addCall(CallBase &Call, SmallPtrSetImpl<const Function *> &Harml
   if (Called.has(Builtin::Convergent))
     addBarrier(Call, Called);
   UsesChannels |= Called.Is == Kind::Channel;
-  if (Called.Is == Kind::WorkItem && !Call.use_empty()) {
-    const std::optional<uint64_t> Dimension = dimensionOf(Call);
-    Queries[static_cast<size_t>(Called.Asks)] |= !Dimension       ? 7
-                                                 : *Dimension < 3 ? 1 << *Dimension
-                                                                  : 0;
-  }
+  if (Called.Is == Kind::WorkItem && !Call.use_empty())
+    Queries[static_cast<size_t>(Called.Asks)] |= dimensionsOf(Call);
   const bool SharesPointer = any_of(Call.args(), [&](const Value *Operand) {
     return Operand->getType()->isPointerTy() &&
            (Objects[objectsBehind(Operand).front()].Described.Memory == Space::Local ||
@@ -285,6 +289,15 @@ void Inventory::addBarrier(CallBase &Call, const Builtin &Called) {
 
 bool Inventory::asks(Query Asked, unsigned Dimension) const {
   return Queries[static_cast<size_t>(Asked)] >> Dimension & 1;
+}
+
+std::optional<unsigned> Inventory::accessBy(const Instruction &At) const {
+  const auto Found = std::ranges::find(Accesses, &At, &AccessSite::At);
+  return Found == Accesses.end() ? std::nullopt : std::optional<unsigned>(Found - Accesses.begin());
+}
+
+bool Inventory::hasBarrierIn(const Loop &Subject) const {
+  return any_of(Barriers, [&](const BarrierSite &Site) { return Subject.contains(Site.At); });
 }
 
 } // namespace kernlint

@@ -73,4 +73,30 @@ std::optional<int64_t> Polynomial::asConstant() const {
   return std::nullopt;
 }
 
+std::optional<unsigned> Polynomial::asSymbol() const {
+  if (Terms.size() == 1 && Terms.front().Coefficient == 1 && Terms.front().Symbols.size() == 1)
+    return Terms.front().Symbols.front();
+  return std::nullopt;
+}
+
+int64_t Polynomial::constantTerm() const {
+  return !Terms.empty() && Terms.front().Symbols.empty() ? Terms.front().Coefficient : 0;
+}
+
+std::optional<int64_t>
+Polynomial::evaluate(llvm::function_ref<std::optional<int64_t>(unsigned)> ValueOf) const {
+  uint64_t Sum = 0;
+  for (const Term &Each : Terms) {
+    auto Product = static_cast<uint64_t>(Each.Coefficient);
+    for (const unsigned Symbol : Each.Symbols) {
+      const std::optional<int64_t> Value = ValueOf(Symbol);
+      if (!Value)
+        return std::nullopt;
+      Product *= *Value;
+    }
+    Sum += Product;
+  }
+  return static_cast<int64_t>(Sum);
+}
+
 } // namespace kernlint

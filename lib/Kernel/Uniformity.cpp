@@ -16,24 +16,6 @@ using namespace llvm;
 using Kind = Builtin::Kind;
 using Values = DenseSet<const Value *>;
 
-Scope scopeOfQuery(Query Asked) {
-  switch (Asked) {
-  case Query::GlobalId:
-  case Query::LocalId:
-  case Query::GlobalLinearId:
-  case Query::LocalLinearId:
-  case Query::SubGroupLocalId:
-    return Scope::Item;
-  case Query::SubGroupId:
-  case Query::SubGroupSize:
-    return Scope::Warp;
-  case Query::GroupId:
-    return Scope::Group;
-  default:
-    return Scope::Launch;
-  }
-}
-
 /// The scope in which a collective's result is the same even if its operands are not.
 std::optional<Scope> sharedWithin(const Value *Candidate) {
   const Builtin Called = classify(*Candidate);
@@ -99,7 +81,25 @@ private:
 
 } // namespace
 
-Uniformity::Uniformity(const ControlFlow &Flow, const Inventory &Sites) {
+Scope scopeOfQuery(Query Asked) {
+  switch (Asked) {
+  case Query::GlobalId:
+  case Query::LocalId:
+  case Query::GlobalLinearId:
+  case Query::LocalLinearId:
+  case Query::SubGroupLocalId:
+    return Scope::Item;
+  case Query::SubGroupId:
+  case Query::SubGroupSize:
+    return Scope::Warp;
+  case Query::GroupId:
+    return Scope::Group;
+  default:
+    return Scope::Launch;
+  }
+}
+
+Uniformity::Uniformity(const ControlFlow &Flow, const Inventory &Sites) : Flow(Flow) {
   analyse(Flow.Code, {});
   // A local array that the whole group fills with one value holds that value at every index.
   std::vector<const Value *> Filling(Sites.Objects.size());
@@ -111,9 +111,7 @@ Uniformity::Uniformity(const ControlFlow &Flow, const Inventory &Sites) {
     if (Site.Ambiguous)
       Mixed.set();
     else if (!Site.Stored || (Before && Before != Site.Stored) || of(Site.Stored) < Scope::Group ||
-             Flow.loopOf(*Site.At) || any_of(Flow.guardsOf(Site.Block), [&](unsigned Guard) {
-               return of(conditionOf(*Flow.Blocks[Guard])) < Scope::Group;
-             }))
+             Flow.loopOf(*Site.At) || ofGuards(Site.Block) < Scope::Group)
       Mixed.set(Site.Object);
   }
   Values SameInGroup;
@@ -158,6 +156,13 @@ void Uniformity::analyse(Function &Code, const Values &SameInGroup) {
 Scope Uniformity::of(const Value *Value) const {
   const auto Found = Narrowed.find(Value);
   return Found == Narrowed.end() ? Scope::Launch : Found->second;
+}
+
+Scope Uniformity::ofGuards(unsigned Block) const {
+  Scope Narrowest = Scope::Launch;
+  for (const unsigned Guard : Flow.guardsOf(Block))
+    Narrowest = std::min(Narrowest, of(conditionOf(*Flow.Blocks[Guard])));
+  return Narrowest;
 }
 
 } // namespace kernlint

@@ -172,25 +172,18 @@ Scenario chooseArguments(const KernelModel &Model, const LaunchOptions &Options,
 
 std::optional<int64_t> valueOf(const Polynomial &Formula, const KernelModel &Model,
                                const Scenario &Setting) {
-  uint64_t Sum = 0;
-  for (const Polynomial::Term &Term : Formula.terms()) {
-    auto Product = static_cast<uint64_t>(Term.Coefficient);
-    for (const unsigned Each : Term.Symbols) {
-      const Symbol &Factor = Model.Algebra[Each];
-      if (Factor.Is == Symbol::Kind::Input)
-        Product *= Setting.Inputs[Factor.Number].Lane;
-      else if (Factor.is(Query::GlobalSize))
-        Product *= Setting.Run.Global[Factor.Number];
-      else if (Factor.is(Query::LocalSize) || Factor.is(Query::EnqueuedLocalSize))
-        Product *= Setting.Run.Local[Factor.Number];
-      else if (Factor.is(Query::GroupCount))
-        Product *= Setting.Run.groups()[Factor.Number];
-      else
-        return std::nullopt;
-    }
-    Sum += Product;
-  }
-  return static_cast<int64_t>(Sum);
+  return Formula.evaluate([&](unsigned Each) -> std::optional<int64_t> {
+    const Symbol &Factor = Model.Algebra[Each];
+    if (Factor.Is == Symbol::Kind::Input)
+      return Setting.Inputs[Factor.Number].Lane;
+    if (Factor.is(Query::GlobalSize))
+      return Setting.Run.Global[Factor.Number];
+    if (Factor.is(Query::LocalSize) || Factor.is(Query::EnqueuedLocalSize))
+      return Setting.Run.Local[Factor.Number];
+    if (Factor.is(Query::GroupCount))
+      return Setting.Run.groups()[Factor.Number];
+    return std::nullopt;
+  });
 }
 
 } // namespace kernlint

@@ -170,11 +170,8 @@ Regs ValueLowering::lowerImageRead(const CallBase &Call, unsigned Object) {
   PixelRead Read{Object};
   if (Call.arg_size() == 3) {
     const Value *Sampler = Call.getArgOperand(1);
-    const auto *Bits = classify(*Sampler).has(Builtin::MakesSampler)
-                           ? dyn_cast<ConstantInt>(cast<CallBase>(Sampler)->getArgOperand(0))
-                           : nullptr;
-    if (Bits)
-      Read.Sampler = Bits->getZExtValue();
+    if (const std::optional<uint64_t> Bits = samplerBitsOf(*Sampler))
+      Read.Sampler = *Bits;
     else if (const auto *Given = dyn_cast<Argument>(Sampler))
       Read.SamplerParameter = Given->getArgNo();
     else

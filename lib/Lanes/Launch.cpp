@@ -1,7 +1,6 @@
 #include "kernlint/Lanes/Guess.h"
 
 #include "kernlint/Core/Error.h"
-#include "kernlint/Kernel/Ranges.h"
 #include "kernlint/Model/Estimate.h"
 
 #include <algorithm>
@@ -32,79 +31,6 @@ bool tellsGroupsApart(const Inventory &Sites, unsigned Dimension) {
   return asksAny(Sites, {Query::GlobalId, Query::GroupId, Query::GlobalLinearId}, Dimension);
 }
 
-class LocalSizeHints {
-public:
-  explicit LocalSizeHints(const KernelModel &Model) : Algebra(Model.Algebra) {
-    for (const AccessSite &Site : Model.Sites.Accesses) {
-      if (Site.How == AccessSite::Via::Image || !Model.Sites.asks(Query::LocalId))
-        continue;
-      const Buffer &Array = Model.Sites.Objects[Site.Object].Described;
-      const bool Fills = Site.Memory == Space::Local && !isForFirstFew(Site, Model.Flow);
-      read(Algebra.addressOf(Site), Fills ? Array.Bytes : std::nullopt);
-    }
-    // Tests say less than arrays do, since a part of the group may be all that they are about.
-    const Index ByAddresses = std::exchange(Bounds, {});
-    for (const llvm::BasicBlock *Block : Model.Flow.Blocks)
-      if (const std::optional<Ordering> Test = orderingIn(*Block))
-        read(Algebra.of(Test->Low) - Algebra.of(Test->High), std::nullopt);
-    for (unsigned D = 0; D < 3; ++D)
-      Bounds[D] = ByAddresses[D] ? ByAddresses[D] : Bounds[D];
-  }
-
-  Index Bounds = {};
-
-private:
-  int64_t stepOf(const Polynomial &Address, llvm::function_ref<bool(const Symbol &)> Moves) const {
-    const Polynomial Slope =
-        Address.derivative([&](unsigned Each) { return Moves(Algebra[Each]); });
-    return std::abs(Slope.asConstant().value_or(0));
-  }
-
-  /// As under `if (get_local_id(0) < 4)`, which is there because the group is larger.
-  bool isForFirstFew(const AccessSite &Site, const ControlFlow &Flow) const {
-    return llvm::any_of(Flow.guardsOf(Site.Block), [&](unsigned Guard) {
-      const std::optional<Ordering> Test = orderingIn(*Flow.Blocks[Guard]);
-      const Polynomial Id = Test ? Algebra.of(Test->Low) : Polynomial();
-      return Id.terms().size() == 1 && llvm::isa<llvm::Constant>(Test->High) &&
-             Id.mentions([&](unsigned Each) { return Algebra[Each].is(Query::LocalId); }) &&
-             Flow.Dominators.dominates(Test->IfSo, Site.At->getParent());
-    });
-  }
-
-  bool picksRow(const Symbol &Part) const {
-    return Part.Is == Symbol::Kind::Trip ||
-           (llvm::isa_and_nonnull<llvm::PHINode, llvm::BinaryOperator>(Part.Source) &&
-            !Algebra.idsIn(Part.Source));
-  }
-
-  /// A local id must not carry an address as far as the next row, group or trip takes it.
-  void read(const Polynomial &Address, std::optional<int64_t> ArrayBytes) {
-    for (unsigned D = 0; D < 3; ++D) {
-      const int64_t Step =
-          stepOf(Address, [&](const Symbol &S) { return S.is(Query::LocalId) && S.Number == D; });
-      if (!Step)
-        continue;
-      const auto Bound = [&](int64_t Reach) {
-        if (const int64_t Size = Reach / Step; Size >= 4 && (!Bounds[D] || Size < Bounds[D]))
-          Bounds[D] = Size;
-      };
-      Bound(
-          stepOf(Address, [&](const Symbol &S) { return S.is(Query::GroupId) && S.Number == D; }));
-      if (!ArrayBytes)
-        continue;
-      Bound(*ArrayBytes);
-      for (unsigned Other = 0; Other < 3; ++Other)
-        Bound(stepOf(Address,
-                     [&](const Symbol &S) { return S.is(Query::LocalId) && S.Number == Other; }));
-      for (const Polynomial::Term &Term : Address.terms())
-        if (Term.Symbols.size() == 1 && picksRow(Algebra[Term.Symbols[0]]))
-          Bound(std::abs(Term.Coefficient));
-    }
-  }
-
-  const Formulas &Algebra;
-};
-
 /// In each dimension, how many ids a guard with a constant lets through to the kernel's work; 0 if
 /// there is no such guard.
 Index constantGuards(const KernelModel &Model) {
@@ -115,15 +41,13 @@ Index constantGuards(const KernelModel &Model) {
     const auto *Bound = Test ? dyn_cast<ConstantInt>(Test->getOperand(1)) : nullptr;
     if (!Bound || Test->isEquality() || !isa<BranchInst>(Block->getTerminator()))
       continue;
-    const Polynomial Id = Model.Algebra.of(Test->getOperand(0));
-    if (Id.terms().size() != 1 || Id.terms()[0].Coefficient != 1 ||
-        Id.terms()[0].Symbols.size() != 1 ||
-        !Model.Algebra[Id.terms()[0].Symbols[0]].is(Query::GlobalId))
+    const std::optional<unsigned> Id = Model.Algebra.of(Test->getOperand(0)).asSymbol();
+    if (!Id || !Model.Algebra[*Id].is(Query::GlobalId))
       continue;
     const bool Below = ICmpInst::isLT(Test->getPredicate()) || ICmpInst::isLE(Test->getPredicate());
     const BasicBlockEdge Small(Block, Block->getTerminator()->getSuccessor(Below ? 0 : 1));
     const int64_t Count = Bound->getSExtValue() + (Below == Test->isStrictPredicate() ? 0 : 1);
-    const unsigned D = Model.Algebra[Id.terms()[0].Symbols[0]].Number;
+    const unsigned D = Model.Algebra[*Id].Number;
     if (D < 3 && Count > 0 && Count <= INT32_MAX &&
         all_of(Model.Sites.Accesses, [&](const AccessSite &Site) {
           return Model.Flow.Dominators.dominates(Small, Site.At->getParent());
@@ -185,12 +109,6 @@ unsigned dimensionsUsed(const Inventory &Sites) {
 }
 
 } // namespace
-
-Index impliedLocalSize(const KernelModel &Model) {
-  if (!Model.ImpliedLocal)
-    Model.ImpliedLocal = LocalSizeHints(Model).Bounds;
-  return *Model.ImpliedLocal;
-}
 
 bool usesSubGroups(const KernelModel &Model) {
   return Model.Sites.asks(Query::SubGroupLocalId) || Model.Sites.asks(Query::SubGroupId) ||

@@ -5,24 +5,14 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
 
+#include "Bytes.h"
+
 #include <algorithm>
-#include <cstring>
 
 namespace kernlint {
 namespace {
 
 constexpr int64_t WidestCell = 8;
-
-int64_t bytesOf(NumberType Type) { return std::max(1, Type.Width / 8); }
-
-int64_t decode(const std::string &Table, int64_t Offset, NumberType Type) {
-  int64_t Bits = 0;
-  if (Offset >= 0 && Offset + bytesOf(Type) <= std::ssize(Table))
-    std::memcpy(&Bits, Table.data() + Offset, bytesOf(Type));
-  if (!Type.Float)
-    return wrapTo(Bits, Type.Width);
-  return Type.Width == 32 ? fromReal(std::bit_cast<float>(static_cast<int32_t>(Bits)), 32) : Bits;
-}
 
 } // namespace
 
@@ -68,9 +58,11 @@ bool Memory::readTable(Register &Result, const Place &From, size_t Object) {
   if (!Table)
     return false;
   const auto Read = [&](unsigned Item) {
-    return decode(*Table, From.Address[Item] + From.Offset - startOf(Object), From.Type);
+    const int64_t Offset = From.Address[Item] + From.Offset - startOf(Object);
+    const bool Inside = Offset >= 0 && Offset + bytesOf(From.Type) <= std::ssize(*Table);
+    return Inside ? decode(Table->data() + Offset, From.Type) : 0;
   };
-  Result.set(Read(0), From.Address.Marks | (From.Address.Marks & taint::Group ? taint::Bent : 0));
+  Result.set(Read(0), taint::bent(From.Address.Marks));
   if (!From.Address.uniform())
     for (int64_t *Out = Store.overwrite(Result); const unsigned Item : llvm::seq(Store.Items))
       Out[Item] = Read(Item);
@@ -93,8 +85,7 @@ void Memory::loadShared(Register &Result, const Place &From) {
   const bool Several = From.Address.uniform() || Store.Items == 1 || From.Active.count() > 1;
   const bool MayAgree = Several && !(From.Address.Marks & taint::Noise);
   if (MayAgree && agreeWithin(From.Address, From.Active, Store.Items)) {
-    Result.set(StandInAt(First), (From.Address.Marks & ~taint::Item) | taint::Memory |
-                                     (From.Address.Marks & taint::Group ? taint::Bent : 0));
+    Result.set(StandInAt(First), taint::bent(From.Address.Marks & ~taint::Item) | taint::Memory);
     return;
   }
   const Taint Marks = taint::Data | (From.Address.Marks & (taint::Lost | taint::Atomic));

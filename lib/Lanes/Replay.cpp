@@ -1,38 +1,16 @@
 #include "kernlint/Lanes/Replay.h"
 
+#include "Bytes.h"
 #include "kernlint/Core/Images.h"
 #include "kernlint/Core/Snapshot.h"
 
 #include "llvm/ADT/Sequence.h"
-
-#include <cstring>
 
 namespace kernlint {
 namespace {
 
 /// A value with one of these is made up.
 constexpr Taint MadeUp = taint::Memory | taint::Data | taint::Lost;
-
-unsigned bytesOf(NumberType Type) { return std::max(1, Type.Width / 8); }
-
-int64_t decode(const char *At, NumberType Type) {
-  int64_t Bits = 0;
-  std::memcpy(&Bits, At, bytesOf(Type));
-  if (!Type.Float || Type.Width == 64)
-    return wrapTo(Bits, Type.Width);
-  return Type.Width == 32 ? fromReal(std::bit_cast<float>(static_cast<int32_t>(Bits)), 32)
-                          : fromReal(std::bit_cast<_Float16>(static_cast<int16_t>(Bits)), 32);
-}
-
-void encode(char *At, int64_t Lane, NumberType Type) {
-  if (Type.Float && Type.Width < 64)
-    Lane = Type.Width == 32 ? std::bit_cast<int32_t>(static_cast<float>(asReal(Lane)))
-                            : std::bit_cast<int16_t>(static_cast<_Float16>(asReal(Lane)));
-  std::memcpy(At, &Lane, bytesOf(Type));
-}
-
-/// What memory holds does not grow evenly from group to group.
-Taint bent(Taint Marks) { return Marks | (Marks & taint::Group ? taint::Bent : 0); }
 
 } // namespace
 
@@ -90,7 +68,7 @@ bool Replay::load(Register &Result, const Memory::Place &From) {
   if (From.Address.uniform() &&
       Sites.Objects[objectOf(From.Address.Shared + From.Offset)].Described.Memory !=
           Space::Private) {
-    Result.set(*Leader, bent(Marks));
+    Result.set(*Leader, taint::bent(Marks));
     return true;
   }
   int64_t *Out = Store.overwrite(Result);
@@ -105,7 +83,7 @@ bool Replay::load(Register &Result, const Memory::Place &From) {
     Marks |= taint::Gathered;
   if (agreeWithin(Result, From.Active, Store.Items) && !(Marks & taint::Item))
     Result.set(*Leader, 0);
-  Result.Marks = bent(Marks);
+  Result.Marks = taint::bent(Marks);
   return true;
 }
 
@@ -146,7 +124,7 @@ void Replay::readPixel(Register &Result, const PixelRead &Read, std::array<const
     return Types.Result.Float ? fromReal(Value, 32)
                               : wrapTo(std::llround(Value), Types.Result.Width);
   };
-  Result.set(ReadFor(0), bent(Marks) | taint::Given);
+  Result.set(ReadFor(0), taint::bent(Marks) | taint::Given);
   if (llvm::all_of(At, std::mem_fn(&Register::uniform)))
     return;
   Result.Marks |= taint::Gathered;

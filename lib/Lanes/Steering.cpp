@@ -30,9 +30,7 @@ SubGroupExchanges subGroupExchanges(const Structure &Model) {
         continue;
       Found.Steer |=
           Called.Is == Builtin::Kind::Barrier ? ReadsBack : Needed.Values.contains(&Next);
-      Found.WholeGroup &= all_of(Model.Flow.guardsOf(Number), [&](unsigned Guard) {
-        return Model.Uniform.of(conditionOf(*Model.Flow.Blocks[Guard])) >= Scope::Group;
-      });
+      Found.WholeGroup &= Model.Uniform.ofGuards(Number) >= Scope::Group;
     }
   }
   return Found;

@@ -131,8 +131,7 @@ void addAtomicQueues(Workload &Work, const Observed &In) {
     const Spread &Seen = Spreads[Number];
     AccessNotes Notes = In.Counted.Seen.Accesses[Number];
     // Noise in a warp's first address moves its whole pattern, which would double the span.
-    if (const std::optional<int64_t> Window = windowOf(
-            Site, Model, describeBuffer(Model.Sites.Objects[Site.Object], In.Options).Bytes);
+    if (const std::optional<int64_t> Window = windowOf(Site, In);
         Window && Notes.span() > static_cast<double>(*Window))
       Notes.High = Notes.Low + *Window - 1;
     const Loop *Around = Model.Flow.loopOf(*Site.At);

@@ -92,9 +92,7 @@ void addImageTraffic(Workload &Work, const Observed &In) {
     Access.Issued = denseTraffic(
         Runs.Warps, Bytes * Overfetch(std::min<double>(Work.GroupSize, Target.Lanes)), Target);
     Access.LaneBytes = PixelBytes;
-    Access.FreshGranules = Fresh / Target.GranuleBytes;
-    Access.FreshBursts = Fresh / Target.BurstBytes;
-    Access.FreshLines = Fresh / Target.LineBytes;
+    setFresh(Access, Fresh, Target);
     // A granule that two groups each write half of goes to memory twice.
     Work.Buffers[Site.Object] = {Pixels * PixelBytes, Pixels * PixelBytes * OfGroup};
   }

@@ -15,12 +15,19 @@ namespace {
 using namespace llvm;
 using SourceRole = SourceMap::Role;
 
+/// Whatever their marks, counts rest on the sizes of the launch.
+Assumptions guessesBehindCounts(const Scenario &Setting, Taint Marks) {
+  Assumptions Assumed = Setting.behind(Marks);
+  Assumed.GlobalSize = !Setting.Run.GlobalGiven;
+  Assumed.LocalSize = Setting.Run.LocalOrigin == LocalSizeOrigin::Inferred;
+  return Assumed;
+}
+
 class Describer {
 public:
-  Describer(Measurements &Facts, const KernelModel &Model, const Scenario &Setting,
-            const Census &Counted)
-      : Facts(Facts), Model(Model), Flow(Model.Flow), Setting(Setting), Counted(Counted),
-        Seen(Counted.Seen) {
+  Describer(Measurements &Facts, const Observed &In)
+      : Facts(Facts), In(In), Model(In.Model), Flow(Model.Flow), Setting(In.Setting),
+        Counted(In.Counted), Seen(Counted.Seen) {
     for (const auto [Each, Notes] : zip(Flow.Loops, Seen.Loops))
       if (Notes.CutShort && !Notes.OnData)
         FirstUnsure = std::min(FirstUnsure, Flow.indexOf(Each->getOutermostLoop()->getHeader()));
@@ -29,11 +36,7 @@ public:
   }
 
   void addAccess(const AccessSite &Site, const AccessNotes &Notes, const Traffic &Whole) {
-    const SourceRole Wanted = Site.How != AccessSite::Via::Instruction ? SourceRole::Call
-                              : Site.Kind == AccessKind::Load          ? SourceRole::Load
-                                                                       : SourceRole::Store;
-    SourceMap::Match Found =
-        Model.Sources.find(Site.At->getDebugLoc(), Wanted, Facts.Buffers[Site.Object].Name);
+    SourceMap::Match Found = Model.sourceOf(Site);
     Access Added{.Where = std::move(Found.Where),
                  .Shape = Site.Shape,
                  .Field = std::move(Found.Field),
@@ -48,7 +51,7 @@ public:
     if (Site.How != AccessSite::Via::Image)
       addStrides(Added, Site);
     if (Site.Kind == AccessKind::Atomic && (Added.Gather || Added.ByContents))
-      Added.Window = windowOf(Site, Model, Facts.Buffers[Site.Object].Bytes);
+      Added.Window = windowOf(Site, In);
     const bool KnownStep =
         Added.Strides[0] && Added.Strides[0]->IsConstant &&
         Setting.Run.Local[0] >= std::min<int64_t>(Model.Target.Lanes, Setting.Run.Local.count());
@@ -86,8 +89,8 @@ public:
       for (unsigned Way = 0; Way < Code.getTerminator()->getNumSuccessors(); ++Way)
         Added.Arms.push_back(Flow.armOf({Block, Way}));
     for (; Around && !Added.ExitsLoop; Around = Around->getParentLoop())
-      Added.NarrowsByRounds |=
-          hasBarrier(*Around) && Model.Changes.of(Test, *Around) != Recurrences::Change::None;
+      Added.NarrowsByRounds |= Model.Sites.hasBarrierIn(*Around) &&
+                               Model.Changes.of(Test, *Around) != Recurrences::Change::None;
     Added.RestsOn = basisOf(Block, Marks, !(Marks & taint::Group), Added.Assumed);
     Facts.Branches.push_back(std::move(Added));
   }
@@ -118,17 +121,10 @@ public:
   void addBarrier(const BarrierSite &Site) {
     Barrier &Added = Facts.Barriers.emplace_back(Site.Described);
     Added.Where = Model.Sources.find(Site.At->getDebugLoc(), SourceRole::Call).Where;
-    Added.ProvablyConverged = all_of(Flow.guardsOf(Added.Block), [&](unsigned Guard) {
-      return Model.Uniform.of(conditionOf(*Flow.Blocks[Guard])) >= Added.Joins;
-    });
+    Added.ProvablyConverged = Model.Uniform.ofGuards(Added.Block) >= Added.Joins;
   }
 
 private:
-  bool hasBarrier(const Loop &Subject) const {
-    return any_of(Model.Sites.Barriers,
-                  [&](const BarrierSite &Site) { return Subject.contains(Site.At); });
-  }
-
   /// `Repeats` says that every group that gets here does alike.
   Basis basisOf(unsigned Block, Taint Own, bool Repeats, Assumptions &Assumed) const {
     Taint Path = Seen.Controls[Block];
@@ -137,9 +133,7 @@ private:
       for (const unsigned Guard : Flow.guardsOf(Block))
         Path |= Seen.Conditions[Guard];
     const Taint Marks = Own | Path;
-    Assumed = Setting.behind(Marks);
-    Assumed.GlobalSize = !Setting.Run.GlobalGiven;
-    Assumed.LocalSize = Setting.Run.LocalOrigin == LocalSizeOrigin::Inferred;
+    Assumed = guessesBehindCounts(Setting, Marks);
     if (Marks & (taint::Data | taint::Lost))
       return Basis::DataDependent;
     if (Assumed.any())
@@ -190,6 +184,7 @@ private:
   }
 
   Measurements &Facts;
+  const Observed &In;
   const KernelModel &Model;
   const ControlFlow &Flow;
   const Scenario &Setting;
@@ -210,9 +205,7 @@ Measurements measure(const Observed &In, const StaticCosts &Costs) {
     Used |= Marks;
   for (const AccessNotes &Notes : Counted.Seen.Accesses)
     Used |= Notes.Address | Notes.Control;
-  Facts.Assumed = Setting.behind(Used);
-  Facts.Assumed.GlobalSize = !Facts.Run.GlobalGiven;
-  Facts.Assumed.LocalSize = Facts.Run.LocalOrigin == LocalSizeOrigin::Inferred;
+  Facts.Assumed = guessesBehindCounts(Setting, Used);
   for (const Scenario::Value &Each : Setting.Inputs)
     Facts.Arguments[Each.Argument.Name] = Each.Argument.Value;
   for (const auto &[Number, Bits] : Setting.Samplers)
@@ -248,7 +241,7 @@ Measurements measure(const Observed &In, const StaticCosts &Costs) {
     if (std::max(Number(One), Number(Other)) < Facts.Buffers.size())
       Facts.Aliases.push_back({Number(One), Number(Other), Shift});
   }
-  Describer Writer(Facts, Model, Setting, Counted);
+  Describer Writer(Facts, In);
   for (const auto [Site, Notes, Counts] :
        zip(Model.Sites.Accesses, Counted.Seen.Accesses, Counted.Totals.Accesses))
     Writer.addAccess(Site, Notes, Counts.Whole);

@@ -8,9 +8,8 @@ namespace kernlint {
 Buffer describeBuffer(const MemoryObject &Object, const LaunchOptions &Options);
 
 /// The bytes within which an access stays whatever the data: by the arithmetic of its indices, or
-/// else those of its `Whole` buffer.
-std::optional<int64_t> windowOf(const AccessSite &Site, const KernelModel &Model,
-                                std::optional<int64_t> Whole);
+/// else those of its whole buffer.
+std::optional<int64_t> windowOf(const AccessSite &Site, const Observed &In);
 
 void addAtomicQueues(Workload &Work, const Observed &In);
 

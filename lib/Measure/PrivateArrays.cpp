@@ -1,8 +1,7 @@
 #include "Parts.h"
 
 #include "kernlint/Frontend/SourceMap.h"
-
-#include "llvm/IR/Operator.h"
+#include "kernlint/Kernel/Chains.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,17 +10,6 @@ namespace kernlint {
 namespace {
 
 using namespace llvm;
-
-bool anyIndex(const AccessSite &Site, function_ref<bool(const Value *)> Holds) {
-  if (Site.Index && Holds(Site.Index))
-    return true;
-  const Value *Pointer = Site.Pointer->stripPointerCasts();
-  for (; const auto *Element = dyn_cast<GEPOperator>(Pointer);
-       Pointer = Element->getPointerOperand()->stripPointerCasts())
-    if (any_of(Element->indices(), Holds))
-      return true;
-  return false;
-}
 
 double wordsIn(double Bytes) { return std::ceil(Bytes / BankBytes); }
 
@@ -35,7 +23,8 @@ AccessWork spillTraffic(const AccessSite &Site, const Executions &Runs, double W
   Work.Issued = denseTraffic(Runs.Warps * std::ceil(Bytes / Target.RequestBytes),
                              Runs.Warps * wordsIn(Bytes) * Target.Lanes * BankBytes, Target);
   Work.LaneBytes = std::min<double>(Bytes, Target.RequestBytes);
-  if (anyIndex(Site, [&](const Value *Index) { return Model.Algebra.idsIn(Index) != 0; })) {
+  const auto HasId = [&](const Value *Index) { return Model.Algebra.idsIn(Index) != 0; };
+  if (HasId(Site.Index) || anyIndex(Site.Pointer, HasId)) {
     const double Choices = std::max(1.0, Words / wordsIn(Bytes));
     const auto Distinct = [&](double UnitBytes) {
       const double Lanes = std::min<double>(Target.Lanes, UnitBytes / BankBytes);

@@ -9,8 +9,9 @@
 
 namespace kernlint {
 
-std::optional<int64_t> windowOf(const AccessSite &Site, const KernelModel &Model,
-                                std::optional<int64_t> Whole) {
+std::optional<int64_t> windowOf(const AccessSite &Site, const Observed &In) {
+  const Inventory &Sites = In.Model.Sites;
+  const std::optional<int64_t> Whole = describeBuffer(Sites.Objects[Site.Object], In.Options).Bytes;
   using namespace llvm;
   const DataLayout &Layout = Site.At->getModule()->getDataLayout();
   double Bytes = Site.Shape.bytes();
@@ -27,7 +28,7 @@ std::optional<int64_t> windowOf(const AccessSite &Site, const KernelModel &Model
     }
     Pointer = Element->getPointerOperand()->stripPointerCasts();
   }
-  const bool Known = !Site.Index && Model.Sites.objectAt(Pointer) != UnknownObject && Bytes > 0;
+  const bool Known = !Site.Index && Sites.objectAt(Pointer) != UnknownObject && Bytes > 0;
   return Known && Bytes < static_cast<double>(Whole.value_or(INT32_MAX)) ? std::llround(Bytes)
                                                                          : Whole;
 }

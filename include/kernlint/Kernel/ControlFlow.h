@@ -24,6 +24,8 @@ public:
     return LoopTree.getLoopFor(At.getParent());
   }
 
+  /// Whether it is a phi at which the arms of a branch meet.
+  bool joinsArms(const llvm::Instruction &At) const;
   /// The conditional blocks that decide, directly or not, whether `Block` runs.
   llvm::SmallVector<unsigned> guardsOf(unsigned Block) const;
   /// The conditional blocks that decide by which edge `Block` is entered.

@@ -71,6 +71,9 @@ public:
   /// As far as a compiler can tell: a pointer argument without `restrict` may.
   bool mayHaveOtherNames(unsigned Object) const;
   bool mayOverlap(unsigned One, unsigned Other) const;
+  /// The first of `Accesses` that the instruction makes.
+  std::optional<unsigned> accessBy(const llvm::Instruction &At) const;
+  bool hasBarrierIn(const llvm::Loop &Subject) const;
   /// Whether the kernel calls this work-item function.
   bool asks(Query Asked, unsigned Dimension) const;
   bool asks(Query Asked) const { return Queries[static_cast<size_t>(Asked)] != 0; }
@@ -109,5 +112,10 @@ unsigned componentsOf(const llvm::Type *Type);
 
 /// The dimension that a work-item function is asked about, if it is a constant.
 std::optional<uint64_t> dimensionOf(const llvm::CallBase &Call);
+inline constexpr uint8_t AllDimensions = 7;
+/// A bit for each dimension that it may be asked about.
+uint8_t dimensionsOf(const llvm::CallBase &Call);
+/// Empty unless the source declares the sampler.
+std::optional<uint64_t> samplerBitsOf(const llvm::Value &Sampler);
 
 } // namespace kernlint

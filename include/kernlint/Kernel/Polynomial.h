@@ -32,6 +32,11 @@ public:
   Polynomial derivative(llvm::function_ref<bool(unsigned)> Moves) const;
   bool mentions(llvm::function_ref<bool(unsigned)> Wanted) const;
   std::optional<int64_t> asConstant() const;
+  std::optional<unsigned> asSymbol() const;
+  int64_t constantTerm() const;
+  /// Empty if a symbol has no value.
+  std::optional<int64_t>
+  evaluate(llvm::function_ref<std::optional<int64_t>(unsigned)> ValueOf) const;
   llvm::ArrayRef<Term> terms() const { return Terms; }
 
 private:

@@ -52,10 +52,15 @@ private:
   llvm::DenseSet<const llvm::Value *> Folded;
 };
 
+/// Compilers unroll a loop of up to this many trips in full.
+inline constexpr unsigned LongestUnrolledLoop = 64;
+
 /// The factor that a pragma or attribute asks for; 0 means fully.
 std::optional<unsigned> unrollRequest(const llvm::Loop &Loop);
 
 /// Whether an instruction's result follows from its operands alone.
 bool isPure(const llvm::Instruction &Subject);
+/// Its operands, less the function that it calls.
+llvm::User::const_op_range inputsOf(const llvm::Instruction &Subject);
 
 } // namespace kernlint

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernlint/Frontend/Program.h"
+#include "kernlint/Frontend/SourceMap.h"
 #include "kernlint/Kernel/Formulas.h"
 #include "kernlint/Kernel/Uniformity.h"
 
@@ -12,6 +13,14 @@ struct Structure {
       : Subject(Subject), Sources(Sources), Flow(*Subject.Code),
         Sites(Flow, Subject.Declared, Sources), Changes(Flow), Uniform(Flow, Sites),
         Algebra(Flow, Sites, Changes, Sources) {}
+
+  SourceMap::Match sourceOf(const AccessSite &Site) const {
+    using enum SourceMap::Role;
+    const SourceMap::Role Wanted = Site.How != AccessSite::Via::Instruction ? Call
+                                   : Site.Kind == AccessKind::Load          ? Load
+                                                                            : Store;
+    return Sources.find(Site.At->getDebugLoc(), Wanted, Sites.Objects[Site.Object].Described.Name);
+  }
 
   const Kernel &Subject;
   const SourceMap &Sources;

@@ -17,12 +17,18 @@ public:
   Uniformity(const ControlFlow &Flow, const Inventory &Sites);
 
   Scope of(const llvm::Value *Value) const;
+  /// Within which all the conditions that decide whether the block runs are the same.
+  Scope ofGuards(unsigned Block) const;
 
 private:
   void analyse(llvm::Function &Code, const llvm::DenseSet<const llvm::Value *> &SameInGroup);
 
+  const ControlFlow &Flow;
   /// Values that are the same in the whole launch are absent.
   llvm::DenseMap<const llvm::Value *, Scope> Narrowed;
 };
+
+/// Within which all work-items get the same answer.
+Scope scopeOfQuery(Query Asked);
 
 } // namespace kernlint

@@ -53,5 +53,8 @@ inline constexpr Taint StandIn = Inputs | Memory;
 /// Nothing can be proved from a value with any of these.
 inline constexpr Taint Unreliable = Memory | Data | Lost | Stale | Forced;
 
+/// For a result that does not grow evenly with what it is made from.
+constexpr Taint bent(Taint Marks) { return Marks | (Marks & Group ? Bent : 0); }
+
 } // namespace taint
 } // namespace kernlint
