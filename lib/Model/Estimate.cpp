@@ -22,8 +22,7 @@ constexpr std::array<double, 2> UncheckedRange = {0.45, 12.5};
 double overlapNorm(const Workload &Work, const Occupancy &Resident, const Profile &Target) {
   constexpr double Best = 3;
   constexpr double PerDoubling = 0.75;
-  const bool InStep =
-      std::ranges::any_of(Work.Blocks, [](const BlockWork &Each) { return Each.Barriers > 0; });
+  const bool InStep = hasBarriers(Work);
   const double Independent =
       groupsTogether(Work, Resident, Target) * (InStep ? 1 : Resident.WarpsPerGroup);
   return Target.Kind == DeviceKind::Gpu

@@ -126,12 +126,10 @@ void addLatencyTerm(const Pricing &Sum, const std::vector<double> &ColdShares) {
     Longest += Runs.Longest * Chains.perRun()[I];
   }
   // A warp that is done gives up its slot, unless a barrier keeps it waiting for the others.
-  const bool Joined =
-      std::ranges::any_of(Work.Blocks, [](auto &Block) { return Block.Barriers > 0; });
   const double Slots = Result.Resident.LimitedByRegisters
                            ? Result.Resident.GroupsPerUnit * Result.Resident.WarpsPerGroup
                            : Target.WarpsPerUnit;
-  const double Resident = Joined || Work.LocalBytes > 0 || ByWarps <= 0
+  const double Resident = hasBarriers(Work) || Work.LocalBytes > 0 || ByWarps <= 0
                               ? Result.Resident.GroupsPerUnit
                               : std::min<double>(Target.GroupsPerUnit, Slots * Total / ByWarps);
   Result[Limit::Latency] = std::max(Longest, Total / (Resident * Target.ComputeUnits));

@@ -36,8 +36,7 @@ Occupancy occupancy(const Workload &Work, const Profile &Target) {
                                     std::floor(Target.WarpsPerUnit / Result.WarpsPerGroup));
   if (Target.WideGroupsPerUnit && Result.WarpsPerGroup > 1)
     BySlots = std::min<double>(BySlots, Target.WideGroupsPerUnit);
-  if (Target.BarrierGroupsPerUnit &&
-      std::ranges::any_of(Work.Blocks, [](const BlockWork &Each) { return Each.Barriers > 0; }))
+  if (Target.BarrierGroupsPerUnit && hasBarriers(Work))
     BySlots = std::min<double>(BySlots, Target.BarrierGroupsPerUnit);
   const double Allotted = allottedLocalBytes(Work.LocalBytes, Target);
   const double ByMemory = Allotted > 0 ? std::floor(Target.LocalBytesPerUnit / Allotted) : BySlots;
@@ -51,6 +50,10 @@ Occupancy occupancy(const Workload &Work, const Profile &Target) {
       std::min(1.0, Result.Fills) *
       std::min(1.0, Result.GroupsPerUnit * Result.WarpsPerGroup / Target.WarpsPerUnit);
   return Result;
+}
+
+bool hasBarriers(const Workload &Work) {
+  return std::ranges::any_of(Work.Blocks, [](const BlockWork &Each) { return Each.Barriers > 0; });
 }
 
 double groupsTogether(const Workload &Work, const Occupancy &Resident, const Profile &Target) {

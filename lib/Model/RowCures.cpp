@@ -12,12 +12,6 @@
 namespace kernlint::cure {
 namespace {
 
-void setFresh(AccessWork &Access, double Bytes, const Profile &Target) {
-  Access.FreshGranules = Bytes / Target.GranuleBytes;
-  Access.FreshBursts = Bytes / Target.BurstBytes;
-  Access.FreshLines = Bytes / Target.LineBytes;
-}
-
 /// One request, whose lanes go in runs of `Together` neighbours that start `Apart` bytes apart.
 Traffic requestOf(const AccessWork &Access, double Together, double Apart, const Profile &Target) {
   const Piece Whole{0, static_cast<unsigned>(std::ceil(Access.LaneBytes))};

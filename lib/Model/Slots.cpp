@@ -38,6 +38,14 @@ double slotsIn(const Workload &Work, BlockSet Blocks, const Profile &Target) {
   return Sum;
 }
 
+double slotsIn(const Workload &Work, const std::map<unsigned, Operations> &Costs,
+               const Profile &Target) {
+  double Sum = 0;
+  for (const auto &[Block, Cost] : Costs)
+    Sum += Work.Blocks[Block].Runs.Warps * issueSlots(Cost, Target);
+  return Sum;
+}
+
 double laneUse(const Workload &Work, BlockSet Blocks, const Profile &Target) {
   const std::vector<double> Slots = slotsOf(Work, Target);
   double Used = 0;

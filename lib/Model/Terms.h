@@ -30,6 +30,7 @@ struct Pricing {
   Ledger &Parts;
 };
 
+bool hasBarriers(const Workload &Work);
 /// The groups that a compute unit holds at once in this launch.
 double groupsTogether(const Workload &Work, const Occupancy &Resident, const Profile &Target);
 

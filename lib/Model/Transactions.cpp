@@ -173,4 +173,10 @@ Traffic denseTraffic(double Requests, double Bytes, const Profile &Target) {
   return {Requests, Granules, Granules, Lines, Lines, Bytes};
 }
 
+void setFresh(AccessWork &Access, double Bytes, const Profile &Target) {
+  Access.FreshGranules = Bytes / Target.GranuleBytes;
+  Access.FreshBursts = Bytes / Target.BurstBytes;
+  Access.FreshLines = Bytes / Target.LineBytes;
+}
+
 } // namespace kernlint

@@ -3,6 +3,7 @@
 #include "Discovery.h"
 #include "Recorded.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Lists.h"
 #include "kernlint/Core/Snapshot.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Record/Parts.h"
@@ -64,8 +65,7 @@ Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
   const auto AddTargets = [&](const std::string &Path) {
     if (Used.insert(&Settings->configOf(Path)).second)
       for (const Profile &Target : Settings->optionsFor(Path, Given).Targets)
-        if (!std::ranges::count(Planned.Targets, Target.Name))
-          Planned.Targets.push_back(Target.Name);
+        addOnce(Planned.Targets, Target.Name);
   };
   for (const Task &Each : Planned.Tasks)
     if (!Settings->isBroken(Each.Path))

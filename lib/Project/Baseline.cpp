@@ -1,5 +1,6 @@
 #include "kernlint/Project/Baseline.h"
 
+#include "Regression.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/System/Files.h"
@@ -20,8 +21,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr int BaselineVersion = 1;
 constexpr uint64_t LargestBaseline = 256 << 20;
-/// Lines that cost less than this share of their kernel are not stored.
-constexpr double TellingShare = 0.01;
 
 struct Accepted {
   std::string File, Kernel, Rule, Code;
@@ -32,16 +31,6 @@ struct CostKey {
   std::string File, Kernel, Case, Target;
   auto operator<=>(const CostKey &) const = default;
 };
-
-struct Cost {
-  double Seconds = 0;
-  std::map<std::string, double> Lines;
-  /// Empty in the files of the first release.
-  std::string Model;
-};
-
-/// Keeps noise in the last digits out of the file's history.
-double rounded(double Value) { return std::stod(fmt::format("{:.4g}", Value)); }
 
 class Baseline {
 public:
@@ -160,60 +149,6 @@ private:
   std::map<std::pair<std::string, std::string>, const FileResult *> Seen;
 };
 
-std::string lineKey(const LineCost &Line) { return digest(withoutSpace(Line.Text)).substr(0, 8); }
-
-Cost costOf(const KernelSummary &Kernel) {
-  Cost Result{rounded(Kernel.Seconds), {}, Kernel.Model};
-  double Total = 0;
-  for (const LineCost &Each : Kernel.Lines) {
-    Result.Lines[lineKey(Each)] += Each.Seconds;
-    Total += Each.Seconds;
-  }
-  for (auto &Entry : Result.Lines)
-    Entry.second = rounded(Entry.second);
-  std::erase_if(Result.Lines,
-                [&](const auto &Entry) { return Entry.second <= TellingShare * Total; });
-  return Result;
-}
-
-Finding regression(const KernelSummary &Kernel, const Cost &Before, double Allowed) {
-  Finding Found{.Rule = "cost-regression",
-                .Level = Severity::Error,
-                .RestsOn = Kernel.Run.assumed() ? Basis::Assumed : Basis::Estimated,
-                .Kernel = Kernel.Name,
-                .Target = Kernel.Target,
-                .AboutTarget = true,
-                .Message = fmt::format("'{}' has become {} dearer on {}", Kernel.Name,
-                                       percent(Kernel.Seconds / Before.Seconds - 1), Kernel.Target),
-                .Range = Kernel.Range,
-                .Text = Kernel.Name,
-                .Help = "if that is meant, write the baseline again"};
-  Found.note(fmt::format("it is estimated at {}, and was at {}; the limit is {:g}%",
-                         duration(Kernel.Seconds), duration(Before.Seconds), Allowed),
-             Kernel.Range);
-  const Cost Now = costOf(Kernel);
-  const auto Of = [](const Cost &When, const LineCost &Line) {
-    const auto Entry = When.Lines.find(lineKey(Line));
-    return Entry == When.Lines.end() ? 0 : Entry->second;
-  };
-  // A line that was only reworded takes the place of one that cost the same.
-  const auto Rise = [&](const LineCost &Line) {
-    const bool Reworded = llvm::any_of(Before.Lines, [&](const auto &Old) {
-      return !Now.Lines.contains(Old.first) && Old.second == Of(Now, Line);
-    });
-    return Reworded ? 0 : Of(Now, Line) - Of(Before, Line);
-  };
-  const auto Worst = std::ranges::max_element(Kernel.Lines, {}, Rise);
-  if (Worst == Kernel.Lines.end() || Rise(*Worst) <= 0)
-    return Found.note("no line costs more, so look to the launch, the barriers and local memory");
-  Found.Range = Worst->Range;
-  Found.SourceLine = Worst->Text;
-  return Found.note(Of(Before, *Worst) > 0
-                        ? fmt::format("this line costs {} what it did",
-                                      times(Of(Now, *Worst) / Of(Before, *Worst)))
-                        : "this line is new or changed, and adds the most");
-}
-
 } // namespace
 
 void writeBaseline(const RunResult &Run, const std::string &Path, Severity Least) {
@@ -276,8 +211,8 @@ void applyBaseline(RunResult &Run, const std::string &Path, std::optional<double
         continue;
       if (Before->second.Model != Each.Model)
         ++Foreign;
-      else if (rounded(Each.Seconds) > Before->second.Seconds * (1 + *MostRegression / 100))
-        Dearer.push_back(regression(Each, Before->second, *MostRegression));
+      else if (std::optional<Finding> Found = regressionOf(Each, Before->second, *MostRegression))
+        Dearer.push_back(std::move(*Found));
     }
   }
   if (Foreign > 0)

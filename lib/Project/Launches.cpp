@@ -1,5 +1,6 @@
 #include "kernlint/Project/Launches.h"
 
+#include "Fit.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Snapshot.h"
 #include "kernlint/System/Glob.h"
@@ -10,22 +11,6 @@ namespace kernlint {
 namespace {
 
 using Role = Parameter::Role;
-
-LaunchOptions withoutLostArguments(LaunchOptions Launch, const KernelDeclaration &Declared) {
-  const auto Keep = [&](auto &Given, Role Wanted) {
-    std::erase_if(Given, [&](const auto &Entry) {
-      return std::ranges::none_of(Declared.Parameters, [&](const Parameter &Each) {
-        return (Each.Is == Role::Pointer || Each.Is == Role::Image ? Each.Is : Role::Other) ==
-                   Wanted &&
-               std::ranges::count(Each.names(), Entry.first);
-      });
-    });
-  };
-  Keep(Launch.Arguments, Role::Other);
-  Keep(Launch.Buffers, Role::Pointer);
-  Keep(Launch.Images, Role::Image);
-  return Launch;
-}
 
 /// Launches for a pattern are defaults, on which those that name the kernel build. A kernel whose
 /// launches are all for other variants has none.

@@ -40,7 +40,7 @@ Project::Project(const RunOptions &Run, const BuildOptions &Given) {
 const Config &Project::nearest(const fs::path &Folder) {
   std::shared_ptr<const Config> &Known = ByFolder[Folder];
   std::error_code Failure;
-  for (const char *Name : {".kernlint.toml", "pyproject.toml"})
+  for (const char *Name : ConfigNames)
     if (!Known && fs::exists(Folder / Name, Failure))
       if (std::optional<Config> Own = loadConfig(shortPath(Folder / Name), Inside))
         Known = std::make_shared<Config>(std::move(*Own));

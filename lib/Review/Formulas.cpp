@@ -3,6 +3,7 @@
 #include "Formulas.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Expressions.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Frontend/Constants.h"
 
@@ -57,16 +58,14 @@ public:
   }
 
   std::string paste(StringRef Text) {
-    static const llvm::Regex Word(R"([[:alnum:]_]+(\.[[:alnum:]_]+|\[[0-9]+])*)");
-    std::string Pasted;
-    for (llvm::SmallVector<StringRef, 2> Found; Word.match(Text, &Found);) {
-      Pasted.append(Text.begin(), Found[0].begin());
-      Pasted += valueOf(Found[0].str());
-      Text = Text.drop_front(Found[0].end() - Text.begin());
-      if (Pasted.size() > LongestFormula)
+    size_t Length = 0;
+    return replaceOperands(Text, [&](const std::string &Name) {
+      std::string Value = valueOf(Name);
+      Length += Value.size();
+      if (Length > LongestFormula)
         throw Error("it is longer than the limit of {} bytes", LongestFormula);
-    }
-    return Pasted + Text.str();
+      return Value;
+    });
   }
 
 private:

@@ -52,12 +52,19 @@ void alsoAt(Finding &Found, const Site &Where, std::string Message) {
     Found.note(std::move(Message), Where.Range);
 }
 
+const char *nameFence(Space Memory) {
+  return Memory == Space::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+}
+
+std::string describeOverrun(const Site &Where, const Buffer &Array, int64_t Offset) {
+  return fmt::format("{} reaches {} of '{}'", inQuotes(Where.Text),
+                     Offset < 0 ? "before the start" : "past the end", Array.Name);
+}
+
 Finding &reportOverrun(Check &C, const ArrayOverrun &Stray, bool ByGroup) {
   const Buffer &Array = C.Kernel.Buffers[Stray.Array];
   Finding &Found =
-      C.defect(Stray.Where, Stray.Proof.Assumed,
-               fmt::format("{} reaches {} of '{}'", inQuotes(Stray.Where.Text),
-                           Stray.Offset < 0 ? "before the start" : "past the end", Array.Name));
+      C.defect(Stray.Where, Stray.Proof.Assumed, describeOverrun(Stray.Where, Array, Stray.Offset));
   if (Stray.Guard) {
     const Site &Test = C.Kernel.Branches[*Stray.Guard].Where;
     Found.note(fmt::format("{} lets {} through", inQuotes(Test.Text), Stray.Admitted), Test.Range);
@@ -96,6 +103,27 @@ void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Rac
     // A run gives each argument its own buffer, and so could only deny it.
     Found.note(fmt::format("'{}' and '{}' were given the same buffer", One.Name, Other.Name))
         .claims(None);
+}
+
+Finding *reportExcess(Check &C, const std::vector<const Buffer *> &Arrays, double Limit,
+                      const char *Per) {
+  const auto BytesOf = [](const Buffer *Array) {
+    return static_cast<double>(Array->Bytes.value_or(0));
+  };
+  double Total = 0;
+  for (const Buffer *Each : Arrays)
+    Total += BytesOf(Each);
+  if (Total <= Limit)
+    return nullptr;
+  Finding &Found =
+      C.defect(C.whole(), {},
+               fmt::format("'{}' needs {} of {} memory, and {} has {}{}", C.Kernel.Declared.Name,
+                           byteSize(Total), toString(Arrays.front()->Memory), C.Target.Name,
+                           byteSize(Limit), Per));
+  for (const Buffer *Each : Arrays)
+    Found.note(fmt::format("'{}' takes {}", Each->Name, byteSize(BytesOf(Each))),
+               Each->Declaration);
+  return &Found.aboutTarget();
 }
 
 } // namespace kernlint

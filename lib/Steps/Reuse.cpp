@@ -16,6 +16,9 @@ bool staysPut(const Access &Subject) {
   return Subject.LoopStride && Subject.LoopStride->IsConstant && Subject.LoopStride->Bytes == 0;
 }
 
+/// Work-items below each other load some of the same, as with a window that slides.
+bool slides(const Reuse &Loads) { return !Loads.Shared[1] && Loads.InColumn.back() < 1; }
+
 bool isRepeated(const KernelFacts &Kernel, unsigned Number) {
   const AccessWork &Load = Kernel.Work.Accesses[Number];
   return Kernel.Work.Blocks[Load.Block].Runs.Items * Load.ShareMade >=
@@ -29,8 +32,7 @@ void tile(Advisor &A, const Extent &Shape, const std::vector<Reuse> &Shared) {
     const AccessWork &Each = A.Kernel.Work.Accesses[I];
     // What all work-items load alike comes cheaply from a cache as it is.
     if (Each.Memory == Space::Global && Shared[I].InGroup >= LeastRepeats &&
-        !A.Kernel.Accesses[I].UniformAddress &&
-        (isRepeated(A.Kernel, I) || (!Shared[I].Shared[1] && Shared[I].InColumn.back() < 1))) {
+        !A.Kernel.Accesses[I].UniformAddress && (isRepeated(A.Kernel, I) || slides(Shared[I]))) {
       Sharers[I] = Shared[I].InGroup;
       Loads.push_back(I);
     }
@@ -86,9 +88,8 @@ void block(Advisor &A, const std::vector<Reuse> &Shared) {
       const AccessWork &Each = A.Kernel.Work.Accesses[Number];
       Requests += Each.made().Requests;
       // A parameter that each work-item loads once is no reason to block.
-      const bool Slides = !Shared[Number].Shared[1] && Shared[Number].InColumn.back() < 1;
       if (Share < 1 && Each.Kind == AccessKind::Load && Each.made().Requests > 0 &&
-          (Slides || isRepeated(A.Kernel, Number))) {
+          (slides(Shared[Number]) || isRepeated(A.Kernel, Number))) {
         Saved += Each.made().Requests * (1 - Share);
         Fewer.push_back(Number);
       }

@@ -1,32 +1,23 @@
 #include "Advisor.h"
 
+#include "kernlint/Core/Lists.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace kernlint {
-namespace {
-
-/// A time that data decides has a roofline that data decides too.
-double underRoof(double Gain, const KernelSummary &Kernel) {
-  return Kernel.Roof && !Kernel.LowerBound ? std::min(Gain, Kernel.Seconds / Kernel.Roof->Seconds)
-                                           : Gain;
-}
-
-} // namespace
 
 std::vector<SourceRange> Advisor::placesOf(const std::vector<unsigned> &Accesses) const {
   std::vector<SourceRange> Places;
   for (const unsigned Each : Accesses)
-    if (const SourceRange &At = Kernel.Accesses[Each].Where.Range; !std::ranges::count(Places, At))
-      Places.push_back(At);
+    addOnce(Places, Kernel.Accesses[Each].Where.Range);
   return Places;
 }
 
 std::string Advisor::buffersOf(const std::vector<unsigned> &Accesses) const {
   std::vector<std::string> Names;
   for (const unsigned Each : Accesses)
-    if (std::string Name = inQuotes(Kernel.bufferOf(Each).Name); !std::ranges::count(Names, Name))
-      Names.push_back(std::move(Name));
+    addOnce(Names, inQuotes(Kernel.bufferOf(Each).Name));
   return listed(Names);
 }
 
@@ -47,28 +38,9 @@ void advise(KernelSummary &Summary, const AnalysedKernel &Subject) {
   }
 }
 
-void addCures(KernelSummary &Summary, std::span<const Finding> Findings) {
-  // Two cures of one place that gain about as much are one cure.
-  constexpr double Alike = 1.25;
-  std::vector<NextStep> &Steps = *Summary.Steps;
-  for (const Finding &Each : Findings) {
-    // These cures leave less to do, which lowers the roofline as well.
-    const bool SavesWork = Each.Rule == "implicit-double" || Each.Rule == "slow-arithmetic";
-    const double Gain =
-        SavesWork ? Each.Gain.value_or(1) : underRoof(Each.Gain.value_or(1), Summary);
-    const auto Covers = [&](const NextStep &Step) {
-      return std::ranges::count(Step.Places, Each.Range) && Step.Gain * Alike >= Gain;
-    };
-    if (Each.Level == Severity::Note || Gain < WorthAStep || Each.Help.empty() ||
-        (Each.Plan.Is != FixPlan::Kind::SwapDimensions && std::ranges::any_of(Steps, Covers)))
-      continue;
-    Steps.push_back({.Id = Each.Rule,
-                     .Title = Each.Help,
-                     .Gain = Gain,
-                     .Places = {Each.Range},
-                     .Remedy = Each.Remedy});
-  }
-  std::ranges::stable_sort(Steps, std::greater(), &NextStep::Gain);
+double underRoof(double Gain, const KernelSummary &Kernel) {
+  return Kernel.Roof && !Kernel.LowerBound ? std::min(Gain, Kernel.Seconds / Kernel.Roof->Seconds)
+                                           : Gain;
 }
 
 } // namespace kernlint

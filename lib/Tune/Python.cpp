@@ -1,6 +1,6 @@
 #include "Python.h"
 
-#include "Sieve.h"
+#include "Evaluation.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
 

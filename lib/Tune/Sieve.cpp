@@ -1,61 +1,16 @@
 #include "Sieve.h"
 
+#include "Evaluation.h"
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Serialize.h"
 #include "kernlint/Core/Words.h"
-#include "kernlint/Frontend/Constants.h"
 #include "kernlint/System/Interrupt.h"
-#include "kernlint/System/Worker.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
 #include <set>
 
 namespace kernlint {
-namespace {
-
-using llvm::StringRef;
-
-bool isWordPart(char Byte) { return llvm::isAlnum(Byte) || Byte == '_' || Byte == '.'; }
-
-std::string replaceWords(StringRef Code, const std::function<std::string(StringRef)> &New) {
-  std::string Out;
-  while (!Code.empty()) {
-    const StringRef Word = Code.take_while(isWordPart);
-    Out += Word.empty() ? Code.take_front().str() : New(Word);
-    Code = Code.drop_front(std::max<size_t>(Word.size(), 1));
-  }
-  return Out;
-}
-
-} // namespace
-
-std::vector<std::string> identifiersIn(const std::string &Code) {
-  std::vector<std::string> Names;
-  replaceWords(Code, [&](StringRef Word) {
-    if (llvm::isAlpha(Word.front()) || Word.front() == '_')
-      Names.push_back(Word.str());
-    return "";
-  });
-  return Names;
-}
-
-std::string pasted(const std::string &Code, const Setting &Values) {
-  return replaceWords(Code, [&](StringRef Word) {
-    const auto Known = std::ranges::find(Values, Word, &Setting::value_type::first);
-    return Known == Values.end() ? Word.str() : '(' + Known->second + ')';
-  });
-}
-
-std::vector<Scalar> evaluateAlone(const std::vector<std::string> &Expressions) {
-  return fromBytes<std::vector<Scalar>>(
-      runInWorker({}, [&] { return toBytes(evaluateAtEnd({"<space>"}, {}, Expressions)); }));
-}
-
-bool isTrue(const Scalar &Value) {
-  return std::visit([](auto Held) { return Held != 0; }, Value);
-}
 
 Sieve::Sieve(const SearchSpace &Space, const std::map<std::string, std::string> &Arguments)
     : Space(Space) {

@@ -1,6 +1,6 @@
 #include "Trials.h"
 
-#include "Sieve.h"
+#include "Evaluation.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Frontend/Constants.h"

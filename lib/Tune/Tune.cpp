@@ -4,6 +4,7 @@
 #include "T1.h"
 #include "Trials.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Lists.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Review/Collect.h"
 #include "kernlint/Review/Wire.h"
@@ -92,10 +93,7 @@ public:
     });
   }
 
-  void remark(const std::string &Text) {
-    if (!std::ranges::count(Result.Remarks, Text))
-      Result.Remarks.push_back(Text);
-  }
+  void remark(const std::string &Text) { addOnce(Result.Remarks, Text); }
 
   Tuning Result;
 

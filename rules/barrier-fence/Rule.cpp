@@ -19,9 +19,7 @@ void judge(Check &C) {
     alsoAt(Found, C.Kernel.Accesses[Race.Second].Where, "the later access is here");
     Found.plans(Array.Memory == Space::Local ? FixPlan::Kind::AddLocalFence
                                              : FixPlan::Kind::AddGlobalFence);
-    Found.help(fmt::format("add {} to its flags", Array.Memory == Space::Local
-                                                      ? "CLK_LOCAL_MEM_FENCE"
-                                                      : "CLK_GLOBAL_MEM_FENCE"));
+    Found.help(fmt::format("add {} to its flags", nameFence(Array.Memory)));
   }
 }
 

@@ -5,26 +5,13 @@ namespace {
 
 void judge(Check &C) {
   std::vector<const Buffer *> Tables;
-  double Total = 0;
-  for (const Buffer &Each : C.Kernel.Buffers) {
-    // NVIDIA's driver takes a longer buffer than its limit for an argument.
-    if (Each.Memory == Space::Constant && Each.Bytes &&
-        !std::ranges::count(C.Kernel.Declared.Parameters, Each.Declaration, &Parameter::Range)) {
+  // NVIDIA's driver takes a longer buffer than its limit for an argument.
+  for (const Buffer &Each : C.Kernel.Buffers)
+    if (C.Target.ConstantBytes && Each.Memory == Space::Constant && Each.Bytes &&
+        !std::ranges::count(C.Kernel.Declared.Parameters, Each.Declaration, &Parameter::Range))
       Tables.push_back(&Each);
-      Total += static_cast<double>(*Each.Bytes);
-    }
-  }
-  if (!C.Target.ConstantBytes || Total <= C.Target.ConstantBytes)
-    return;
-  Finding &Found = C.defect(C.whole(), {},
-                            fmt::format("'{}' needs {} of constant memory, and {} has {}",
-                                        C.Kernel.Declared.Name, byteSize(Total), C.Target.Name,
-                                        byteSize(C.Target.ConstantBytes)));
-  for (const Buffer *Each : Tables)
-    Found.note(fmt::format("'{}' takes {}", Each->Name,
-                           byteSize(static_cast<double>(Each->Bytes.value_or(0)))),
-               Each->Declaration);
-  Found.aboutTarget().help("the program would not build: pass large tables as arguments");
+  if (Finding *Found = reportExcess(C, Tables, C.Target.ConstantBytes))
+    Found->help("the program would not build: pass large tables as arguments");
 }
 
 } // namespace

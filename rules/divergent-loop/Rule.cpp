@@ -1,5 +1,7 @@
 #include "kernlint/Rules/Check.h"
 
+#include "kernlint/Model/Patterns.h"
+
 namespace kernlint {
 namespace {
 
@@ -16,7 +18,7 @@ void judge(Check &C) {
     const Executions &Entries = Work.Blocks[Loop.Entry].Runs;
     const Executions &Trips = Work.Blocks[Loop.Header].Runs;
     const double Slowest = Trips.Warps / Entries.Warps - 1;
-    const double Mean = Trips.Items / Entries.Items - 1;
+    const double Mean = tripsOf(C.Kernel, Loop);
     if (Mean > 0.7 * Slowest || Slowest - Mean < LeastWastedTrips)
       continue;
     for (const unsigned Block : Loop.Blocks)

@@ -3,11 +3,8 @@
 namespace kernlint {
 namespace {
 
-/// The SIMD width that such a loop rules out.
-constexpr double UsualSimd = 4;
-
 void judge(Check &C) {
-  const Cure Simd = cure::widenPipeline(C.Kernel.Declared.SimdWorkItems ? 1 : UsualSimd);
+  const Cure Simd = cure::widenPipeline(C.Kernel.Declared.SimdWorkItems ? 1 : cure::UsualSimd);
   for (const LoopFacts &Loop : C.Kernel.Loops)
     if (Loop.DependsOnId)
       C.cost(Loop.Where, C.price(C.gain(Simd)),

@@ -6,7 +6,6 @@
 namespace kernlint {
 namespace {
 
-constexpr int64_t UsualSimd = 4;
 constexpr int64_t WidestSimd = 16;
 
 /// Why the compiler would refuse the attribute; empty if it would not.
@@ -42,13 +41,13 @@ void judge(Check &C) {
   if (Kernel.SingleItem || Kernel.UsesChannels || IdLoop != Kernel.Loops.end() ||
       C.Now.Bound != Limit::Issue)
     return;
-  C.cost(C.whole(), C.price(C.gain(cure::widenPipeline(UsualSimd))),
+  C.cost(C.whole(), C.price(C.gain(cure::widenPipeline(cure::UsualSimd))),
          fmt::format("'{}' has no SIMD, so its pipeline takes one work-item per clock",
                      Kernel.Declared.Name))
       .note(fmt::format("the pipeline needs {}, and memory only {}", duration(C.Now[Limit::Issue]),
                         duration(C.Now[Limit::Memory])))
-      .plans(FixPlan::Kind::FpgaSimd, UsualSimd)
-      .help(fmt::format("add __attribute__((num_simd_work_items({}))){}", UsualSimd,
+      .plans(FixPlan::Kind::FpgaSimd, cure::UsualSimd)
+      .help(fmt::format("add __attribute__((num_simd_work_items({}))){}", cure::UsualSimd,
                         Kernel.Declared.RequiredLocal ? "" : " and a reqd_work_group_size"));
 }
 

@@ -1,5 +1,7 @@
 #include "kernlint/Rules/Check.h"
 
+#include "kernlint/Model/Patterns.h"
+
 #include <algorithm>
 
 namespace kernlint {
@@ -12,10 +14,8 @@ constexpr double LeastGain = 1.1;
 
 void judge(Check &C) {
   for (const LoopFacts &Loop : C.Kernel.Loops) {
-    const bool Waits = std::ranges::any_of(C.Kernel.Barriers, [&](const Barrier &Each) {
-      return std::ranges::count(Loop.Blocks, Each.Block) > 0;
-    });
-    if (!Loop.Innermost || Loop.Unroll || Loop.DependsOnId || Waits || C.Kernel.UsesChannels)
+    if (!Loop.Innermost || Loop.Unroll || Loop.DependsOnId || hasBarrier(C.Kernel, Loop) ||
+        C.Kernel.UsesChannels)
       continue;
     const unsigned Trips = Loop.ConstantTrips.value_or(MostCopies + 1);
     const bool Fully = Trips <= MostCopies;

@@ -56,10 +56,8 @@ void judge(Check &C) {
     const Overrun &First = *Entry.second.front();
     const Access &Subject = C.Kernel.Accesses[First.Access];
     const Buffer &Array = C.Kernel.bufferOf(First.Access);
-    Finding &Found =
-        C.defect(Subject.Where, First.Proof.Assumed,
-                 fmt::format("{} reaches {} of '{}'", inQuotes(Subject.Where.Text),
-                             First.Offset < 0 ? "before the start" : "past the end", Array.Name));
+    Finding &Found = C.defect(Subject.Where, First.Proof.Assumed,
+                              describeOverrun(Subject.Where, Array, First.Offset));
     Found.note(fmt::format(
         "{} uses {}", nameMaker(C.Kernel, First.Access, First.Proof),
         First.Why == Evidence::LoadedLength

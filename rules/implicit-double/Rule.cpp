@@ -26,10 +26,7 @@ void judge(Check &C) {
   if (!C.Target.hasDouble())
     return remarkOnLackOfDoubles(C);
   const auto Slots = [&](const Promotion &Each) {
-    double Sum = 0;
-    for (const auto &[Block, Cost] : Each.Cost)
-      Sum += C.Kernel.Work.Blocks[Block].Runs.Warps * issueSlots(Cost, C.Target);
-    return Sum;
+    return slotsIn(C.Kernel.Work, Each.Cost, C.Target);
   };
   const Workload &Work = C.Kernel.Work;
   Operations PerItem;
@@ -55,7 +52,7 @@ void judge(Check &C) {
 
 } // namespace
 
-extern const RuleDefinition ImplicitDouble{RuleGroup::Performance, RuleDefinition::Runs::Always,
-                                           judge};
+extern const RuleDefinition ImplicitDouble{
+    .Group = RuleGroup::Performance, .Judge = judge, .SavesWork = true};
 
 } // namespace kernlint

@@ -34,7 +34,7 @@ void report(Check &C, const std::vector<const Hazard *> &OnArray) {
                0, InKernel(Second.Where))
         .Plan.Other = InKernel(C.Kernel.Accesses[Race.First].Where);
   }
-  const char *Flag = Array.Memory == Space::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+  const char *Flag = nameFence(Array.Memory);
   Found.help(
       InPlace ? "write to another buffer than the one that is read; a barrier orders only the "
                 "work-items of one group"

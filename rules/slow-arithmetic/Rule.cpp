@@ -42,10 +42,7 @@ void judge(Check &C) {
                            C.Now.Seconds - Fixed < LeastGain * (C.Now.Seconds / Gain - Fixed)))
     return;
   const auto Slots = [&](const SlowOperation &Each) {
-    double Sum = 0;
-    for (const auto &[Block, Saving] : Each.Saving)
-      Sum += C.Kernel.Work.Blocks[Block].Runs.Warps * issueSlots(Saving, C.Target);
-    return Sum;
+    return slotsIn(C.Kernel.Work, Each.Saving, C.Target);
   };
   const SlowOperation &Dearest = *std::ranges::max_element(Slow, {}, Slots);
   Price Worth = C.modelled(Gain);
@@ -66,7 +63,10 @@ void judge(Check &C) {
 } // namespace
 
 extern const RuleDefinition SlowArithmetic{
-    RuleGroup::Performance, RuleDefinition::Runs::WithWarps, judge,
-    "no run can show what a cheaper form would gain, since that takes other code"};
+    .Group = RuleGroup::Performance,
+    .When = RuleDefinition::Runs::WithWarps,
+    .Judge = judge,
+    .WhyUnconfirmed = "no run can show what a cheaper form would gain, since that takes other code",
+    .SavesWork = true};
 
 } // namespace kernlint

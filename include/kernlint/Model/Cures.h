@@ -89,6 +89,7 @@ Cure shareRows(const std::vector<RowLoop> &Loops, double Ways);
 /// No cure, but the ground for one: a loop that data bounds has its `Trips`, and not the `Counted`.
 Cure supposeRows(const RowLoop &Loop, double Counted);
 
+inline constexpr int64_t UsualSimd = 4;
 /// On an FPGA: `Times` as many work-items enter the pipeline per clock.
 Cure widenPipeline(double Times);
 Cure unroll(const Numbers &Blocks, double Copies);

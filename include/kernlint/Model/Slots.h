@@ -15,7 +15,10 @@ std::vector<unsigned> allBlocks(const Workload &Work);
 /// Issue slots that the blocks take in the whole launch, memory requests included.
 double slotsIn(const Workload &Work, BlockSet Blocks, const Profile &Target);
 
-/// The share of those slots' lanes that are switched on.
+/// The same for these operations, which are by block.
+double slotsIn(const Workload &Work, const std::map<unsigned, Operations> &Costs,
+               const Profile &Target);
+/// The share of the lanes that are switched on, in the blocks' slots.
 double laneUse(const Workload &Work, BlockSet Blocks, const Profile &Target);
 
 /// The arm of a branch that few work-items take and that holds most of the kernel's work.

@@ -35,4 +35,7 @@ Traffic countTraffic(const WarpAccess &Warp, std::span<const Piece> Pieces, cons
 /// Of requests whose lanes lie side by side.
 Traffic denseTraffic(double Requests, double Bytes, const Profile &Target);
 
+/// The access brings in so many bytes, side by side, that its group has not touched before.
+void setFresh(AccessWork &Access, double Bytes, const Profile &Target);
+
 } // namespace kernlint

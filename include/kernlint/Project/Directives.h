@@ -48,7 +48,4 @@ private:
   std::multimap<std::string, std::pair<SourceRange, LaunchOptions>> Launches;
 };
 
-/// Why the launch does not fit the kernel; empty if it does.
-std::string misfit(const LaunchOptions &Launch, const KernelDeclaration &Declared);
-
 } // namespace kernlint

@@ -68,6 +68,9 @@ struct LintOptions {
   std::optional<Boundary> Quotable;
 };
 
+/// The files that may configure their folder. The first that does holds.
+inline constexpr std::array ConfigNames = {".kernlint.toml", "pyproject.toml"};
+
 struct RunOptions {
   /// Files and folders; "-" is standard input.
   std::vector<std::string> Paths;

@@ -92,10 +92,19 @@ std::string nameElement(const Buffer &Array, int64_t Offset);
 /// Adds a note at `Where` unless the finding already points at that line.
 void alsoAt(Finding &Found, const Site &Where, std::string Message);
 
+/// "CLK_LOCAL_MEM_FENCE"
+const char *nameFence(Space Memory);
+/// "'a[i]' reaches past the end of 'a'"
+std::string describeOverrun(const Site &Where, const Buffer &Array, int64_t Offset);
 /// A finding that says who leaves the array, and where. `ByGroup` is for an async copy.
 Finding &reportOverrun(Check &C, const ArrayOverrun &Stray, bool ByGroup = false);
 
 /// Says who does what in a hazard, and claims that a run would show it.
 void describeHazard(Finding &Found, const KernelFacts &Kernel, const Hazard &Race);
+
+/// If the arrays, which are in one memory, take more than the `Limit` that the target has: a
+/// finding that lists them. `Per` follows the limit, as in " for a group".
+Finding *reportExcess(Check &C, const std::vector<const Buffer *> &Arrays, double Limit,
+                      const char *Per = "");
 
 } // namespace kernlint

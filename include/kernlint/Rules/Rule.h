@@ -29,6 +29,8 @@ struct RuleDefinition {
   const char *WhyUnconfirmed = "no run can show it";
   /// Its findings without a price say that the launch would fail, so they count as correctness too.
   bool FindsRefusals = false;
+  /// Its cure leaves less to do, which lowers the roofline as well.
+  bool SavesWork = false;
 };
 
 struct Rule {

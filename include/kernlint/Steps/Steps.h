@@ -11,7 +11,7 @@ inline constexpr double WorthAStep = 1.2;
 /// Puts the best local size and the steps into the summary.
 void advise(KernelSummary &Summary, const AnalysedKernel &Subject);
 
-/// Then: adds the cures of those findings on speed that no step covers, and puts the best first.
-void addCures(KernelSummary &Summary, std::span<const Finding> Findings);
+/// The gain, as far as the roofline allows. A time that data decides has no fixed roofline.
+double underRoof(double Gain, const KernelSummary &Kernel);
 
 } // namespace kernlint
