@@ -73,8 +73,7 @@ std::string steps(const KernelSummary &Kernel, bool NameTarget) {
     for (const std::string &Line : Step.Sketch)
       Out += fmt::format("           {}\n", inert(Line));
     if (Step.Remedy)
-      Out += fmt::format("         'kernlint fix{}' can {}\n", Step.Remedy->Safe ? "" : " --unsafe",
-                         inert(Step.Remedy->Title));
+      Out += fmt::format("         {}\n", inert(offerOf(*Step.Remedy)));
   }
   return Out;
 }

@@ -40,9 +40,7 @@ std::string verdictOf(const KernelChange &Change) {
 }
 
 std::string timeOf(const Side &Kernel) {
-  return Kernel ? fmt::format("{}{} ({})", Kernel->LowerBound ? "at least " : "",
-                              duration(Kernel->Seconds), Kernel->Bound)
-                : "";
+  return Kernel ? fmt::format("{} ({})", estimatedTime(*Kernel), Kernel->Bound) : "";
 }
 
 std::string outputsOf(const std::array<Lap, 2> &Laps) {
@@ -189,9 +187,7 @@ std::string comparisonAsText(const Comparison &Result) {
       Details +=
           fmt::format("\n{} on {}\n{}", inert(nameOf(Each)), inert(Each.either().Target), Lines);
   }
-  for (const std::string &Remark : remarksOf(Result))
-    Details += "note: " + inert(Remark) + '\n';
-  return Rows.render("") + Details;
+  return Rows.render("") + Details + asNotes(remarksOf(Result));
 }
 
 std::string comparisonAsMarkdown(const Comparison &Result) {
@@ -208,9 +204,7 @@ std::string comparisonAsMarkdown(const Comparison &Result) {
       Details += fmt::format("\n{} on {}\n{}", asCode(nameOf(Each)), asCode(Each.either().Target),
                              asBlock(Lines, "diff"));
   }
-  std::string Notes;
-  for (const std::string &Remark : remarksOf(Result))
-    Notes += "note: " + inert(Remark) + '\n';
+  const std::string Notes = asNotes(remarksOf(Result));
   return Out + Details + (Notes.empty() ? "" : asBlock(Notes, "text"));
 }
 

@@ -13,12 +13,10 @@ std::string printConcise(const RunResult &Run, const PrintOptions &Options) {
     for (const KernelSummary &Each : File.Kernels)
       if (Options.Estimates)
         Out += inert(fmt::format("{}: '{}' takes {} on {}, bound by {}", placeOf(Each.Range),
-                                 Each.Name,
-                                 (Each.LowerBound ? "at least " : "") + duration(Each.Seconds),
-                                 Each.Target, Each.Bound)) +
+                                 Each.Name, estimatedTime(Each), Each.Target, Each.Bound)) +
                '\n';
   for (const Finding &Each : Run.Findings) {
-    if (Each.Level == Severity::Note && !Options.Notes)
+    if (!Options.shows(Each))
       continue;
     const std::string Gain =
         Each.Gain && Each.Level != Severity::Note

@@ -16,19 +16,6 @@ using Columns = std::span<const KernelSummary>;
 /// A term below this share of the time is left out.
 constexpr double ShownShare = 0.1;
 
-std::string headingOf(const KernelSummary &Kernel) {
-  return inert(fmt::format("{}: kernel '{}'{}{}", placeOf(Kernel.Range), Kernel.Name,
-                           Kernel.Case.empty() ? "" : ", ", Kernel.Case));
-}
-
-std::string launchOf(const KernelSummary &Kernel) {
-  const Launch &Run = Kernel.Run;
-  const char *Origin = Run.LocalOrigin == LocalSizeOrigin::Driver ? " (driver's choice)"
-                       : Run.assumed()                            ? " (assumed)"
-                                                                  : "";
-  return fmt::format("{} in groups of {}{}", toString(Run.Global), toString(Run.Local), Origin);
-}
-
 std::string operationsOf(const KernelSummary &Kernel) {
   const Operations &Each = Kernel.OperationsPerItem;
   std::vector<std::string> Parts;
@@ -66,10 +53,7 @@ std::string overview(Columns Kernels) {
   };
   Row("target", [](auto &K) { return K.Target; });
   Row("launch", launchOf);
-  Row("time", [](auto &K) {
-    return fmt::format("{}{}, bound by {}", K.LowerBound ? "at least " : "", duration(K.Seconds),
-                       K.Bound);
-  });
+  Row("time", [](auto &K) { return fmt::format("{}, bound by {}", estimatedTime(K), K.Bound); });
   Row("  likely", [](auto &K) {
     return K.LowerBound ? "data decides"
                         : fmt::format("{} to {}", duration(K.LikelySeconds[0]),
@@ -123,19 +107,7 @@ std::string caveats(Columns Kernels) {
     if (!Each.GuessedFigures.empty())
       Lines.push_back(fmt::format("the time on {} rests on a guess at {}", Each.Target,
                                   listed(Each.GuessedFigures)));
-  std::string Text;
-  for (const std::string &Line : Lines)
-    Text += "  note: " + inert(Line) + '\n';
-  return Text;
-}
-
-std::string perRequest(const std::optional<Traffic> &Counts) {
-  if (!Counts)
-    return "?";
-  return Counts->Requests <= 0
-             ? "never runs"
-             : fmt::format("{} ({})", amount(Counts->Transactions / Counts->Requests),
-                           amount(Counts->Ideal / Counts->Requests));
+  return asNotes(Lines, "  ");
 }
 
 /// One heading, or the targets' names if there are several.
@@ -162,7 +134,7 @@ std::string accesses(Columns Kernels) {
     Cells.emplace_back(toString(Each.RestsOn));
     Rows.add(std::move(Cells));
   }
-  return Rows.rows() > 1 ? '\n' + Rows.render("  ") : "";
+  return Rows.asSection();
 }
 
 /// Only those that can split.
@@ -185,7 +157,7 @@ std::string branches(Columns Kernels) {
     Cells.emplace_back(toString(Each.RestsOn));
     Rows.add(std::move(Cells));
   }
-  return Rows.rows() > 1 ? '\n' + Rows.render("  ") : "";
+  return Rows.asSection();
 }
 
 std::string barriers(const KernelSummary &Kernel) {
@@ -194,50 +166,10 @@ std::string barriers(const KernelSummary &Kernel) {
   for (const BarrierSummary &Each : Kernel.Barriers)
     Rows.add({lineOf(Each.Range, Kernel), Each.Function, toString(Each.ReachedBy),
               amount(Each.PerGroup)});
-  return Rows.rows() > 1 ? '\n' + Rows.render("  ") : "";
-}
-
-std::string runOf(const KernelSummary &Kernel, const RunSummary &Ran) {
-  Table Rows;
-  if (!Ran.Device.empty())
-    Rows.add({"device", Ran.Device});
-  Rows.add({"launch", launchOf(Kernel)});
-  if (!Ran.Arguments.empty())
-    Rows.add({"arguments", fmt::to_string(fmt::join(Ran.Arguments, ", "))});
-  if (Ran.TracedGroups)
-    Rows.add({"traced", counted(static_cast<double>(Ran.TracedGroups), "group")});
-  if (const std::optional<Timing> &Time = Ran.Time)
-    Rows.add(
-        {"time", fmt::format("{} ({} to {} in {} launches); {} estimated on {}",
-                             duration(Time->Median), duration(Time->Least), duration(Time->Most),
-                             Time->Launches, duration(Kernel.Seconds), Kernel.Target)});
-  if (!Ran.Problem.empty())
-    Rows.add({"problem", Ran.Problem});
-  return Rows.render("  ");
-}
-
-std::string measurements(const KernelSummary &Kernel) {
-  Table Rows("r");
-  Rows.add({"line", "access", "kind", "predicted", "measured transactions (ideal)"});
-  for (const AccessSummary &Each : Kernel.Accesses)
-    if (Each.Measured)
-      Rows.add({lineOf(Each.Range, Kernel), shortened(Each.Text, 40),
-                fmt::format("{} {}", toString(Each.Memory), toString(Each.Kind)),
-                perRequest(Each.Predicted), perRequest(Each.Measured)});
-  return Rows.rows() > 1 ? '\n' + Rows.render("  ") : "";
+  return Rows.asSection();
 }
 
 } // namespace
-
-std::string printRuns(const RunResult &Run) {
-  std::string Out;
-  for (const FileResult &File : Run.Files)
-    for (const KernelSummary &Kernel : File.Kernels)
-      if (Kernel.Ran)
-        Out += fmt::format("{}\n{}{}\n", headingOf(Kernel), runOf(Kernel, *Kernel.Ran),
-                           measurements(Kernel));
-  return Out;
-}
 
 std::string printEstimates(const RunResult &Run) {
   std::string Out;

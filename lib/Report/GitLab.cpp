@@ -2,15 +2,14 @@
 #include "Printers.h"
 #include "Services.h"
 
+#include "Json.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Report/Terminal.h"
-
-#include <nlohmann/json.hpp>
 
 namespace kernlint {
 
 std::string printGitLab(const RunResult &Run, const PrintOptions &Options) {
-  auto Out = nlohmann::ordered_json::array();
+  auto Out = json::Json::array();
   const auto Add = [&](const std::string &Text, const std::string &Check,
                        const std::string &Fingerprint, const char *Level, const std::string &Path,
                        unsigned Line) {
@@ -26,7 +25,7 @@ std::string printGitLab(const RunResult &Run, const PrintOptions &Options) {
     Add(Found.Message, Found.Rule, Fingerprint,
         std::array{"info", "major", "critical"}[static_cast<size_t>(Found.Level)], Found.Range.File,
         Found.Range.Line);
-  return inertJson(Out.dump(2, ' ', false, nlohmann::json::error_handler_t::replace)) + '\n';
+  return json::textOf(Out);
 }
 
 } // namespace kernlint

@@ -46,7 +46,7 @@ public:
             Each.Seconds > Share * Kernel->Seconds)
           Share = Each.Seconds / Kernel->Seconds;
     for (const Finding &Each : Run.Findings) {
-      if (Each.Level == Severity::Note && !Options.Notes)
+      if (!Options.shows(Each))
         continue;
       Findings.emplace(std::pair(Each.Range.File, Each.Range.Line), &Each);
       OfKernel.emplace(Each.Kernel, &Each);
@@ -131,8 +131,7 @@ private:
   std::string card(const KernelSummary &Kernel) const {
     std::string Out = fmt::format("<aside><p><b>{}</b> {} on {}: {}</p>{}", escaped(Kernel.Name),
                                   escaped(Kernel.Case), escaped(Kernel.Target),
-                                  (Kernel.LowerBound ? "at least " : "") + duration(Kernel.Seconds),
-                                  drawRoofline(Kernel));
+                                  estimatedTime(Kernel), drawRoofline(Kernel));
     if (!Kernel.Steps || Kernel.Steps->empty())
       return Out + "<p>Next steps: " + whyNoSteps(Kernel) + "</aside>\n";
     Out += "<p>Next steps:<ol>";
@@ -159,7 +158,6 @@ private:
           Each->Predicted && Each->Predicted->Requests > 0 &&
           (!Worst || Each->Predicted->waste() > Worst->Predicted->waste()))
         Worst = Each;
-    constexpr double TellingShare = 0.05;
     std::vector<std::string> Parts;
     if (const auto Share = Shares.find(At); Share != Shares.end() && Share->second >= TellingShare)
       Parts.push_back(percent(Share->second) + " of the time");

@@ -1,5 +1,6 @@
 #include "Printers.h"
 
+#include "kernlint/Core/Lists.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Report/Terminal.h"
 
@@ -20,8 +21,7 @@ std::string describeGuesses(const FileResult &File) {
         Each.Supply.empty() ? (Each.Is == Guess::Kind::Include ? "-I FOLDER" : "-include FILE")
         : Each.Is <= Guess::Kind::Placeholder ? fmt::format("-D{}=VALUE", Each.Name)
                                               : Each.Supply;
-    if (!std::ranges::count(Options, Option))
-      Options.push_back(Option);
+    addOnce(Options, Option);
   }
   if (File.Guesses.size() > Most)
     Guessed.push_back(fmt::format("{} more", File.Guesses.size() - Most));
@@ -53,6 +53,54 @@ std::string describe(const Note &Remark, const Finding &Of) {
 std::string describe(const Fix &Remedy) {
   return Remedy.Caution.empty() ? Remedy.Title
                                 : fmt::format("{}; {}", Remedy.Title, Remedy.Caution);
+}
+
+std::string inFull(const Finding &Found) {
+  std::string Text = inert(Found.Message);
+  for (const Note &Each : Found.Notes)
+    Text += "\nnote: " + inert(describe(Each, Found));
+  return Found.Help.empty() ? Text : Text + "\nhelp: " + inert(Found.Help);
+}
+
+std::string offerOf(const Fix &Remedy) {
+  return fmt::format("'kernlint fix{}' can {}", Remedy.Safe ? "" : " --unsafe", Remedy.Title);
+}
+
+std::string asNotes(const std::vector<std::string> &Remarks, std::string_view Indent) {
+  std::string Out;
+  for (const std::string &Each : Remarks)
+    Out += fmt::format("{}note: {}\n", Indent, inert(Each));
+  return Out;
+}
+
+std::string estimatedTime(const KernelSummary &Kernel) {
+  return (Kernel.LowerBound ? "at least " : "") + duration(Kernel.Seconds);
+}
+
+std::string sizesOf(const Launch &Run) {
+  return fmt::format("{} in groups of {}", toString(Run.Global), toString(Run.Local));
+}
+
+std::string headingOf(const KernelSummary &Kernel) {
+  return inert(fmt::format("{}: kernel '{}'{}{}", placeOf(Kernel.Range), Kernel.Name,
+                           Kernel.Case.empty() ? "" : ", ", Kernel.Case));
+}
+
+std::string launchOf(const KernelSummary &Kernel) {
+  const Launch &Run = Kernel.Run;
+  const char *Origin = Run.LocalOrigin == LocalSizeOrigin::Driver ? " (driver's choice)"
+                       : Run.assumed()                            ? " (assumed)"
+                                                                  : "";
+  return sizesOf(Run) + Origin;
+}
+
+std::string perRequest(const std::optional<Traffic> &Counts) {
+  if (!Counts)
+    return "?";
+  return Counts->Requests <= 0
+             ? "never runs"
+             : fmt::format("{} ({})", amount(Counts->Transactions / Counts->Requests),
+                           amount(Counts->Ideal / Counts->Requests));
 }
 
 std::string distanceToRoofline(const KernelSummary &Kernel) {

@@ -19,6 +19,15 @@ std::string printEstimates(const RunResult &Run);
 std::string printAdvice(std::span<const KernelSummary> Kernels);
 std::string describe(const NextStep &Step);
 std::string whyNoSteps(const KernelSummary &Kernel);
+/// "'kernlint fix' can pad each row of 'tile' by 1"
+std::string offerOf(const Fix &Remedy);
+/// A line for each, made inert.
+std::string asNotes(const std::vector<std::string> &Remarks, std::string_view Indent = "");
+std::string headingOf(const KernelSummary &Kernel);
+/// Its sizes, and whose choice they are.
+std::string launchOf(const KernelSummary &Kernel);
+/// "32 (4)": transactions, and the ideal.
+std::string perRequest(const std::optional<Traffic> &Counts);
 
 /// Its number, after its file if that is not the kernel's.
 std::string lineOf(const SourceRange &Range, const KernelSummary &Kernel);

@@ -2,19 +2,19 @@
 #include "Printers.h"
 #include "Services.h"
 
-#include "kernlint/Core/Lines.h"
+#include "Json.h"
+#include "kernlint/Core/Escapes.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Report/Terminal.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 namespace kernlint {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using json::Json;
 
 constexpr size_t MostResults = 25'000;
 
@@ -35,7 +35,7 @@ std::string plain(const std::string &Text, bool InLink = false) {
 Json artifactOf(const std::string &File) {
   const std::string Path = inRepository(File);
   if (Path.starts_with('/'))
-    return {{"uri", "file://" + percentEncoded(Path)}};
+    return {{"uri", fileUri(Path)}};
   return {{"uri", percentEncoded(Path)}, {"uriBaseId", "%SRCROOT%"}};
 }
 
@@ -132,15 +132,14 @@ std::string printSarif(const RunResult &Run, const PrintOptions &Options) {
   const Json Single = {
       {"tool",
        {{"driver", {{"name", "kernlint"}, {"version", KERNLINT_VERSION}, {"rules", Rules}}}}},
-      {"originalUriBaseIds",
-       {{"%SRCROOT%", {{"uri", "file://" + percentEncoded(Root == "/" ? "" : Root) + "/"}}}}},
+      {"originalUriBaseIds", {{"%SRCROOT%", {{"uri", fileUri(Root == "/" ? "" : Root) + "/"}}}}},
       {"columnKind", "unicodeCodePoints"},
       {"invocations", Json::array({invocationOf(Run, All.size())})},
       {"results", std::move(Results)}};
   const Json Out = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                     {"version", "2.1.0"},
                     {"runs", Json::array({Single})}};
-  return inertJson(Out.dump(2, ' ', false, Json::error_handler_t::replace)) + '\n';
+  return json::textOf(Out);
 }
 
 } // namespace kernlint

@@ -29,7 +29,7 @@ std::string inRepository(const std::string &Path) {
 std::vector<Listed> listFindings(const RunResult &Run, const PrintOptions &Options) {
   std::vector<Listed> All;
   for (const Finding &Each : Run.Findings)
-    if (Each.Level != Severity::Note || Options.Notes)
+    if (Options.shows(Each))
       All.push_back({Each});
   std::vector<Listed *> InOrder;
   InOrder.reserve(All.size());
@@ -46,13 +46,6 @@ std::vector<Listed> listFindings(const RunResult &Run, const PrintOptions &Optio
     Each->Fingerprint = fmt::format("{}:{}", digest(Key), ++Alike[Key]);
   }
   return All;
-}
-
-std::string inFull(const Finding &Found) {
-  std::string Text = inert(Found.Message);
-  for (const Note &Each : Found.Notes)
-    Text += "\nnote: " + inert(describe(Each, Found));
-  return Found.Help.empty() ? Text : Text + "\nhelp: " + inert(Found.Help);
 }
 
 std::vector<const FileResult *> silentFailures(const RunResult &Run) {

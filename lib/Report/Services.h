@@ -20,9 +20,6 @@ struct Listed {
 /// In the run's order, without the notes unless they were asked for.
 std::vector<Listed> listFindings(const RunResult &Run, const PrintOptions &Options);
 
-/// The message, and then the notes and the help, a line each.
-std::string inFull(const Finding &Found);
-
 /// Files that failed with no finding to say so.
 std::vector<const FileResult *> silentFailures(const RunResult &Run);
 

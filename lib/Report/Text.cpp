@@ -35,9 +35,7 @@ public:
     if (!Found.Help.empty())
       labelled("help:", Colour::green, Found.Help);
     if (Found.Remedy)
-      labelled("fix:", Colour::green,
-               fmt::format("'kernlint fix{}' can {}", Found.Remedy->Safe ? "" : " --unsafe",
-                           Found.Remedy->Title));
+      labelled("fix:", Colour::green, offerOf(*Found.Remedy));
     Out += '\n';
   }
 
@@ -66,7 +64,7 @@ public:
     std::array<int, 3> Verdicts = {};
     int Assumed = 0;
     for (const Finding &Each : Run.Findings) {
-      if (Each.Confirmed && (Each.Level != Severity::Note || Options.Notes)) {
+      if (Each.Confirmed && Options.shows(Each)) {
         ++Verdicts[static_cast<size_t>(Each.Confirmed->Is)];
         Assumed += Each.Confirmed->Assumed ? 1 : 0;
       }
@@ -124,7 +122,7 @@ std::string printText(const RunResult &Run, const PrintOptions &Options) {
   if (Options.Runs)
     Printer.Out = printRuns(Run);
   for (const Finding &Each : Run.Findings)
-    if (Each.Level != Severity::Note || Options.Notes)
+    if (Options.shows(Each))
       Printer.finding(Each);
   Printer.summary(Run);
   return std::move(Printer.Out);

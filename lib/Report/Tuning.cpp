@@ -45,8 +45,7 @@ std::string ranking(const Tuning &Result) {
   Add(Result.Ranked.front(), &Entry::first, "estimated", "measured", "bound by", "launch");
   for (const Configuration &Each : std::span(Result.Ranked).first(Shown))
     Add(Each, &Entry::second, duration(Each.Seconds),
-        Each.Measured ? duration(Each.Measured->Median) : "", Each.Bound,
-        fmt::format("{} in groups of {}", toString(Each.Run.Global), toString(Each.Run.Local)));
+        Each.Measured ? duration(Each.Measured->Median) : "", Each.Bound, sizesOf(Each.Run));
   return Rows.render("  ") +
          (Shown < Result.Ranked.size()
               ? fmt::format("  and {} more, down to {}\n", Result.Ranked.size() - Shown,
@@ -122,8 +121,7 @@ std::string tuningAsText(const Tuning &Result) {
       "{}: {}on {}{}", Result.Path, Result.Kernel.empty() ? "" : "kernel '" + Result.Kernel + "' ",
       Result.Target, Result.Device.empty() ? "" : ", measured on " + Result.Device));
   Out += '\n' + (Result.Ranked.empty() ? "" : ranking(Result)) + rejections(Result);
-  for (const std::string &Remark : Result.Remarks)
-    Out += "note: " + inert(Remark) + '\n';
+  Out += asNotes(Result.Remarks);
   return Out +
          fmt::format("{} ranked and {} rejected: {} of {}\n", Result.Ranked.size(),
                      Result.Rejected.size(),

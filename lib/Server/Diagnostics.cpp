@@ -31,21 +31,21 @@ Json diagnosticOf(const Finding &Found, const Document &Open, const Client &Edit
   std::vector<Note> Notes = Found.Notes;
   if (Shown != Found.Range)
     Notes.insert(Notes.begin(), {"it is here", Found.Range});
-  std::string Text = inert(Found.Message);
+  Finding Told{.Message = Found.Message, .Range = Shown, .Help = Found.Help};
   Json Related = Json::array();
   for (const Note &Each : Notes) {
     if (Each.Range && Editor.RelatedInformation)
       Related.push_back(
           {{"location", Places.location(*Each.Range)}, {"message", inert(Each.Message)}});
     else
-      Text += "\nnote: " + inert(describe(Each, {.Range = Shown}));
+      Told.Notes.push_back(Each);
   }
   Json Out = {{"range", Places.range(Shown)},
               {"severity",
                std::array{HintLevel, WarningLevel, ErrorLevel}[static_cast<size_t>(Found.Level)]},
               {"code", Found.Rule},
               {"source", "kernlint"},
-              {"message", Found.Help.empty() ? Text : Text + "\nhelp: " + inert(Found.Help)}};
+              {"message", inFull(Told)}};
   if (!Related.empty())
     Out["relatedInformation"] = std::move(Related);
   return Out;

@@ -1,5 +1,6 @@
 #include "Document.h"
 
+#include "kernlint/Core/Escapes.h"
 #include "kernlint/Core/Lines.h"
 #include "kernlint/System/Files.h"
 
@@ -53,8 +54,7 @@ Json Positions::range(const SourceRange &Range) {
 }
 
 Json Positions::location(const SourceRange &Range) {
-  return {{"uri",
-           Range.File == Open.Path ? Open.Uri : "file://" + percentEncoded(realPath(Range.File))},
+  return {{"uri", Range.File == Open.Path ? Open.Uri : fileUri(realPath(Range.File))},
           {"range", range(Range)}};
 }
 

@@ -1,6 +1,7 @@
 // A kernel's estimates, as hovers and inlay hints.
 #include "Document.h"
 
+#include "kernlint/Core/Escapes.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Report/Report.h"
 #include "kernlint/Report/Terminal.h"
@@ -49,10 +50,8 @@ Lines numbersOf(const BarrierSummary &Each) {
 
 Lines numbersOf(const KernelSummary &Each) {
   Lines Out = {
-      fmt::format("{}: {}, bound by {}", Each.Name,
-                  (Each.LowerBound ? "at least " : "") + duration(Each.Seconds), Each.Bound),
-      fmt::format("launch: {} in groups of {}{}", toString(Each.Run.Global),
-                  toString(Each.Run.Local), Each.Run.assumed() ? " (assumed)" : ""),
+      fmt::format("{}: {}, bound by {}", Each.Name, estimatedTime(Each), Each.Bound),
+      fmt::format("launch: {}{}", sizesOf(Each.Run), Each.Run.assumed() ? " (assumed)" : ""),
       fmt::format("per work-item: {}, {}", counted(Each.OperationsPerItem.total(), "operation"),
                   byteSize(Each.BytesPerItem)),
       fmt::format("active lanes: {} of {}", amount(Each.ActiveLanes), Each.Lanes)};
@@ -61,14 +60,7 @@ Lines numbersOf(const KernelSummary &Each) {
   return Out;
 }
 
-std::string asMarkdown(const std::string &Text) {
-  std::string Safe;
-  for (const char Byte : Text)
-    Safe +=
-        (std::string_view("\\`*_[]<>&!#~|${}").find(Byte) != std::string_view::npos ? "\\" : "") +
-        std::string(1, Byte);
-  return Safe;
-}
+std::string asMarkdown(const std::string &Text) { return backslashed(Text, "\\`*_[]<>&!#~|${}"); }
 
 } // namespace
 
@@ -136,7 +128,6 @@ Json inlayHints(const Document &Open, const Client &, const Json &Asked) {
       if (!Each.OnData && Each.Predicted.Splits > 0)
         Hint(Each, "splits " + percent(splitShare(Each)));
     for (const LineCost &Each : Kernel.Lines) {
-      constexpr double TellingShare = 0.05;
       const auto End = static_cast<unsigned>(widthOf(Each.Text)) + 1;
       const SourceRange Whole{Each.Range.File, Each.Range.Line, 1, Each.Range.Line, End};
       if (Each.Seconds >= TellingShare * Kernel.Seconds && Places.meets(Whole, Asked.at("range")) &&

@@ -23,7 +23,8 @@ void watch(Document &Open, const RunOptions &Run) {
   std::vector<std::string> Paths = {Run.Config, Run.Launches};
   for (fs::path Folder = realPath(Open.Path); Folder.has_relative_path();) {
     Folder = Folder.parent_path();
-    Paths.insert(Paths.end(), {Folder / ".kernlint.toml", Folder / "pyproject.toml"});
+    for (const char *Name : ConfigNames)
+      Paths.push_back(Folder / Name);
   }
   for (const FileResult &File : Open.Result.Files) {
     Paths.insert(Paths.end(), File.Includes.begin(), File.Includes.end());

@@ -23,6 +23,8 @@ struct PrintOptions {
   /// How each kernel was run, and what was measured.
   bool Runs = false;
   std::vector<RuleText> Rules;
+
+  bool shows(const Finding &Found) const { return Found.Level != Severity::Note || Notes; }
 };
 
 struct Format {
@@ -45,12 +47,21 @@ std::string tuningAsJson(const Tuning &Result);
 /// Kernel Tuner's format for results.
 std::string tuningAsT4(const Tuning &Result);
 
+/// A line with this share of its kernel's time is marked with it.
+inline constexpr double TellingShare = 0.05;
+
+/// "5.5 us", or "at least 5.5 us" where data decides.
+std::string estimatedTime(const KernelSummary &Kernel);
+/// "1024x1024 in groups of 32x8"
+std::string sizesOf(const Launch &Run);
 /// "12x the least time of 257 us, which its arithmetic takes"; empty if there is no roofline.
 std::string distanceToRoofline(const KernelSummary &Kernel);
 
 /// With its place in front, if it has one.
 std::string describe(const Note &Remark, const Finding &Of);
 std::string describe(const Fix &Remedy);
+/// The message, and then the notes and the help, a line each.
+std::string inFull(const Finding &Found);
 /// What was guessed, with how to supply it; and what was not analysed.
 std::vector<std::string> caveatsOf(const FileResult &File);
 /// What was analysed and found, and what was not analysed.

@@ -29,6 +29,8 @@ public:
   void add(std::vector<std::string> Cells);
   size_t rows() const { return Rows.size(); }
   std::string render(std::string_view Indent) const;
+  /// Indented, after an empty line; or nothing, if it has only its headings.
+  std::string asSection() const { return rows() > 1 ? '\n' + render("  ") : ""; }
 
 private:
   std::string Alignment;
