@@ -130,8 +130,7 @@ private:
   void judgeByTime() const {
     const std::vector<StepResult> Times = time(Base);
     const StepResult &Own = Times.front();
-    Subject.Summary->Ran->Time = {Own.median(), Own.Seconds.front(), Own.Seconds.back(),
-                                  Own.Seconds.size()};
+    Subject.Summary->Ran->Time = timingOf(Own);
     for (Finding &Each : Subject.Findings) {
       if (Each.Claimed.Is == Claim::Kind::LittleWork)
         Each.Confirmed = judgeAgainstEmpty(Each.Claimed, Own, Times.back());

@@ -87,4 +87,8 @@ bool reachesOutside(const Device &On, const Runnable &Subject, const Staging &St
   return runJob(On, tracedJob(Subject, Staged, {}), Seconds).Memory.back().size() > sizeof(Record);
 }
 
+Timing timingOf(const StepResult &Timed) {
+  return {Timed.median(), Timed.Seconds.front(), Timed.Seconds.back(), Timed.Seconds.size()};
+}
+
 } // namespace kernlint

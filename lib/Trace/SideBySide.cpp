@@ -109,8 +109,7 @@ std::vector<std::string> run(const Runner &Each, const std::vector<Common> &All,
   }
   Wanted.Steps.push_back(std::move(Timed));
   JobResult Done = runJob(On, std::move(Wanted), Options.Seconds);
-  const StepResult &Times = Done.Steps.back();
-  Result.Time = {Times.median(), Times.Seconds.front(), Times.Seconds.back(), Times.Seconds.size()};
+  Result.Time = timingOf(Done.Steps.back());
   return std::move(Done.Memory);
 }
 

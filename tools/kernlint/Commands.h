@@ -12,6 +12,15 @@ void print(std::string_view Text);
 /// To standard error.
 void complain(const std::string &Message);
 
+/// To the output file, or else to standard output.
+void deliver(const std::string &Text, const Invocation &Wanted);
+/// Throws `Error` if the output file cannot be written, so that no long job is done in vain.
+void requireOutput(const Invocation &Wanted);
+/// Picks the device on which the files' workers run their kernels. Throws `Error`.
+void takeDevice(Invocation &Wanted);
+
+inline constexpr const char *Interrupted = "interrupted, so the results are incomplete";
+
 /// Also complains of the files that failed.
 ExitStatus statusOf(const RunResult &Result, const Invocation &Wanted);
 /// Applies the baseline, prints the results, and gives the exit status.

@@ -3,7 +3,6 @@
 
 #include "kernlint/Compare/Compare.h"
 #include "kernlint/Core/Error.h"
-#include "kernlint/System/Files.h"
 #include "kernlint/System/Interrupt.h"
 #include "kernlint/System/Streams.h"
 
@@ -36,14 +35,9 @@ private:
 
 /// A device or an output file that is amiss is told before the work, and not after it.
 void prepare(Invocation &Wanted, bool Measures) {
-  if (!Wanted.Output.empty() && !canWrite(Wanted.Output))
-    throw Error("cannot write '{}'", Wanted.Output);
+  requireOutput(Wanted);
   if (Measures)
     Wanted.Runs.On = pickDevice(Wanted.Device);
-}
-
-void deliver(const std::string &Text, const Invocation &Wanted) {
-  Wanted.Output.empty() ? print(Text) : writeFile(Wanted.Output, Text);
 }
 
 ExitStatus statusOf(const KernelChange &Change, std::optional<double> MostRegression) {
@@ -79,7 +73,7 @@ ExitStatus runTune(Invocation Wanted) {
   deliver(Wanted.PrintTuning(Result), Wanted);
   if (!interrupted() && !Result.Ranked.empty())
     return Result.Disagree ? Findings : Clean;
-  complain(interrupted() ? "interrupted, so the results are incomplete"
+  complain(interrupted() ? Interrupted
                          : "every configuration was rejected; of the first, " +
                                Result.Rejected.front().Reason);
   return Failure;

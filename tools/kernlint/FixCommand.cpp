@@ -44,9 +44,7 @@ ExitStatus fixFiles(Invocation &Wanted, bool Piped, std::string &Printed) {
   if (Wanted.Run.Paths.empty() || (Piped && Wanted.Run.Paths.size() > 1))
     throw Error("'fix' needs the files to edit, or standard input alone");
   if (Wanted.Fixing.Verify)
-    Wanted.Runs.On = pickDevice(Wanted.Device);
-  if (Wanted.Runs.On && Wanted.Runs.On->Info.IsGpu)
-    Wanted.Run.Jobs = 1;
+    takeDevice(Wanted);
   const Agenda Planned = planRun(Wanted.Run, Wanted.Lint);
   std::vector<FixedFile> Files = fixAll(Planned, Wanted.Run, Wanted.Fixing, Wanted.Runs);
   std::vector<FileResult> Left;
@@ -95,7 +93,7 @@ ExitStatus runFix(Invocation Wanted) {
     complain(Stopped.what());
   }
   if (Piped || Wanted.Diff)
-    Wanted.Output.empty() ? print(Printed) : writeFile(Wanted.Output, Printed);
+    deliver(Printed, Wanted);
   return Status;
 }
 

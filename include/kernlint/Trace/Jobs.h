@@ -1,6 +1,7 @@
 // The jobs that run a staged kernel.
 #pragma once
 
+#include "kernlint/Core/Result.h"
 #include "kernlint/Trace/Staging.h"
 
 namespace kernlint {
@@ -68,5 +69,7 @@ Job tracedJob(const Runnable &Subject, const Staging &Staged, const TracePlan &P
 /// Runs the whole launch with its accesses guarded, and tells whether any left its buffer.
 bool reachesOutside(const Device &On, const Runnable &Subject, const Staging &Staged,
                     unsigned Seconds);
+
+Timing timingOf(const StepResult &Timed);
 
 } // namespace kernlint

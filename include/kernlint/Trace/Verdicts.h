@@ -30,6 +30,19 @@ Confirmation judgeUnread(const Claim &Said, const Trace &Seen);
 Confirmation judgeNegative(const Claim &Said, const Trace &Seen);
 Confirmation judgeRepeats(const Claim &Said, const Trace &Seen);
 
+// In Speed.cpp.
+Confirmation judgeWaste(const Claim &Said, const Trace &Seen);
+Confirmation judgeSplits(const Claim &Said, const Trace &Seen);
+Confirmation judgeUnevenTrips(const Claim &Said, const Trace &Seen);
+Confirmation judgeFewPass(const Claim &Said, const Trace &Seen);
+Confirmation judgeOneItem(const Claim &Said, const Trace &Seen);
+Confirmation judgePartialWarps(const Claim &Said, const Trace &Seen);
+Confirmation judgeContention(const Claim &Said, const Trace &Seen);
+Confirmation judgeDynamicIndex(const Claim &Said, const Trace &Seen);
+Confirmation judgeDoubleConstant(const Claim &Said, const Trace &Seen);
+Confirmation judgeLittleWork(const Trace &Seen);
+Confirmation judgeFewGroups(const Claim &Said, const Trace &Seen);
+
 inline Confirmation decide(bool Shown, std::string Evidence) {
   return {Shown ? Verdict::Confirmed : Verdict::Refuted, std::move(Evidence)};
 }
