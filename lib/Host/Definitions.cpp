@@ -89,10 +89,6 @@ private:
       addPair(At, At + 2, Holder, Parameters);
   }
 
-  size_t joinerAt(size_t I) const {
-    return Code.text(I) == "+" ? 1 : Code.text(I) == "<" && Code.text(I + 1) == "<" ? 2 : 0;
-  }
-
   /// The strings in the span, with what is spliced between them.
   std::string joined(TokenSpan Span) {
     std::string Text;
@@ -102,11 +98,11 @@ private:
         ++I;
       } else if (Code.isString(I)) {
         Text += Code.content(I++);
-      } else if (joinerAt(I)) {
-        I += joinerAt(I);
+      } else if (Code.joinerAt(I)) {
+        I += Code.joinerAt(I);
       } else {
         const size_t First = I;
-        while (I < Span.End && !Code.isString(I) && !joinerAt(I) &&
+        while (I < Span.End && !Code.isString(I) && !Code.joinerAt(I) &&
                (I == First || !Code.Tokens[I].StartsLine || !Code.Tokens[I].InDirective))
           I = std::max(I, Code.Closer[I]) + 1;
         Text += Code.text(I - 1) == "endl"

@@ -96,12 +96,9 @@ private:
 
   /// The string after `+ value +`, if that is what starts at this token.
   size_t afterSplice(size_t I) const {
-    const auto Joiner = [&](size_t At) {
-      return text(At) == "+" ? 1 : text(At) == "<" && text(At + 1) == "<" ? 2 : 0;
-    };
-    for (size_t At = I; Joiner(I) && At < std::min(I + LongestSplice, Tokens.size()); ++At) {
-      if (Joiner(At) && isPiece(At + Joiner(At)))
-        return At + Joiner(At);
+    for (size_t At = I; joinerAt(I) && At < std::min(I + LongestSplice, Tokens.size()); ++At) {
+      if (joinerAt(At) && isPiece(At + joinerAt(At)))
+        return At + joinerAt(At);
       if (text(At) == ";" || text(At) == "," || text(At) == "=" || closes(text(At)))
         break;
       At = std::max(At, Closer[At]);
@@ -129,7 +126,7 @@ private:
         appendCode(I + 1);
         I = Closer[I + 1] + 1;
       } else if (const size_t Resumed = afterSplice(I)) {
-        if (const size_t Value = I + (text(I) == "+" ? 1 : 2); Value < Resumed)
+        if (const size_t Value = I + joinerAt(I); Value < Resumed)
           appendPlaceholder(Program, nameIn(Value, Resumed), offsetOf(text(Value)));
         I = Resumed;
       } else if (continuesList(I)) {

@@ -129,9 +129,7 @@ std::optional<unsigned> Rewriter::probeAccess(const Expr &Place, std::vector<Acc
     llvm::SmallVector<uint32_t> Picked = {0};
     if (Part)
       Picked.clear(), Part->getEncodedElementAccess(Picked);
-    const auto *Vector = Whole->getType()->getAs<VectorType>();
-    Described.Offset +=
-        llvm::min_element(Picked)[0] * sizeOf(Vector ? Vector->getElementType() : Whole->getType());
+    Described.Offset += llvm::min_element(Picked)[0] * sizeOf(componentOf(Whole->getType()));
     Through = Part && Part->isArrow();
     Whole = (Part ? Part->getBase() : Element->getBase())->IgnoreParens();
   }
@@ -150,7 +148,7 @@ std::optional<unsigned> Rewriter::probeAccess(const Expr &Place, std::vector<Acc
   const auto *Vector = Moved->getAs<VectorType>();
   const int64_t Unit = Moved->isRecordType()
                            ? std::min<int64_t>(16, Context.getTypeAlignInChars(Moved).getQuantity())
-                           : sizeOf(Vector ? Vector->getElementType() : Moved);
+                           : sizeOf(componentOf(Moved));
   Described.Memory = *Memory;
   Described.Shape = {
       Moved->isRecordType() ? AccessShape::Form::Aggregate : AccessShape::Form::Pointer,

@@ -52,21 +52,23 @@ void Rewriter::visitCall(const CallExpr &Call) {
     visit(Operand);
 }
 
+QualType Rewriter::writtenPointee(const Expr &Pointer) const {
+  const QualType Written = Pointer.IgnoreParenImpCasts()->getType();
+  return Written->isArrayType() ? Context.getAsArrayType(Written)->getElementType()
+                                : Written->getPointeeType();
+}
+
 void Rewriter::probePointee(const CallExpr &Call, const Expr &Pointer, AccessKind Does,
                             bool Atomic) {
-  const QualType Written = Pointer.IgnoreParenImpCasts()->getType();
-  const QualType Held = Written->isArrayType() ? Context.getAsArrayType(Written)->getElementType()
-                                               : Written->getPointeeType();
+  const QualType Held = writtenPointee(Pointer);
   const std::optional<Space> Memory = spaceOf(Held);
   if (!Memory || Memory == Space::Private)
     return;
-  const auto *Vector = Held->getAs<VectorType>();
   const Probe Described{.Range = Places.range(Call.getSourceRange()),
                         .Memory = *Memory,
                         .Does = {Does},
-                        .Shape = {.ElementBytes = static_cast<unsigned>(
-                                      sizeOf(Vector ? Vector->getElementType() : Held)),
-                                  .Components = Vector ? Vector->getNumElements() : 1},
+                        .Shape = {.ElementBytes = static_cast<unsigned>(sizeOf(componentOf(Held))),
+                                  .Components = componentCount(Held)},
                         .Atomic = Atomic};
   Text.wrap(Pointer.getSourceRange(),
             openAccess(Described, Held, Pointer, sizeOf(Held), 0) + "0, (", "))");
@@ -77,18 +79,16 @@ void Rewriter::probeVectorFunction(const CallExpr &Call, const Builtin &Called) 
   const bool Stores = Called.Is == Kind::VectorStore;
   const Expr &Position = *Call.getArg(Stores ? 1 : 0);
   const Expr &Pointer = *Call.getArg(Stores ? 2 : 1);
-  const QualType Written = Pointer.IgnoreParenImpCasts()->getType();
-  const QualType Held = Written->isArrayType() ? Context.getAsArrayType(Written)->getElementType()
-                                               : Written->getPointeeType();
+  const QualType Held = writtenPointee(Pointer);
   const std::optional<Space> Memory = Held.isNull() ? std::nullopt : spaceOf(Held);
   const std::string Cast = Held.isNull() ? "" : castOfHalves(Held, Called);
   if (!Memory || Held->isIncompleteType() ||
       (Memory == Space::Private && Reached.HasNamelessObject))
     return Text.wrap(Pointer.getSourceRange(), Cast + "(", ")");
-  const auto *Vector = (Stores ? Call.getArg(0)->getType() : Call.getType())->getAs<VectorType>();
-  const AccessShape Shape{
-      Called.has(Builtin::Aligned) ? AccessShape::Form::Pointer : AccessShape::Form::VectorFunction,
-      static_cast<unsigned>(sizeOf(Held)), Vector ? Vector->getNumElements() : 1};
+  const AccessShape Shape{Called.has(Builtin::Aligned) ? AccessShape::Form::Pointer
+                                                       : AccessShape::Form::VectorFunction,
+                          static_cast<unsigned>(sizeOf(Held)),
+                          componentCount(Stores ? Call.getArg(0)->getType() : Call.getType())};
   const int64_t Step =
       Shape.How == AccessShape::Form::Pointer ? std::bit_ceil(Shape.bytes()) : Shape.bytes();
   const Probe Described{Probe::Kind::Access,
@@ -142,7 +142,7 @@ void Rewriter::guardCopy(const CallExpr &Call) {
       "(size_t)from, sizeof(*to), {7}, count));\n"
       "  {10} = (global __kl_Element{0} *)__kl_real(s, (size_t){10});\n"
       "  return {8}(to, from, count, {9}event);\n}}",
-      Number, spell(Vector ? Vector->getElementType() : Element),
+      Number, spell(componentOf(Element)),
       Vector ? fmt::format(" __attribute__((ext_vector_type({})))", Vector->getNumElements()) : "",
       Inwards ? "local" : "global", Inwards ? "global" : "local", Strided ? "size_t step, " : "",
       Strided && !Inwards ? "step" : "1", Strided && Inwards ? "step" : "1",
@@ -159,9 +159,9 @@ void Rewriter::guardPixel(const CallExpr &Call, const Builtin &Called) {
   if (!Image || !Position.getType()->hasIntegerRepresentation() ||
       StringRef(Type).contains("array"))
     return;
-  const auto *Vector = Position.getType()->getAs<VectorType>();
   std::string Size =
-      fmt::format("get_image_{}({})", Vector ? "dim" : "width", Image->getDecl()->getName().str());
+      fmt::format("get_image_{}({})", Position.getType()->isVectorType() ? "dim" : "width",
+                  Image->getDecl()->getName().str());
   // PoCL cannot tell the width of an image on a buffer, so the plan has it. A helper may get any.
   if (StringRef(Type).contains("buffer")) {
     const auto Formals = Reached.Functions.front()->parameters();
@@ -171,9 +171,7 @@ void Rewriter::guardPixel(const CallExpr &Call, const Builtin &Called) {
                : fmt::format("(int)__kl->plan[KL_BYTES + {}]", Own - Formals.begin());
   }
   Text.wrap(Position.getSourceRange(),
-            fmt::format("__kl_pixel_int{}(__kl, {}, ",
-                        Vector ? fmt::to_string(Vector->getNumElements()) : "", Size),
-            ")");
+            fmt::format("__kl_pixel_int{}(__kl, {}, ", widthOf(Position.getType()), Size), ")");
 }
 
 } // namespace kernlint

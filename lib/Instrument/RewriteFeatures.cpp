@@ -12,12 +12,6 @@ namespace {
 using namespace clang;
 using Kind = Builtin::Kind;
 
-/// The "4" of half4.
-std::string widthOf(QualType Type) {
-  const auto *Vector = Type->getAs<VectorType>();
-  return Vector ? fmt::to_string(Vector->getNumElements()) : "";
-}
-
 /// What goes before and after a value of this width, to make it one of `To`.
 std::pair<std::string, std::string> conversion(const char *To, const std::string &Width,
                                                bool Bits) {
@@ -30,8 +24,7 @@ std::pair<std::string, std::string> conversion(const char *To, const std::string
 /// By its canonical name, since a helper comes before the author's typedefs. A half goes as a
 /// float.
 std::string plainName(QualType Type, const ASTContext &Context) {
-  const auto *Vector = Type->getAs<VectorType>();
-  const QualType Element = Vector ? Vector->getElementType() : Type;
+  const QualType Element = componentOf(Type);
   const uint64_t Bits = Context.getTypeSize(Element);
   if (Element->isFloatingType())
     return (Bits == 64 ? "double" : "float") + widthOf(Type);
@@ -44,11 +37,6 @@ std::string plainName(QualType Type, const ASTContext &Context) {
 }
 
 } // namespace
-
-bool holdsHalves(QualType Type) {
-  const auto *Vector = Type.isNull() ? nullptr : Type->getAs<VectorType>();
-  return !Type.isNull() && (Vector ? Vector->getElementType() : Type)->isHalfType();
-}
 
 std::optional<std::string> exchangeFor(const CallExpr &Call, const Builtin &Called) {
   if (Call.getNumArgs() == 0 ||

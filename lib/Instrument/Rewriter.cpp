@@ -30,8 +30,12 @@ std::string Rewriter::add(Probe Described) {
   return fmt::format("__kl, {}, {}", Result.Probes.size() - 1, Where);
 }
 
+size_t Rewriter::labelOf(const GotoStmt &Jump) const {
+  return Text.indexOf(Jump.getLabel()->getStmt()->getBeginLoc());
+}
+
 bool Rewriter::jumpsBack(const GotoStmt &Jump) const {
-  return Text.indexOf(Jump.getLabel()->getStmt()->getBeginLoc()) < Text.indexOf(Jump.getBeginLoc());
+  return labelOf(Jump) < Text.indexOf(Jump.getBeginLoc());
 }
 
 std::string Rewriter::rewriteBody(const FunctionDecl &Function) {
@@ -40,7 +44,7 @@ std::string Rewriter::rewriteBody(const FunctionDecl &Function) {
   GotoLoops.clear();
   for (const GotoStmt *Jump : nodesIn<GotoStmt>(Function.getBody())) {
     if (jumpsBack(*Jump)) {
-      size_t &End = GotoLoops[Text.indexOf(Jump->getLabel()->getStmt()->getBeginLoc())];
+      size_t &End = GotoLoops[labelOf(*Jump)];
       End = std::max(End, Text.indexOf(Jump->getBeginLoc()));
     }
   }
@@ -94,8 +98,7 @@ void Rewriter::visit(const Stmt *Node) {
     visitLoop(*Do, Do->getCond());
   } else if (const auto *Jump = dyn_cast<GotoStmt>(Node); Jump && jumpsBack(*Jump)) {
     Text.prepend(Text.indexOf(Jump->getBeginLoc()),
-                 fmt::format("if (++__kl_jumps{}, 0) {{}} else ",
-                             Text.indexOf(Jump->getLabel()->getStmt()->getBeginLoc())));
+                 fmt::format("if (++__kl_jumps{}, 0) {{}} else ", labelOf(*Jump)));
   } else if (const auto *Block = dyn_cast<CompoundStmt>(Node); Block && !GotoLoops.empty()) {
     visitBlock(*Block);
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(Node)) {

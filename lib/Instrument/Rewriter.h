@@ -23,6 +23,7 @@ public:
 private:
   // Statements and conditions.
   void visit(const clang::Stmt *Node);
+  size_t labelOf(const clang::GotoStmt &Jump) const;
   bool jumpsBack(const clang::GotoStmt &Jump) const;
   void visitBlock(const clang::CompoundStmt &Block);
   void visitChildren(const clang::Stmt &Node);
@@ -41,6 +42,8 @@ private:
 
   // Calls, in RewriteCalls.cpp.
   void visitCall(const clang::CallExpr &Call);
+  /// What it points to before any implicit conversion.
+  clang::QualType writtenPointee(const clang::Expr &Pointer) const;
   void probePointee(const clang::CallExpr &Call, const clang::Expr &Pointer, AccessKind Does,
                     bool Atomic);
   void probeVectorFunction(const clang::CallExpr &Call, const Builtin &Called);

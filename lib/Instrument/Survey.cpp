@@ -217,4 +217,20 @@ Survey::Survey(const clang::FunctionDecl &Kernel) {
     Walker.need("C++ for OpenCL");
 }
 
+QualType componentOf(QualType Type) {
+  const auto *Vector = Type->getAs<VectorType>();
+  return Vector ? Vector->getElementType() : Type;
+}
+
+unsigned componentCount(QualType Type) {
+  const auto *Vector = Type->getAs<VectorType>();
+  return Vector ? Vector->getNumElements() : 1;
+}
+
+bool holdsHalves(QualType Type) { return !Type.isNull() && componentOf(Type)->isHalfType(); }
+
+std::string widthOf(QualType Type) {
+  return Type->isVectorType() ? fmt::to_string(componentCount(Type)) : "";
+}
+
 } // namespace kernlint

@@ -28,6 +28,12 @@ struct Survey {
 /// Empty for the generic address space.
 std::optional<Space> spaceOf(clang::QualType Type);
 
+/// A scalar is its own only component.
+clang::QualType componentOf(clang::QualType Type);
+unsigned componentCount(clang::QualType Type);
+/// The "4" of half4.
+std::string widthOf(clang::QualType Type);
+
 /// Whether it is a half, or a vector of them.
 bool holdsHalves(clang::QualType Type);
 

@@ -1,4 +1,4 @@
-#include "Editor.h"
+#include "Makers.h"
 
 #include "clang/AST/ASTContext.h"
 

@@ -41,6 +41,11 @@ const Builtin &calleeOf(const CallExpr &Call) {
       Callee && Callee->getIdentifier() && !Callee->getDefinition() ? Callee->getName() : "");
 }
 
+bool takesAddress(const Stmt *Node) {
+  const auto *Unary = dyn_cast_or_null<UnaryOperator>(Node);
+  return Unary && Unary->getOpcode() == UO_AddrOf;
+}
+
 bool isLoop(const Stmt *Node) { return isa<ForStmt, WhileStmt, DoStmt>(Node); }
 
 bool declares(const Stmt *Node, StringRef Name) {
@@ -98,17 +103,18 @@ bool Editor::isRead(const Expr *Place) const {
   return Cast && Cast->getCastKind() == CK_LValueToRValue;
 }
 
+bool Editor::isAddressed(const Expr *Place) const {
+  const Stmt *Above = parentOf(Place);
+  return isa_and_nonnull<ParenExpr, MemberExpr>(Above) ? isAddressed(cast<Expr>(Above))
+                                                       : takesAddress(Above);
+}
+
 bool Editor::changes(const VarDecl *Variable) const {
   return !llvm::all_of(usesOf(Variable), [&](const DeclRefExpr *Each) { return isRead(Each); });
 }
 
 bool Editor::hasAddressTaken(const VarDecl *Variable) const {
-  return llvm::any_of(usesOf(Variable), [&](const Stmt *Use) {
-    while (isa_and_nonnull<ParenExpr, MemberExpr>(parentOf(Use)))
-      Use = parentOf(Use);
-    const auto *Unary = dyn_cast_or_null<UnaryOperator>(parentOf(Use));
-    return Unary && Unary->getOpcode() == UO_AddrOf;
-  });
+  return llvm::any_of(usesOf(Variable), [&](const Expr *Use) { return isAddressed(Use); });
 }
 
 bool Editor::hasOtherUsers() const { return Kernel.isReferenced() || Kernel.getPreviousDecl(); }
@@ -242,14 +248,18 @@ void Editor::wrap(const CompoundStmt *Block, const std::vector<std::string> &Ope
   edit(Last, Last, Inner->str() + "}" + LineEnd);
 }
 
+bool Editor::isLocalName(StringRef Name) const {
+  return declares(Kernel.getBody(), Name) ||
+         llvm::any_of(Kernel.parameters(), [&](const Decl *Each) { return isNamed(Each, Name); });
+}
+
 std::string Editor::freshName(const std::string &Wanted) {
   const auto IsTaken = [&](const std::string &Name) {
     const auto Known = Context.Idents.find(Name);
     const auto Named = [&](const Decl *Each) { return isNamed(Each, Name); };
-    return builds().hasMacro(Name) ||
-           (Known != Context.Idents.end() &&
-            (Known->second->hadMacroDefinition() || declares(Kernel.getBody(), Name) ||
-             llvm::any_of(Kernel.parameters(), Named) || llvm::any_of(Parsed.Declarations, Named)));
+    return builds().hasMacro(Name) || (Known != Context.Idents.end() &&
+                                       (Known->second->hadMacroDefinition() || isLocalName(Name) ||
+                                        llvm::any_of(Parsed.Declarations, Named)));
   };
   std::string Name = Wanted;
   for (int Number = 2; IsTaken(Name) || llvm::is_contained(NewNames, Name); ++Number)
@@ -276,10 +286,8 @@ bool Editor::usesShadowedBuiltin(StringRef Code) const {
     const StringRef Name = Code.take_while(IsPart);
     Code = Code.drop_front(Name.size());
     const auto Named = [&](const Decl *Each) { return isNamed(Each, Name); };
-    const bool IsLocal =
-        declares(Kernel.getBody(), Name) || llvm::any_of(Kernel.parameters(), Named);
     // No variable can be called, so such a name is meant as a built-in.
-    if (IsLocal &&
+    if (isLocalName(Name) &&
         (Code.starts_with("(") || llvm::any_of(Parsed.Declarations, [&](const Decl *Each) {
            return isa<TypedefDecl>(Each) && Named(Each);
          })))

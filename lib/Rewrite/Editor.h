@@ -30,6 +30,8 @@ template <typename Node> Node *required(Node *Found) {
 /// Null unless the expression is just a variable.
 const clang::VarDecl *variableIn(const clang::Expr *Value);
 const Builtin &calleeOf(const clang::CallExpr &Call);
+/// Whether it is `&`; the node may be null.
+bool takesAddress(const clang::Stmt *Node);
 bool isLoop(const clang::Stmt *Node);
 /// Whether anything of this name is declared in the statement.
 bool declares(const clang::Stmt *Node, llvm::StringRef Name);
@@ -67,6 +69,8 @@ public:
   std::vector<const clang::DeclRefExpr *> usesOf(const clang::VarDecl *Variable) const;
   /// Whether the value of this lvalue is taken, and nothing else is done with it.
   bool isRead(const clang::Expr *Place) const;
+  /// Whether the address of this lvalue, or of a member of it, is taken.
+  bool isAddressed(const clang::Expr *Place) const;
   /// Whether anything but its initialiser may set it.
   bool changes(const clang::VarDecl *Variable) const;
   /// Whether a pointer to it may exist.
@@ -111,6 +115,7 @@ private:
   /// They are read only once a fix gets as far as to ask.
   const OtherBuilds &builds() const;
   bool holdsInEveryBuild() const;
+  bool isLocalName(llvm::StringRef Name) const;
   bool usesShadowedBuiltin(llvm::StringRef Code) const;
 
   const ParsedFile &Parsed;
@@ -125,23 +130,5 @@ private:
   std::vector<Edit> Edits;
   std::optional<std::vector<const clang::VarDecl *>> RestsOn;
 };
-
-// Each of these carries out one kind of plan.
-Fix padRows(Editor &Source, const FixPlan &Plan);
-Fix addFence(Editor &Source, const FixPlan &Plan);
-Fix insertBarrier(Editor &Source, const FixPlan &Plan);
-Fix removeBarrier(Editor &Source, const FixPlan &Plan);
-Fix makeConstantsFloat(Editor &Source, const FixPlan &Plan);
-Fix useVectorPointers(Editor &Source, const FixPlan &Plan);
-Fix widenAccesses(Editor &Source, const FixPlan &Plan);
-Fix swapDimensions(Editor &Source, const FixPlan &Plan);
-Fix strideOverGrid(Editor &Source, const FixPlan &Plan);
-Fix coarsen(Editor &Source, const FixPlan &Plan);
-Fix requireLocalSize(Editor &Source, const FixPlan &Plan);
-Fix addFpgaSimd(Editor &Source, const FixPlan &Plan);
-Fix typeLiteral(Editor &Source, const FixPlan &Plan);
-Fix compareMask(Editor &Source, const FixPlan &Plan);
-Fix signValue(Editor &Source, const FixPlan &Plan);
-Fix holdSumInRegister(Editor &Source, const FixPlan &Plan);
 
 } // namespace kernlint

@@ -1,4 +1,5 @@
 // Fixes that share the work out among the work-items in another way.
+#include "Makers.h"
 #include "Sums.h"
 
 #include "clang/AST/ASTContext.h"
@@ -159,9 +160,8 @@ private:
 
   bool isOwnElement(const DeclRefExpr *Pointer) const {
     const auto *Element = dyn_cast<ArraySubscriptExpr>(Source.parentOf(Source.parentOf(Pointer)));
-    const auto *Above = Element ? dyn_cast<UnaryOperator>(Source.parentOf(Element)) : nullptr;
     return Pointer->getType()->getPointeeType().isConstQualified() ||
-           (Element && !(Above && Above->getOpcode() == UO_AddrOf) &&
+           (Element && !takesAddress(Source.parentOf(Element)) &&
             Sum(Source, Element->getIdx()) == Index);
   }
 

@@ -1,5 +1,5 @@
 // Fixes that make code say what its author meant, and so change its results.
-#include "Editor.h"
+#include "Makers.h"
 
 #include "clang/AST/ASTContext.h"
 

@@ -1,5 +1,5 @@
 // Holds an element that a loop keeps changing in a variable, and stores it once.
-#include "Editor.h"
+#include "Makers.h"
 
 #include "clang/AST/ASTContext.h"
 
@@ -73,9 +73,7 @@ Fix holdSumInRegister(Editor &Source, const FixPlan &Plan) {
       continue;
     const auto *Own =
         required(dyn_cast<ArraySubscriptExpr>(required(Source.parentOf(Source.parentOf(Use)))));
-    const auto *Above = dyn_cast<UnaryOperator>(Source.parentOf(Own));
-    require(Source.textOf(Own->getSourceRange()) == Text &&
-            !(Above && Above->getOpcode() == UO_AddrOf));
+    require(Source.textOf(Own->getSourceRange()) == Text && !takesAddress(Source.parentOf(Own)));
     Source.replace(Own->getSourceRange(), Sum);
   }
   const std::string Held =

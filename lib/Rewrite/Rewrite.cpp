@@ -1,6 +1,6 @@
 #include "kernlint/Rewrite/Rewrite.h"
 
-#include "Editor.h"
+#include "Makers.h"
 
 namespace kernlint {
 

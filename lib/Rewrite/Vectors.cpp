@@ -1,4 +1,5 @@
 // Fixes that move several elements in one access.
+#include "Makers.h"
 #include "Sums.h"
 
 #include "clang/AST/ASTContext.h"

@@ -29,6 +29,10 @@ public:
   bool isCall(size_t I) const { return text(I + 1) == "(" && isWord(I) && Closer[I + 1]; }
   /// It is '=', and no part of a longer operator.
   bool assigns(size_t I) const;
+  /// The tokens of a `+` or `<<` that starts here; 0 if none does.
+  size_t joinerAt(size_t I) const {
+    return text(I) == "+" ? 1 : text(I) == "<" && text(I + 1) == "<" ? 2 : 0;
+  }
 
   size_t offsetOf(std::string_view Part) const { return Part.data() - Text.data(); }
   unsigned lineOf(size_t I) const;
