@@ -31,5 +31,5 @@ config.substitutions += [
     ("%transcripts", f"{tools}/transcripts.py"),
     ("%root", os.path.dirname(config.test_source_root)),
     # Succeeds if the command exits with this status.
-    (r"%exits\((\d)\)", r"""sh -c '"$@"; test $? = \1' -"""),
+    *((rf"%exits\({n}\)", f"""sh -c '"$@"; test $? = {n}' -""") for n in range(10)),
 ]

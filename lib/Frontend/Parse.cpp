@@ -103,6 +103,9 @@ std::vector<std::string> languageArguments(const BuildOptions &Options) {
   std::vector<std::string> Words = {"-x",
                                     "cl",
                                     "-w",
+                                    // Newer Clangs make errors of these, which drivers accept.
+                                    "-Wno-incompatible-pointer-types",
+                                    "-Wno-parentheses",
                                     "-ferror-limit",
                                     "1000",
                                     "-fgnu-keywords",

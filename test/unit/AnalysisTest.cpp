@@ -179,7 +179,7 @@ TEST(Work, OfWideIntegersIsInWords) {
   };
   EXPECT_NEAR(PerTrip("uint", "z *= z"), 1, 0.2);
   EXPECT_NEAR(PerTrip("ulong", "z *= z"), 4, 0.2);
-  EXPECT_NEAR(PerTrip("ulong", "z ^= z >> 3"), 4, 0.2);
+  EXPECT_NEAR(PerTrip("ulong", "z += z >> 3"), 4, 0.2);
 }
 
 TEST(Time, ComponentsOfAVectorAreFetchedTogether) {
