@@ -66,6 +66,7 @@ std::vector<std::string> machineArguments(const Profile &Target) {
                                     "-target-cpu",
                                     Target.Processor,
                                     "-O3",
+                                    "-mcode-object-version=5", // The next needs ROCm 6.3.
                                     "-U__OPTIMIZE__",
                                     "-mrelocation-model",
                                     "pic",

@@ -50,11 +50,14 @@ int64_t sizeArgument(const clang::Expr *Size, const clang::ASTContext &Tree) {
   return Size->EvaluateKnownConstInt(Tree).getExtValue();
 }
 
-void keepVectorsOfThree(clang::CompilerInstance &Clang) {
+void emitAsWritten(clang::CompilerInstance &Clang) {
 #if LLVM_VERSION_MAJOR >= 20
   Clang.getLangOpts().PreserveVec3Type = true;
 #else
   Clang.getCodeGenOpts().PreserveVec3Type = true;
+#endif
+#if LLVM_VERSION_MAJOR >= 22
+  Clang.getCodeGenOpts().DebugInfoMacroExpansionLoc = true;
 #endif
 }
 
@@ -93,6 +96,10 @@ void runBackend(clang::CompilerInstance &Clang, llvm::Module &Code) {
                            Code.getDataLayoutStr(), &Code, clang::Backend_EmitAssembly,
                            &Clang.getVirtualFileSystem(), std::move(Nowhere));
 #endif
+}
+
+std::string optimiserSuffix() {
+  return LLVM_VERSION_MAJOR == 19 ? "" : fmt::format("-llvm{}", LLVM_VERSION_MAJOR);
 }
 
 } // namespace kernlint

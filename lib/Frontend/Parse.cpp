@@ -100,26 +100,14 @@ std::vector<std::string> clangArguments(const BuildOptions &Options) {
 } // namespace
 
 std::vector<std::string> languageArguments(const BuildOptions &Options) {
-  std::vector<std::string> Words = {"-x",
-                                    "cl",
-                                    "-w",
-                                    // Newer Clangs make errors of these, which drivers accept.
-                                    "-Wno-incompatible-pointer-types",
-                                    "-Wno-parentheses",
-                                    "-ferror-limit",
-                                    "1000",
-                                    "-fgnu-keywords",
-                                    "-fdollars-in-identifiers",
-                                    "-fno-spell-checking",
-                                    "-nostdsysteminc",
-                                    "-nobuiltininc",
-                                    "-isystem",
-                                    HeaderFolder,
-                                    "-fdeclare-opencl-builtins",
-                                    "-finclude-default-header",
-                                    "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard),
-                                    "-include",
-                                    PreambleFile};
+  std::vector<std::string> Words = {
+      "-x", "cl", "-w",
+      // Newer Clangs make errors of these, which drivers accept.
+      "-Wno-incompatible-pointer-types", "-Wno-parentheses", "-ferror-limit", "1000",
+      "-fgnu-keywords", "-fdollars-in-identifiers", "-fno-spell-checking", "-nostdsysteminc",
+      "-nobuiltininc", "-isystem", HeaderFolder, "-fdeclare-opencl-builtins",
+      "-finclude-default-header", "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard),
+      "-include", PreambleFile};
   if (!Options.Standard.empty())
     Words.push_back("-cl-std=" + Options.commonStandard());
   llvm::append_range(Words, Options.Flags);
@@ -137,7 +125,7 @@ ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options,
   clang::CompilerInstance &Clang = *Compiler;
   configure(Clang, clangArguments(Options), includableFiles(Options),
             [&] { return new ErrorCollector(*this); });
-  keepVectorsOfThree(Clang);
+  emitAsWritten(Clang);
   if (!Errors.empty() || !Clang.createTarget())
     throw Error("bad build options: {}", Errors.empty() ? "no target" : Errors.front().Message);
 

@@ -1,6 +1,7 @@
 #include "Summary.h"
 
 #include "kernlint/Core/Lists.h"
+#include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Model/Roofline.h"
 #include "kernlint/Model/Slots.h"
 #include "kernlint/Rules/Rule.h"
@@ -146,7 +147,7 @@ KernelSummary summarize(const AnalysedKernel &Subject, const std::string &Case, 
                         .LocalBytes = static_cast<int64_t>(Work.LocalBytes),
                         .PrivateBytes = Kernel.PrivateBytes,
                         .Case = Case,
-                        .Model = modelName(Subject.target()),
+                        .Model = modelName(Subject.target()) + optimiserSuffix(),
                         .Lines = Itemize ? Subject.lines() : std::vector<LineCost>(),
                         .GranuleBytes = Subject.target().GranuleBytes,
                         .Banks = Subject.target().Banks};

@@ -50,6 +50,7 @@ def test_amd_registers_are_clangs(target, processor, flags):
     remarks = run(
         *(CLANG, "-target", "amdgcn-amd-amdhsa", f"-mcpu={processor}", "-O3", "-S", *flags),
         *(f"--rocm-device-lib-path={libraries}", "-Rpass-analysis=kernel-resource-usage", "k.cl"),
+        "-mcode-object-version=5",
     ).stderr
     assert built["by"] == f"amdgpu {processor}"
     assert [str(built["registers"])] == re.findall(r" VGPRs: (\d+)", remarks)

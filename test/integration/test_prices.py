@@ -1,6 +1,7 @@
 """Users' cost gates trust that a model's name stands for its prices."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -21,6 +22,9 @@ def test_other_prices_need_another_model_name():
     kept, fresh = costs("baseline.jsonl"), costs("fresh.jsonl")
     assert kept
     same_model = [k for k in kept if k in fresh and kept[k].get("model") == fresh[k].get("model")]
+    if (llvm := os.environ.get("LLVM", "19")) != "19":
+        # Another optimiser really leaves other code, so its prices have their own name.
+        assert {entry["model"].split("-")[-1] for entry in fresh.values()} == {f"llvm{llvm}"}
     moved = [
         f"{key[0]} on {key[1]}: {kept[key]['seconds']} s, now {fresh[key]['seconds']} s"
         for key in same_model

@@ -37,13 +37,17 @@ bool isKernel(const clang::FunctionDecl &Function);
 inline int64_t sizeArgument(unsigned Size, const clang::ASTContext &) { return Size; }
 int64_t sizeArgument(const clang::Expr *Size, const clang::ASTContext &Tree);
 
-/// Otherwise a vector of three is loaded and stored as one of four.
-void keepVectorsOfThree(clang::CompilerInstance &Clang);
+/// Keeps a vector of three from being accessed as one of four, and places all of a macro's code,
+/// its arguments too, where the macro is used.
+void emitAsWritten(clang::CompilerInstance &Clang);
 
 /// From Clang 21, a kernel only calls a function that has its body. This makes them one again.
 void mergeKernelsWithBodies(llvm::Module &Code);
 
 /// Optimises and compiles `Code` for the diagnostics that this gives, and drops the assembly.
 void runBackend(clang::CompilerInstance &Clang, llvm::Module &Code);
+
+/// Each version's optimiser gives other estimates, so this ends a model's name. LLVM 19 has none.
+std::string optimiserSuffix();
 
 } // namespace kernlint
