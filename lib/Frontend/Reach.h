@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clang/AST/Decl.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace kernlint {
 

@@ -2,8 +2,8 @@
 
 Usage: transcripts.py [--update] PAGE...   from the top of the checkout, with kernlint on PATH.
 
-The pages show a build on LLVM 19. Estimates count what LLVM's optimiser leaves, and the registers of
-its AMD back end. So where LLVM names another version, the words must match, and figures nearly.
+The pages show a build on LLVM 19. Estimates count what LLVM's optimiser leaves, and the registers
+of its AMD back end. So where LLVM names another version, the words must match, and figures nearly.
 """
 
 import difflib
