@@ -50,7 +50,9 @@ def test_amd_registers_are_clangs(target, processor, flags):
     remarks = run(
         *(CLANG, "-target", "amdgcn-amd-amdhsa", f"-mcpu={processor}", "-O3", "-S", *flags),
         *(f"--rocm-device-lib-path={libraries}", "-Rpass-analysis=kernel-resource-usage", "k.cl"),
+        # Clang 22 expects newer libraries, with another ABI and without this constant.
         "-mcode-object-version=5",
+        *("-Xclang", "-mlink-builtin-bitcode", "-Xclang", libraries / "oclc_daz_opt_off.bc"),
     ).stderr
     assert built["by"] == f"amdgpu {processor}"
     assert [str(built["registers"])] == re.findall(r" VGPRs: (\d+)", remarks)

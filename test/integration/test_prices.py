@@ -25,6 +25,8 @@ def test_other_prices_need_another_model_name():
     if (llvm := os.environ.get("LLVM", "19")) != "19":
         # Another optimiser really leaves other code, so its prices have their own name.
         assert {entry["model"].split("-")[-1] for entry in fresh.values()} == {f"llvm{llvm}"}
+        assert fresh.keys() == kept.keys()
+        return
     moved = [
         f"{key[0]} on {key[1]}: {kept[key]['seconds']} s, now {fresh[key]['seconds']} s"
         for key in same_model
