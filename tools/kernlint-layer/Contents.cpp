@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -123,7 +124,7 @@ std::string keep(const Recorder::Object &Subject, const Reader &Device) {
     return Miss(Totals.OverLimit);
   }
   // It gets its name only once it is whole.
-  const std::string Draft = fmt::format("{}.{}", Path, gettid());
+  const std::string Draft = fmt::format("{}.{}", Path, syscall(SYS_gettid));
   const int File = open(Draft.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
   const bool Written = sendAll(File, Bytes, write);
   close(File);
