@@ -76,6 +76,7 @@ if(LLVM_LIBRARIES)
 else()
   set(LLVM_LINKAGE shared)
   find_llvm_shared(LLVM_LIBRARIES)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 message(STATUS "Using LLVM ${LLVM_VERSION}, ${LLVM_LINKAGE}")
 
