@@ -7,13 +7,26 @@ inputs:
   sarif:
     description: Also write SARIF to this file, for github/codeql-action/upload-sarif
     default: ""
+  wheel:
+    description: The path or URL of a wheel of kernlint, to install instead of building it
+    default: ""
 runs:
   using: composite
   steps:
-    - name: Build kernlint, unless it is installed
+    - name: Install kernlint
       shell: bash
+      env:
+        WHEEL: ${{ inputs.wheel }}
       run: |
-        if ! command -v kernlint > /dev/null; then
+        if [[ -n $WHEEL ]]; then
+          home=$(mktemp -d "$RUNNER_TEMP/kernlint.XXXXXX")
+          python3 -m venv "$home/env"
+          "$home/env/bin/pip" install --quiet --disable-pip-version-check --no-index -- "$WHEEL"
+          # Not the environment's own folder, whose python would hide the job's.
+          mkdir "$home/bin"
+          ln -s "$home/env/bin/kernlint" "$home/bin"
+          echo "$home/bin" >> "$GITHUB_PATH"
+        elif ! command -v kernlint > /dev/null; then
           "$GITHUB_ACTION_PATH/tools/dev" build programs
           echo "$GITHUB_ACTION_PATH/build/bin" >> "$GITHUB_PATH"
         fi

@@ -1,19 +1,23 @@
 """Each way to install, from a copy of the checkout. The builds share ccache with the main one."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+import yaml
 from conftest import GOOD, ROOT, STRIDED, git, run, write
 
 BUILD = Path(shutil.which("kernlint")).parents[1]
 # With the flags of tools/dev, or ccache would see other commands.
 ELSEWHERE = os.environ | {
     "PATH": "/usr/bin:/bin",
-    "CMAKE_ARGS": "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON",
+    "CMAKE_ARGS": f"-DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DLLVM_CONFIG={shutil.which('llvm-config')}",
 }
+CANNOT_BUILD = ELSEWHERE | {"CMAKE_ARGS": "-DLLVM_CONFIG=/no/llvm-config"}
+PIP = (sys.executable, "-m", "pip")
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +31,15 @@ def checkout(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def wheel(checkout, tmp_path_factory):
+    """What `pip install git+URL` builds on its way."""
+    folder = tmp_path_factory.mktemp("wheel")
+    run(*PIP, "wheel", "-w", folder, f"git+file://{checkout}", env=ELSEWHERE)
+    (only,) = folder.glob("kernlint-*-py3-none-*.whl")
+    return only
+
+
 def check_installed(prefix):
     program = prefix / "bin/kernlint"
     write({"k.cl": STRIDED})
@@ -35,31 +48,17 @@ def check_installed(prefix):
     assert r"\-\-max\-regression" in (prefix / "share/man/man1/kernlint.1").read_text()
 
 
-def test_the_wheel(checkout):
-    run(sys.executable, "-m", "pip", "wheel", "-w", "dist", checkout, env=ELSEWHERE)
-    (wheel,) = Path("dist").glob("kernlint-*-py3-none-*.whl")
+def test_the_wheel_from_a_git_url(wheel):
     run(sys.executable, "-m", "venv", "--without-pip", "env")
-    run(sys.executable, "-m", "pip", "--python", "env/bin/python", "install", wheel)
+    run(*PIP, "--python", "env/bin/python", "install", wheel)
     check_installed(Path("env").absolute())
 
 
-def test_pip_from_git(checkout):
-    run(sys.executable, "-m", "venv", "--without-pip", "env")
-    install = (
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        "env/bin/python",
-        "install",
-        f"git+file://{checkout}",
-    )
+def test_pip_says_what_a_build_needs(checkout):
     failed = run(
-        *install, env=ELSEWHERE | {"CMAKE_ARGS": "-DLLVM_CONFIG=/no/llvm-config"}, status=1
+        *PIP, "install", "--target", "env", f"git+file://{checkout}", env=CANNOT_BUILD, status=1
     )
-    assert "kernlint needs LLVM 19" in failed.stderr
-    run(*install, env=ELSEWHERE)
-    check_installed(Path("env").absolute())
+    assert "kernlint needs LLVM 19 to 22" in failed.stderr
 
 
 def test_the_debian_package_with_its_completions_and_cmake_function():
@@ -105,13 +104,52 @@ def test_the_debian_package_with_its_completions_and_cmake_function():
     assert "uncoalesced-access" in run("cmake", "--build", "p/build", status=1).stdout
 
 
-def try_hook(checkout, hook, files, status, env=None):
+def pre_commit(*arguments, files, status, env=None):
     write(files)
     git("add", ".")
     home = {"PRE_COMMIT_HOME": os.path.abspath(".git/hooks-home")}
-    return run(
-        "pre-commit", "try-repo", checkout, hook, env=(env or os.environ) | home, status=status
-    ).stdout
+    return run("pre-commit", *arguments, env=(env or os.environ) | home, status=status).stdout
+
+
+def try_hook(checkout, hook, files, status, env=None):
+    return pre_commit("try-repo", checkout, hook, files=files, status=status, env=env)
+
+
+def snippet_with(words):
+    page = (ROOT / "docs/integrations.md").read_text()
+    (only,) = (text for text in re.findall(r"```yaml\n(.*?)```", page, re.S) if words in text)
+    return only
+
+
+def test_the_hook_that_takes_a_wheel(wheel):
+    config = snippet_with("repo: local").replace("WHEEL", str(wheel))
+    (local,) = yaml.safe_load(config)["repos"][0]["hooks"]
+    published = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
+    assert all(local[key] == published[key] for key in published.keys() - {"description"})
+
+    git("init")
+    files = {".pre-commit-config.yaml": config, "k.cl": STRIDED}
+    assert "uncoalesced-access" in pre_commit("run", files=files, status=1, env=CANNOT_BUILD)
+    assert "Passed" in pre_commit("run", files={"k.cl": GOOD}, status=0, env=CANNOT_BUILD)
+
+
+def test_the_action_with_a_wheel(wheel):
+    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    documented = yaml.safe_load(snippet_with("wheel: WHEEL"))["jobs"]["kernlint"]["steps"][1]
+    assert documented["with"].keys() == action["inputs"].keys()
+
+    inputs = {"wheel": wheel.as_uri(), "args": "k.cl", "sarif": ""}
+    runner = CANNOT_BUILD | {"RUNNER_TEMP": os.getcwd(), "GITHUB_PATH": "added"}
+    write({"k.cl": STRIDED, "added": ""})
+    for step, status in zip(action["runs"]["steps"], (0, 1), strict=True):
+        given = {k: inputs[re.search(r"inputs\.(\w+)", v)[1]] for k, v in step["env"].items()}
+        path = {"PATH": ":".join([*Path("added").read_text().splitlines(), runner["PATH"]])}
+        done = run(
+            "bash", "-eo", "pipefail", "-c", step["run"], env=runner | given | path, status=status
+        )
+    assert done.stdout.startswith("::warning file=k.cl")
+    assert os.listdir(Path("added").read_text().strip()) == ["kernlint"]
+    assert "confirmed:" in run("kernlint", "confirm", "k.cl", env=runner | path, status=1).stdout
 
 
 def test_the_hook_that_builds_itself(checkout):
