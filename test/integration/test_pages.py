@@ -1,12 +1,13 @@
-"""The commands that the pages show without their output."""
+"""What the pages show, apart from the transcripts that run at the top of the checkout."""
 
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, git, run
+from conftest import ROOT, git, run, write
 
 
 def commands_in(page):
@@ -14,19 +15,43 @@ def commands_in(page):
     return re.findall(r"^kernlint .*", "".join(blocks), re.M)
 
 
-PAGES = [page for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")] if commands_in(page)]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_commands_do_their_job(page, monkeypatch):
+@pytest.fixture
+def debians_python(tmp_path_factory, monkeypatch):
+    """Debian's PyOpenCL is for that one."""
+    folder = tmp_path_factory.mktemp("bin")
+    (folder / "python3").symlink_to("/usr/bin/python3")
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if commands_in(p)], ids=lambda page: page.name)
+def test_commands_do_their_job(page, debians_python):
     shutil.copytree(ROOT / "examples", "examples")
     for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "first"]):
         git(*words)
-    # Debian's PyOpenCL is for Debian's Python.
-    Path("python3").symlink_to("/usr/bin/python3")
-    monkeypatch.setenv("PATH", str(Path.cwd()), prepend=os.pathsep)
     for command in commands_in(page):
         done = run("sh", "-c", command, status=None)
         assert done.returncode in (0, 1), command + "\n" + done.stderr
         written = re.search(r" (?:-o|--output) (\S+)", command)
         assert Path(written[1]).read_text() if written else done.stdout, command
+
+
+def test_the_way_to_a_gate(debians_python, tmp_path_factory, monkeypatch):
+    """The page's sessions change files, so they run in a copy of its example."""
+    page, aside = (ROOT / "docs/start.md").read_text(), tmp_path_factory.mktemp("aside")
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(aside))
+    shutil.copytree(ROOT / "examples/smooth", ".", dirs_exist_ok=True)
+    git("init")
+    git("config", "user.name", "test")
+    git("config", "user.email", "test@invalid")
+    write(dict(re.findall(r"```yaml\n# (\S+)\n(.*?)```", page, re.S)))
+    write({aside / "start.md": page.replace("```shell-session", "```console")})
+    run(sys.executable, ROOT / "test/tools/transcripts.py", aside / "start.md")
+    assert git("log", "--format=%s").stdout == "Lint the kernels\n"
+
+    (job,) = re.findall(r"^pip install WHEEL\n(.*)", page, re.M)
+    assert "[cost-regression]" in run("sh", "-c", job, status=1).stdout
+    git("restore", ".")
+    run("sh", "-c", job)
