@@ -55,3 +55,25 @@ def test_the_way_to_a_gate(debians_python, tmp_path_factory, monkeypatch):
     assert "[cost-regression]" in run("sh", "-c", job, status=1).stdout
     git("restore", ".")
     run("sh", "-c", job)
+
+
+def prose_of(page):
+    return re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.M)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+def test_links_lead_somewhere():
+    links = [
+        (page, path, anchor)
+        for page in [*PAGES, *ROOT.glob("rules/*/*.md"), *ROOT.glob("test/**/README.md")]
+        for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", prose_of(page))
+    ]
+    assert links
+    for page, path, anchor in links:
+        target = page.parent / path if path else page
+        assert target.exists(), f"{page}: {path}"
+        assert not anchor or anchor in anchors_in(target), f"{page}: {path}#{anchor}"
