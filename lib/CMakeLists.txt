@@ -6,7 +6,7 @@ kernlint_library(Language USES Core LIBRARIES kernlint_llvm)
 kernlint_library(Host USES Core HOT)
 kernlint_library(Model USES System LIBRARIES kernlint_toml HOT)
 kernlint_library(Checkout USES Host System LIBRARIES kernlint_llvm HOT)
-kernlint_library(Frontend USES Checkout Language HEADERS Clang)
+kernlint_library(Frontend USES Checkout Language HEADERS Clang HOT)
 
 kernlint_library(Kernel USES Frontend HEADERS Ir HOT)
 kernlint_library(Codegen USES Kernel Model HEADERS Ir)
@@ -50,6 +50,17 @@ foreach(profile IN LISTS profiles)
   string(APPEND entries "{\"${name}\", ${literal}},\n")
 endforeach()
 kernlint_generate(Profiles.inc "${entries}")
+
+# Frontend/Shortcuts.cpp stands in for these members of clang::Sema.
+foreach(entry LOOK_UP_BUILTIN=13LookupBuiltinERNS_12LookupResultE
+              CHECK_EXPRESSION=18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb
+              CHECK_SUBSCRIPT=16CheckArrayAccessEPKNS_4ExprE)
+  string(REGEX MATCH "(.*)=(.*)" _ ${entry})
+  set(symbol _ZN5clang4Sema${CMAKE_MATCH_2})
+  set_property(SOURCE Frontend/Shortcuts.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+               KERNLINT_${CMAKE_MATCH_1}="${symbol}")
+  target_link_options(kernlintFrontend INTERFACE LINKER:--wrap=${symbol})
+endforeach()
 
 file(GLOB bitcode ${DEVICE_LIBRARY_DIR}/*.bc)
 set_source_files_properties(Amdgpu/DeviceLibraries.cpp PROPERTIES

@@ -1,7 +1,6 @@
 #include "Tree.h"
 
 #include "kernlint/Checkout/Checkout.h"
-#include "kernlint/Core/Error.h"
 #include "kernlint/System/Files.h"
 #include "kernlint/System/Footprint.h"
 
@@ -96,12 +95,7 @@ void listCheckoutFrom(const std::string &Folder) { const Tree Listing(Folder); }
 const std::string &Tree::textOf(File &Source) {
   if (Source.Text)
     return *Source.Text;
-  Source.Text.emplace();
-  try {
-    if (BytesLeft > 0)
-      Source.Text = readFile(Source.Path, LargestFile);
-  } catch (const Error &) { // NOLINT(bugprone-empty-catch): it is linted in its own right.
-  }
+  Source.Text = BytesLeft > 0 ? readIfAble(Source.Path, LargestFile).value_or("") : "";
   BytesLeft -= std::min<uint64_t>(Source.Text->size(), BytesLeft);
   return *Source.Text;
 }

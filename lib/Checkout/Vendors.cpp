@@ -1,6 +1,5 @@
 #include "kernlint/Checkout/Checkout.h"
 
-#include "kernlint/Core/Error.h"
 #include "kernlint/Host/Tokens.h"
 #include "kernlint/System/Files.h"
 
@@ -37,12 +36,7 @@ constexpr std::pair<std::string_view, std::string_view> Signs[] = {
 std::optional<TargetHint> targetPointedTo(const std::vector<std::string> &KernelFiles) {
   std::map<std::string_view, TargetHint> ByTarget;
   for (const std::string &Path : KernelFiles) {
-    std::string Text;
-    try {
-      Text = readFile(Path, MaxSourceBytes);
-    } catch (const Error &) {
-      continue; // Linting it says why.
-    }
+    const std::string Text = readIfAble(Path).value_or("");
     // Words are cut from the text, and not from its tokens, since a host has them in strings.
     std::map<std::string_view, std::string_view> Used;
     for (auto Next = Text.cbegin(); Next != Text.cend();) {

@@ -123,11 +123,9 @@ void addLoops(StaticCosts &Costs, const Structure &Of) {
   }
 }
 
-/// A compiler knows the group's size only if the kernel requires one.
 double mostWordsInFlight(const Structure &Of, const Profile &Target) {
   const std::optional<Extent> &Required = Of.Subject.Declared.RequiredLocal;
-  Workload Known{.GroupSize =
-                     static_cast<double>(Required ? Required->count() : Target.UsualGroupSize)};
+  Workload Known{.GroupSize = groupSizeCompiledFor(Of, Target)};
   for (const MemoryObject &Each : Of.Sites.Objects)
     if (Required && Each.Described.Memory == Space::Local)
       Known.LocalBytes += static_cast<double>(Each.Described.Bytes.value_or(0));
@@ -135,6 +133,11 @@ double mostWordsInFlight(const Structure &Of, const Profile &Target) {
 }
 
 } // namespace
+
+double groupSizeCompiledFor(const Structure &Of, const Profile &Target) {
+  const std::optional<Extent> &Required = Of.Subject.Declared.RequiredLocal;
+  return static_cast<double>(Required ? Required->count() : Target.UsualGroupSize);
+}
 
 const AccessSite &siteNumbered(const Inventory &Sites, unsigned Number) {
   return Number < Sites.Accesses.size() ? Sites.Accesses[Number]

@@ -10,8 +10,6 @@ namespace {
 using namespace llvm;
 using Kind = Builtin::Kind;
 
-constexpr unsigned RequestBits = 128;
-
 void replace(Instruction &Old, Value *New) {
   Old.replaceAllUsesWith(New);
   Old.eraseFromParent();

@@ -1,6 +1,7 @@
 #include "Changes.h"
 
 #include "kernlint/Core/Words.h"
+#include "kernlint/Review/Collect.h"
 
 #include <dtl/dtl.hpp>
 
@@ -53,9 +54,8 @@ std::vector<Finding> findingsOf(const FileResult &File,
   std::vector<Finding> Found;
   for (const Finding &Each : File.Findings)
     if (Kernel && Each.Kernel == Kernel->Name && Each.Target == Kernel->Target &&
-        Each.Level != Severity::Note && !std::ranges::any_of(Found, [&](const Finding &Known) {
-          return Known.Rule == Each.Rule && Known.Range == Each.Range;
-        }))
+        Each.Level != Severity::Note &&
+        !std::ranges::any_of(Found, [&](const Finding &Known) { return areTwins(Known, Each); }))
       Found.push_back(Each);
   return Found;
 }

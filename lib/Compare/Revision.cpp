@@ -23,12 +23,10 @@ std::optional<std::string> git(std::vector<std::string> Words, uint64_t MostByte
     throw Error("comparing revisions needs git, which is not installed");
   Words.insert(Words.begin(), *Program);
   const Subprocess Git(std::move(Words), "", /*Descriptor=*/1);
-  std::string Output;
-  for (std::string Chunk; !(Chunk = readSome(Git.output())).empty(); Output += Chunk)
-    if (Output.size() + Chunk.size() > MostBytes)
-      throw Error("a file of the revision is larger than the limit of {}",
-                  byteSize(MaxSourceBytes));
-  return Git.awaitEnd().Status == 0 ? std::optional(Output) : std::nullopt;
+  const std::optional<std::string> Output = readToEnd(Git.output(), MostBytes);
+  if (!Output)
+    throw Error("a file of the revision is larger than the limit of {}", byteSize(MaxSourceBytes));
+  return Git.awaitEnd().Status == 0 ? Output : std::nullopt;
 }
 
 /// The last part of each path that a directive holds.

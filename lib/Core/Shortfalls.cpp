@@ -1,5 +1,6 @@
 #include "kernlint/Core/Measurements.h"
 
+#include "kernlint/Core/Lists.h"
 #include "kernlint/Core/Words.h"
 
 #include <fmt/format.h>
@@ -43,10 +44,8 @@ std::vector<std::string> describe(std::vector<Shortfall> All, const std::string 
   for (auto &[Is, Lines] : Places) {
     const auto &[One, Several, Predicate] = Wordings[static_cast<size_t>(Is)];
     const size_t Count = Lines.size();
-    if (Count > MostLines) {
-      Lines.resize(MostLines - 1);
-      Lines.push_back(fmt::format("{} more", Count - Lines.size()));
-    }
+    if (Count > MostLines)
+      Lines = firstOf(std::move(Lines), MostLines - 1);
     Sentences.push_back(fmt::format(
         "{} at {} {} {} {}", Count > 1 ? Several : One, Count > 1 ? "lines" : "line", listed(Lines),
         Count > 1 && Is != Shortfall::Kind::Unreached ? "were" : "was", Predicate));

@@ -40,12 +40,10 @@ unsigned widthOf(const KernelModel &Model, const StaticCosts &Costs) {
   const unsigned Told = Costs.FromVendor ? Costs.FromVendor->Lanes.value_or(0) : 0;
   if (Told <= MaxLanes && llvm::is_contained(Target.SubGroupSizes, Told))
     return Told;
-  const std::optional<Extent> &Required = Model.Subject.Declared.RequiredLocal;
-  return chooseLanes(
-      {.GroupSize = static_cast<double>(Required ? Required->count() : Target.UsualGroupSize),
-       .Blocks = Costs.Blocks,
-       .WordsInFlight = Costs.WordsInFlight},
-      Target);
+  return chooseLanes({.GroupSize = groupSizeCompiledFor(Model, Target),
+                      .Blocks = Costs.Blocks,
+                      .WordsInFlight = Costs.WordsInFlight},
+                     Target);
 }
 
 Compilation compile(const AnalysedKernel &Subject, const VendorCompiler &Named) {

@@ -11,6 +11,12 @@ llvm::hash_code hashOfAll(const auto &Items) {
 
 } // namespace
 
+BuildOptions forTarget(BuildOptions Given, const Profile &Target) {
+  Given.TargetMacros = Target.definedMacros();
+  Given.TargetLacks = Target.absentMacros();
+  return Given;
+}
+
 Build::Build(Parts Given) : Shared(std::make_shared<Parts>(std::move(Given))) {
   const auto &[File, Options, Target, Recover] = *Shared;
   Hash = llvm::hash_combine(File.Path, File.Text, hashOfAll(Options.Macros),

@@ -2,7 +2,7 @@
 
 #include "Emit.h"
 #include "FunctionIndex.h"
-#include "Misuses.h"
+#include "UnseenCode.h"
 #include "kernlint/Frontend/Nodes.h"
 #include "kernlint/Frontend/Parse.h"
 

@@ -95,6 +95,12 @@ std::string standardNamed(llvm::StringRef Given) {
 
 } // namespace
 
+bool BuildOptions::setsMacro(std::string_view Name) const {
+  return llvm::any_of(Macros, [&](llvm::StringRef Each) {
+    return Each.drop_front(2).split('=').first == llvm::StringRef(Name);
+  });
+}
+
 size_t BuildOptions::take(std::span<const std::string> Words) {
   const llvm::StringRef Word = Words.front();
   size_t Taken = 1;

@@ -2,6 +2,7 @@
 
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/ValueMap.h"
 
 namespace kernlint {
 namespace {
@@ -17,8 +18,6 @@ bool firstParameterIsSigned(StringRef Parameters) {
 
 Builtin meaningOf(const llvm::Function &Callee) {
   StringRef Name = Callee.getName();
-  if (!Callee.isDeclaration())
-    return {.Is = Kind::Helper, .Name = Name};
   size_t Length = 0;
   if (Callee.isIntrinsic())
     Length = (Name = Name.drop_front(strlen("llvm."))).find('.');
@@ -38,11 +37,23 @@ Builtin meaningOf(const llvm::Function &Callee) {
   return Result;
 }
 
+struct UntilDeleted : llvm::ValueMapConfig<const llvm::Function *> {
+  static constexpr bool FollowRAUW = false;
+};
+
 } // namespace
 
 Builtin classify(const llvm::Value &Subject) {
   const auto *Call = llvm::dyn_cast<llvm::CallBase>(&Subject);
-  return Call && Call->getCalledFunction() ? meaningOf(*Call->getCalledFunction()) : Builtin{};
+  const llvm::Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  if (!Callee)
+    return {};
+  if (!Callee->isDeclaration())
+    return {.Is = Kind::Helper, .Name = Callee->getName()};
+  // Every stage asks about every call, and reading a name takes two look-ups.
+  static llvm::ValueMap<const llvm::Function *, Builtin, UntilDeleted> Known;
+  const auto Found = Known.find(Callee);
+  return Found != Known.end() ? Found->second : Known[Callee] = meaningOf(*Callee);
 }
 
 } // namespace kernlint

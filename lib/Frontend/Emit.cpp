@@ -72,11 +72,7 @@ void dropBrokenKernels(std::vector<const clang::FunctionDecl *> &Kernels,
 } // namespace
 
 EmittedCode emitKernels(ParsedFile &Parsed, llvm::LLVMContext &Context) {
-  std::vector<const clang::FunctionDecl *> Kernels;
-  for (const clang::Decl *Declaration : Parsed.Declarations)
-    if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Declaration))
-      if (isKernel(*Function) && Function->doesThisDeclarationHaveABody())
-        Kernels.push_back(Function);
+  std::vector<const clang::FunctionDecl *> Kernels = kernelsAmong(Parsed.Declarations);
   const size_t Errors = Parsed.Clues.size();
   if (Errors > 0)
     dropBrokenKernels(Kernels, Parsed);

@@ -66,7 +66,7 @@ std::vector<FeatureUse> FeatureFinder::usedBy(const FunctionDecl &Function) {
   }
   for (const ParmVarDecl *Each : Function.parameters())
     Add({featureOf(Each->getType())}, Each->getSourceRange());
-  for (const Stmt *Next : nodesIn<Stmt>(Function.getBody())) {
+  forEachNode(Function.getBody(), [&](const Stmt *Next) {
     if (const auto *Call = dyn_cast<CallExpr>(Next); Call && Call->getDirectCallee()) {
       if (const FunctionDecl *Helper = Call->getDirectCallee()->getDefinition())
         llvm::copy_if(usedBy(*Helper), std::back_inserter(Found), IsNew);
@@ -75,9 +75,10 @@ std::vector<FeatureUse> FeatureFinder::usedBy(const FunctionDecl &Function) {
     } else if (isa<AsmStmt>(Next)) {
       Add({"inline assembly", true}, Next->getBeginLoc());
     } else if (isa<ExplicitCastExpr, DeclRefExpr, ArraySubscriptExpr, MemberExpr>(Next)) {
-      Add({featureOf(cast<Expr>(Next)->getType())}, Next->getSourceRange());
+      if (const char *Feature = featureOf(cast<Expr>(Next)->getType()); *Feature)
+        Add({Feature}, Next->getSourceRange());
     }
-  }
+  });
   return Known[&Function] = Found;
 }
 

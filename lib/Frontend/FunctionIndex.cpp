@@ -1,5 +1,7 @@
 #include "FunctionIndex.h"
 
+#include "kernlint/Frontend/Nodes.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -163,15 +165,8 @@ private:
 
 FunctionIndex::FunctionIndex(const clang::FunctionDecl &Function) {
   Indexer Adder(Function.getASTContext().getSourceManager(), Places);
-  std::vector<const clang::Stmt *> Pending = {Function.getBody()};
-  while (!Pending.empty()) {
-    const clang::Stmt *Next = Pending.back();
-    Pending.pop_back();
-    if (!Next)
-      continue;
-    Adder.visit(Next);
-    llvm::append_range(Pending, Next->children());
-  }
+  forEachNode<Siblings::LastFirst>(Function.getBody(),
+                                   [&](const clang::Stmt *Next) { Adder.visit(Next); });
 }
 
 const FunctionIndex::Place *FunctionIndex::find(unsigned Line, unsigned Column) const {

@@ -81,11 +81,6 @@ private:
 
 /// Clang's spir64 names itself, and claims every vendor's extensions at once. No device does that.
 std::string targetMacros(const BuildOptions &Options) {
-  const auto UserSays = [&](llvm::StringRef Name) {
-    return llvm::any_of(Options.Macros, [&](llvm::StringRef Each) {
-      return Each.drop_front(2).split('=').first == Name;
-    });
-  };
   std::vector<std::string> Hidden = {"cl_amd_media_ops",
                                      "cl_amd_media_ops2",
                                      "cl_intel_subgroups",
@@ -104,7 +99,7 @@ std::string targetMacros(const BuildOptions &Options) {
   llvm::append_range(Hidden, Options.TargetLacks);
   std::string Text;
   for (const std::string &Name : Hidden)
-    if (!UserSays(Name))
+    if (!Options.setsMacro(Name))
       Text += fmt::format("#undef {}\n", Name);
   // Clang declares the built-ins that take pointers under one of these two macros.
   if (llvm::is_contained(Hidden, "__opencl_c_generic_address_space"))
@@ -112,7 +107,7 @@ std::string targetMacros(const BuildOptions &Options) {
   if (Options.Standard == "CL3.1")
     Text += "#define CL_VERSION_3_1 310\n#define __OPENCL_C_VERSION__ 310\n";
   for (const llvm::StringRef Macro : Options.TargetMacros)
-    if (const auto [Name, Value] = Macro.split('='); !UserSays(Name))
+    if (const auto [Name, Value] = Macro.split('='); !Options.setsMacro(Name))
       Text += fmt::format("#define {} {}\n", Name.str(), Value.empty() ? "1" : Value.str());
   return Text;
 }

@@ -1,5 +1,7 @@
 #include "kernlint/Frontend/Locator.h"
 
+#include "kernlint/Host/Tokens.h"
+
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,14 +11,10 @@
 #include <algorithm>
 
 namespace kernlint {
-namespace {
-
 std::string asUtf8(llvm::StringRef Bytes) {
-  Bytes.consume_front("\xEF\xBB\xBF");
+  Bytes.consume_front(ByteOrderMark);
   return llvm::json::isUTF8(Bytes) ? Bytes.str() : llvm::json::fixUTF8(Bytes);
 }
-
-} // namespace
 
 Locator::Locator(clang::SourceManager &Sources, const clang::LangOptions &Language, SourceFile File)
     : Sources(Sources), Language(Language), Main(std::move(File)) {

@@ -2,6 +2,7 @@
 
 #include "Assembly.h"
 #include "Lookout.h"
+#include "Shortcuts.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Frontend/Includes.h"
@@ -14,7 +15,6 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Parse/ParseAST.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/JSON.h"
 
 namespace kernlint {
 namespace {
@@ -48,8 +48,7 @@ public:
       return;
     llvm::SmallString<128> Formatted;
     Info.FormatDiagnostic(Formatted);
-    const std::string Message =
-        llvm::json::isUTF8(Formatted) ? Formatted.str().str() : llvm::json::fixUTF8(Formatted);
+    const std::string Message = asUtf8(Formatted);
     const SourceRange Range =
         Parsed.Places ? Parsed.Places->range(Info.getLocation()) : SourceRange{};
     if (Level != clang::DiagnosticsEngine::Note)
@@ -69,7 +68,14 @@ private:
 
 class DeclarationCollector : public clang::ASTConsumer {
 public:
-  explicit DeclarationCollector(std::vector<clang::Decl *> &Found) : Found(Found) {}
+  DeclarationCollector(std::vector<clang::Decl *> &Found, const BuildOptions &Options)
+      : Found(Found), Dormant(Options.Dormant) {}
+
+  bool shouldSkipFunctionBody(clang::Decl *Declared) override {
+    const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Declared);
+    return Function && Function->getIdentifier() && !isKernel(*Function) &&
+           std::ranges::binary_search(Dormant, std::string_view(Function->getName()));
+  }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
     Found.insert(Found.end(), Group.begin(), Group.end());
@@ -78,6 +84,7 @@ public:
 
 private:
   std::vector<clang::Decl *> &Found;
+  const std::vector<std::string> Dormant;
 };
 
 /// The value of __OPENCL_VERSION__, which Clang does not define, for a target that states none.
@@ -161,9 +168,10 @@ ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options,
     Assembly.pass(const_cast<clang::Token &>(Next));
   });
   Clang.createASTContext();
-  Clang.setASTConsumer(std::make_unique<DeclarationCollector>(Declarations));
+  Clang.setASTConsumer(std::make_unique<DeclarationCollector>(Declarations, Options));
   Clang.createSema(clang::TU_Complete, nullptr);
-  clang::ParseAST(Clang.getSema());
+  const SharedBuiltins Sharing(Lexer);
+  clang::ParseAST(Clang.getSema(), /*PrintStats=*/false, !Options.Dormant.empty());
   Lexer.setTokenWatcher(nullptr);
 }
 

@@ -1,5 +1,8 @@
 #include "Reach.h"
 
+#include "kernlint/Frontend/ClangVersions.h"
+#include "kernlint/Frontend/Nodes.h"
+
 #include "clang/AST/Expr.h"
 
 namespace kernlint {
@@ -21,16 +24,25 @@ reachedFrom(llvm::ArrayRef<const clang::FunctionDecl *> Kernels,
   for (const clang::FunctionDecl *Kernel : Kernels)
     Reach(Kernel);
   while (!Pending.empty()) {
-    const clang::Stmt *Next = Pending.back();
+    const clang::Stmt *Root = Pending.back();
     Pending.pop_back();
-    if (Next && Visit)
-      Visit(*Next);
-    if (const auto *Reference = llvm::dyn_cast_or_null<clang::DeclRefExpr>(Next))
-      Reach(Reference->getDecl());
-    else if (Next)
-      llvm::append_range(Pending, Next->children());
+    forEachNode<Siblings::LastFirst>(Root, [&](const clang::Stmt *Next) {
+      if (Visit)
+        Visit(*Next);
+      if (const auto *Reference = llvm::dyn_cast<clang::DeclRefExpr>(Next))
+        Reach(Reference->getDecl());
+    });
   }
   return Reached;
+}
+
+std::vector<const clang::FunctionDecl *> kernelsAmong(llvm::ArrayRef<clang::Decl *> Declarations) {
+  std::vector<const clang::FunctionDecl *> Kernels;
+  for (const clang::Decl *Each : Declarations)
+    if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Each))
+      if (isKernel(*Function) && Function->doesThisDeclarationHaveABody())
+        Kernels.push_back(Function);
+  return Kernels;
 }
 
 } // namespace kernlint

@@ -11,4 +11,7 @@ llvm::DenseSet<const clang::Decl *>
 reachedFrom(llvm::ArrayRef<const clang::FunctionDecl *> Kernels,
             llvm::function_ref<void(const clang::Stmt &)> Visit = {});
 
+/// Those that have a body.
+std::vector<const clang::FunctionDecl *> kernelsAmong(llvm::ArrayRef<clang::Decl *> Declarations);
+
 } // namespace kernlint

@@ -10,8 +10,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned RequestBits = 128;
-
 Value *componentAddress(IRBuilder<> &Builder, const LoadInst &Whole, unsigned Component) {
   return Builder.CreateConstInBoundsGEP1_32(Whole.getType()->getScalarType(), Whole.getOperand(0),
                                             Component);

@@ -19,8 +19,12 @@ Effort forReplay(Effort Limits) {
 
 Mask whereTrue(const Register &Condition, const Mask &Active) {
   llvm::SmallVector<uint32_t, 8> Words((Active.size() + 31) / 32);
-  for (unsigned Item = 0; Item < Active.size(); ++Item)
-    Words[Item / 32] |= static_cast<uint32_t>(Condition.Lanes[Item] & 1) << Item % 32;
+  for (unsigned First = 0; First < Active.size(); First += 32) {
+    uint32_t Bits = 0;
+    for (unsigned Item = std::min(First + 32, Active.size()); Item-- > First;)
+      Bits = 2 * Bits + (Condition.Lanes[Item] & 1);
+    Words[First / 32] = Bits;
+  }
   Mask Result = Active;
   Result.clearBitsNotInMask(Words.data());
   return Result;
@@ -173,7 +177,7 @@ void Evaluator::branch(const BlockCode &Block) {
       Path |= taint::Forced;
     }
   }
-  Decided[Current] |= Marks | (Marks & taint::Group ? taint::Bent : 0);
+  Decided[Current] |= taint::bent(Marks);
   Controls[Current] |= Marks | Path;
 }
 

@@ -1,9 +1,9 @@
 // The part of lowering that deals with memory and control flow.
-#include "kernlint/Kernel/BackwardWalk.h"
-#include "kernlint/Lanes/KernelModel.h"
+#include "Lower.h"
 
 #include "Slice.h"
 #include "ValueLowering.h"
+#include "kernlint/Kernel/BackwardWalk.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -22,17 +22,9 @@ bool isEarlyReturn(const BasicBlock &Block) {
          all_of(predecessors(&Block), [](const BasicBlock *Each) { return conditionOf(*Each); });
 }
 
-Profile fitted(Profile Target, const KernelDeclaration &Declared) {
-  if (const unsigned Width = Declared.RequiredSubGroup.value_or(0);
-      Target.Kind == DeviceKind::Gpu && is_contained(Target.SubGroupSizes, Width) &&
-      Width <= MaxLanes)
-    Target.Lanes = Width;
-  return Target;
-}
-
 class Lowering {
 public:
-  Lowering(const Structure &Of, bool StoredValues, bool Replays, ArrayRef<Watch> Watches = {})
+  Lowering(const Structure &Of, bool StoredValues, bool Replays, ArrayRef<Watch> Watches)
       : Flow(Of.Flow), Sites(Of.Sites), Changes(Of.Changes), StoredValues(StoredValues),
         Watches(Watches), Needed(Flow, Sites, StoredValues, Replays, Watches),
         Values(Result, Sites, Flow.Code.getDataLayout()) {
@@ -100,15 +92,15 @@ private:
         }
         Described.SelfContained &= isa<PHINode>(Next) || isPure(*Next);
         if (Result.Replays && isRetried(*Next, Subject))
-          Described.Retries =
-              std::ranges::find(Sites.Accesses, Next, &AccessSite::At) - Sites.Accesses.begin();
+          Described.Retries = Sites.accessBy(*Next);
         Walk.through(*Next);
       }
     }
-    for (const AccessSite &Site : concat<const AccessSite>(Sites.Accesses, Sites.PrivateAccesses))
-      if (Result.Replays && Site.Kind == AccessKind::Store && Subject.contains(Site.At))
-        copy_if(Sites.objectsBehind(Site.Pointer), std::back_inserter(Described.Stores),
-                [&](unsigned Each) { return Needed.Followed.contains(Each); });
+    if (Result.Replays)
+      for (const AccessSite &Site : concat<const AccessSite>(Sites.Accesses, Sites.PrivateAccesses))
+        if (Site.Kind == AccessKind::Store && Subject.contains(Site.At))
+          copy_if(Sites.objectsBehind(Site.Pointer), std::back_inserter(Described.Stores),
+                  [&](unsigned Each) { return Needed.Followed.contains(Each); });
     Result.Blocks[Header].HeadsLoop = Result.Loops.size();
     Result.Loops.push_back(Described);
   }
@@ -334,21 +326,8 @@ private:
 
 } // namespace
 
-KernelModel::KernelModel(const Kernel &Subject, const SourceMap &Sources, const Profile &Target)
-    : Structure(Subject, Sources), Target(fitted(Target, Subject.Declared)),
-      Code(Lowering(*this, false, false).run()), Roles(findRoles(*this)) {}
-
-const Bytecode &KernelModel::code(bool StoredValues, bool Replays) const {
-  if (!StoredValues && !Replays)
-    return Code;
-  const auto [Entry, New] = Others.try_emplace({StoredValues, Replays});
-  if (New)
-    Entry->second = Lowering(*this, StoredValues, Replays).run();
-  return Entry->second;
-}
-
-Bytecode KernelModel::codeWatching(ArrayRef<Watch> Watches) const {
-  return Lowering(*this, false, false, Watches).run();
+Bytecode lower(const Structure &Of, const Extras &Wanted) {
+  return Lowering(Of, Wanted.StoredValues, Wanted.Replays, Wanted.Watches).run();
 }
 
 } // namespace kernlint

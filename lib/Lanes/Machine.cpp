@@ -161,7 +161,7 @@ void Machine::compute(const Op &Operation) {
   if (Function.Is == Class::Mask || Function.Name == "#mul") {
     for (const Register *Each : {&A, &B}) {
       if (Each->uniform() && Each->Shared == 0 && !(Each->Marks & taint::Data)) {
-        Result.set(0, Each->Marks | (Each->Marks & taint::Group ? taint::Bent : 0));
+        Result.set(0, taint::bent(Each->Marks));
         return;
       }
     }
@@ -213,8 +213,7 @@ void Machine::opaque(const Op &Operation) {
   };
   Taint Marks = A.Marks | B.Marks | C.Marks | Operation.Added;
   if (A.uniform() && B.uniform() && C.uniform() && !(Operation.Added & taint::Data)) {
-    Result.set(standIn(Type, Mix(0)),
-               Marks | taint::Memory | (Marks & taint::Group ? taint::Bent : 0));
+    Result.set(standIn(Type, Mix(0)), taint::bent(Marks) | taint::Memory);
     return;
   }
   // An image holds data. Any other unknown function of the ids is merely beyond the evaluator.
@@ -368,7 +367,7 @@ void Machine::collective(const Op &Operation, const Mask &Active) {
       std::fill(Out + First, Out + End, Sum.value_or(0));
   }
 
-  Result.Marks = Value.Marks | Lane.Marks | (Value.Marks & taint::Group ? taint::Bent : 0);
+  Result.Marks = taint::bent(Value.Marks) | Lane.Marks;
   Result.Marks |= Called.WholeGroup || Setting.Run.SubGroupKnown ? 0 : taint::SubGroup;
   if (Called.Is != Kind::Reduce && Called.Is != Kind::Broadcast) {
     Result.Marks |= taint::Item;

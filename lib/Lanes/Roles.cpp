@@ -290,7 +290,7 @@ bool onlyGuardsUse(const Structure &Model, unsigned Dimension) {
   SmallVector<const Value *> Pending;
   for (const BasicBlock *Block : Model.Flow.Blocks)
     for (const Instruction &Next : *Block)
-      if (classify(Next).asks(Query::GlobalId) &&
+      if (isa<CallBase>(Next) && classify(Next).asks(Query::GlobalId) &&
           dimensionOf(cast<CallBase>(Next)).value_or(Dimension) == Dimension)
         Pending.push_back(&Next);
   while (!Pending.empty()) {

@@ -6,6 +6,8 @@
 #include "kernlint/Review/FileReview.h"
 #include "kernlint/System/Files.h"
 
+#include "llvm/Support/BuryPointer.h"
+
 #include <cereal/types/tuple.hpp>
 
 #include <filesystem>
@@ -22,10 +24,10 @@ struct Entry {
 
 KERNLINT_MEMBERS(Entry, Questions, Answers, Result)
 
-void askAgain(const DiskQuestion &Asked) try {
+void askAgain(const DiskQuestion &Asked) {
   switch (Asked.Is) {
   case DiskQuestion::Kind::ReadFile:
-    readFile(Asked.Path, Asked.MostBytes);
+    readIfAble(Asked.Path, Asked.MostBytes);
     break;
   case DiskQuestion::Kind::LookUp:
     lookUp(Asked.Path);
@@ -37,7 +39,6 @@ void askAgain(const DiskQuestion &Asked) try {
     listCheckoutFrom(Asked.Path);
     break;
   }
-} catch (const Error &) { // NOLINT(bugprone-empty-catch): that is an answer too, and it is noted.
 }
 
 /// Asks only what has not been asked yet.
@@ -52,6 +53,15 @@ Digest answersTo(const std::vector<DiskQuestion> &Questions, Footprint &Known) {
     All.append(Found->second.begin(), Found->second.end());
   }
   return digestOf(All);
+}
+
+/// The worker is about to end, which frees a syntax tree and its IR sooner than destructors do.
+std::string reviewAndLeave(const SourceFile &File, const LintOptions &Options, bool Named) {
+  Engine Analyser;
+  auto Review = std::make_unique<FileReview>(Analyser, File, Options, Named);
+  std::string Packed = pack(std::move(*Review).finish());
+  llvm::BuryPointer(std::move(Review));
+  return Packed;
 }
 
 } // namespace
@@ -100,9 +110,9 @@ std::string ResultCache::review(const Task &Wanted) {
   const SourceFile File = Wanted.Read();
   const LintOptions Options = Wanted.Options();
   if (!Kept || Wanted.Piped)
-    return pack(reviewFile(File, Options, Wanted.Named));
+    return reviewAndLeave(File, Options, Wanted.Named);
   Footprint Seen;
-  Entry Made{.Result = pack(reviewFile(File, Options, Wanted.Named))};
+  Entry Made{.Result = reviewAndLeave(File, Options, Wanted.Named)};
   for (const auto &Each : Seen.Answers)
     Made.Questions.push_back(Each.first);
   Made.Answers = answersTo(Made.Questions, Seen);

@@ -9,6 +9,8 @@ namespace kernlint {
 std::string patternFor(const std::string &Path);
 /// One word of a build's options, in quotes.
 std::string quotedOption(const std::string &Option);
+/// The lines of a [[launch]] that state this.
+std::string keysOf(const LaunchOptions &Launch);
 /// A comment, which ends with its line.
 std::string remark(std::string Text);
 

@@ -15,7 +15,7 @@ using Bytes = cereal::BinaryOutputArchive;
 KERNLINT_MEMBERS(Stretch, Offset, Origin, OriginOffset)
 KERNLINT_MEMBERS(SourceFile, Path, Text, Stretches, Origins, IsTemplate)
 KERNLINT_MEMBERS(BuildOptions, Macros, IncludeFolders, Preludes, Standard, Flags, NonUniformGroups,
-                 TargetMacros, TargetLacks, Preamble, FakesFunctions, Absent, Unsaved)
+                 TargetMacros, TargetLacks, Preamble, FakesFunctions, Absent, Dormant, Unsaved)
 KERNLINT_MEMBERS(Alias, First, Second, Shift)
 KERNLINT_MEMBERS(LaunchOptions, Global, Local, Formulas, Offset, OffsetUnknown, SubGroup, Arguments,
                  Images, Buffers, Contents, Aliases, Proposed)

@@ -6,6 +6,8 @@
 #include "kernlint/Model/Toml.h"
 #include "kernlint/Project/Agenda.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -80,19 +82,15 @@ std::string buildFor(const RunResult &Run) {
 }
 
 std::string launchEntry(const std::string &Kernel, const Proposal &Launch) {
-  std::string Text = "# [[launch]]\n# kernel = " + tomlString(Kernel) + "\n";
-  for (const auto &[Key, Size] : {std::pair("global", Launch.Global), {"local", Launch.Local}})
-    if (Size)
-      Text += fmt::format("# {} = [{}]\n", Key,
-                          fmt::join(std::span(Size->Size).first(Size->Dimensions), ", "));
-  if (Launch.SubGroup)
-    Text += fmt::format("# sub-group = {}\n", *Launch.SubGroup);
-  Names Values;
-  for (const auto &[Name, Value] : Launch.Arguments)
-    Values.push_back(
-        fmt::format("{} = {}", Name.find('.') == Name.npos ? Name : tomlString(Name), Value));
-  return Text +
-         (Values.empty() ? "" : remark(fmt::format("args = {{ {} }}", fmt::join(Values, ", "))));
+  const std::string Entry = "[[launch]]\nkernel = " + tomlString(Kernel) + '\n' +
+                            keysOf({.Global = Launch.Global,
+                                    .Local = Launch.Local,
+                                    .SubGroup = Launch.SubGroup,
+                                    .Arguments = Launch.Arguments});
+  std::string Text;
+  for (const llvm::StringRef Line : llvm::split(llvm::StringRef(Entry).rtrim(), '\n'))
+    Text += remark(Line.str());
+  return Text;
 }
 
 /// Only what the finding rests on.

@@ -1,11 +1,11 @@
 // What a configuration has to say, for a file to be built and launched as a recorded program was.
 #include "RecordedEntry.h"
 
-#include "kernlint/Core/Images.h"
+#include "ConfigText.h"
+#include "kernlint/Engine/Request.h"
 #include "kernlint/Frontend/Program.h"
 #include "kernlint/Host/Strings.h"
 #include "kernlint/Host/Tokens.h"
-#include "kernlint/Model/Toml.h"
 #include "kernlint/Project/Launches.h"
 #include "kernlint/System/Files.h"
 
@@ -83,49 +83,6 @@ Names optionsOf(const BuildOptions &Given, const SourceFile &Text, const Program
         }))
       Words.push_back("-I" + Near);
   return Words;
-}
-
-/// Numbers as TOML takes them, which has no integers past 63 bits.
-std::string valueOf(const std::string &Text) {
-  constexpr size_t LongestInteger = 18;
-  const auto Parts = llvm::to_vector(llvm::split(Text, ','));
-  if (llvm::any_of(Parts, [](StringRef Each) { return Each.size() > LongestInteger; }))
-    return tomlString(Text);
-  return Parts.size() == 1 ? Text : "[" + llvm::join(Parts, ", ") + "]";
-}
-
-std::string keysOf(const LaunchOptions &Launch) {
-  std::string Text;
-  const auto Sizes = [&](const char *Key, const Index &Values) {
-    Text += fmt::format("{} = [{}]\n", Key,
-                        fmt::join(std::span(Values).first(Launch.Global->Dimensions), ", "));
-  };
-  const auto Table = [&](const char *Key, const auto &Given, auto Write) {
-    Names Items;
-    for (const auto &[Name, Value] : Given)
-      Items.push_back(fmt::format(
-          "{} = {}", llvm::all_of(Name, isWordByte) && !Name.empty() ? Name : tomlString(Name),
-          Write(Value)));
-    if (!Items.empty())
-      Text += fmt::format("{} = {{ {} }}\n", Key, fmt::join(Items, ", "));
-  };
-  Sizes("global", Launch.Global->Size);
-  if (Launch.Local)
-    Sizes("local", Launch.Local->Size);
-  if (Launch.Offset)
-    Sizes("offset", *Launch.Offset);
-  Table("args", Launch.Arguments, valueOf);
-  Table("buffers", Launch.Buffers,
-        [](int64_t Count) { return Count ? fmt::to_string(Count) : tomlString("null"); });
-  Table("images", Launch.Images,
-        [](const ImageFormat &Each) { return tomlString(toString(Each)); });
-  return Text;
-}
-
-BuildOptions forTarget(BuildOptions Given, const Profile &Target) {
-  Given.TargetMacros = Target.definedMacros();
-  Given.TargetLacks = Target.absentMacros();
-  return Given;
 }
 
 bool definesMacroIn(StringRef Prelude, const std::string &User) {

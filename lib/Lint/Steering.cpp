@@ -5,10 +5,8 @@
 namespace kernlint {
 
 Steering findSteering(const RecordedProgram &Unit) {
-  BuildOptions Options = variantOf(Unit, "recorded-headers").Build;
   const Profile Target = loadProfile("generic");
-  Options.TargetMacros = Target.definedMacros();
-  Options.TargetLacks = Target.absentMacros();
+  const BuildOptions Options = forTarget(variantOf(Unit, "recorded-headers").Build, Target);
   return Engine().steeringParameters(Build({{"recorded.cl", Unit.Source}, Options, Target, true}));
 }
 

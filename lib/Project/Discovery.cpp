@@ -58,18 +58,9 @@ private:
   }
 };
 
-/// Empty if it cannot be read.
-std::optional<std::string> peek(const std::string &Path) {
-  try {
-    return readFile(Path, MaxSourceBytes);
-  } catch (const Error &) {
-    return std::nullopt;
-  }
-}
-
 bool mayHoldKernels(const std::string &Path) {
   const FileKind Is = kindOfFile(Path);
-  const std::optional<std::string> Text = peek(Path);
+  const std::optional<std::string> Text = readIfAble(Path);
   if (Is == FileKind::C || Is == FileKind::Python)
     return Text && !kernelsNamedIn(*Text).empty();
   return !Text || !isLisp(*Text);
@@ -77,7 +68,7 @@ bool mayHoldKernels(const std::string &Path) {
 
 /// A host's file may have only the helpers of kernels that are elsewhere.
 bool mentionsOpenCl(const std::string &Path) {
-  const std::string Text = peek(Path).value_or("");
+  const std::string Text = readIfAble(Path).value_or("");
   return llvm::any_of(
       std::array{"get_global_id", "get_local_id", "__global", "__local", "pyopencl"},
       [&](const char *Word) { return Text.find(Word) != std::string::npos; });
@@ -88,7 +79,7 @@ void addIncluders(std::vector<FoundFile> &Found, Project &Settings) {
   std::multimap<std::string, std::string> IncludersOf;
   Walk Tree;
   Tree.Visit = [&](const fs::path &Path) {
-    const std::string Text = peek(Path).value_or("");
+    const std::string Text = readIfAble(Path).value_or("");
     for (llvm::StringRef Line : llvm::split(Text, '\n'))
       if (const size_t At = Line.find("include");
           At != Line.npos && Line.take_front(At).rtrim().ends_with("#"))

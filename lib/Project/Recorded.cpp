@@ -32,11 +32,10 @@ std::vector<SourceFile> candidatesFor(const Recording &Seen) {
                      std::ranges::count(Path, '/'));
   });
   for (const std::string &Path : Paths) {
-    try {
-      Candidates.push_back({Path, readFile(Path, std::min(LargestFile, MostBytes - Bytes))});
-      Bytes += Candidates.back().Text.size();
-    } catch (const Error &) {
-      continue; // Its lines are placed in the recording.
+    // The lines of one that cannot be read are placed in the recording.
+    if (auto Text = readIfAble(Path, std::min(LargestFile, MostBytes - Bytes))) {
+      Bytes += Text->size();
+      Candidates.push_back({Path, std::move(*Text)});
     }
   }
   return Candidates;

@@ -16,17 +16,15 @@ std::string describeGuesses(const FileResult &File) {
   std::vector<std::string> Guessed;
   std::vector<std::string> Options;
   for (const Guess &Each : std::span(File.Guesses).first(std::min(File.Guesses.size(), Most))) {
-    Guessed.push_back(Each.What);
     const std::string Option =
         Each.Supply.empty() ? (Each.Is == Guess::Kind::Include ? "-I FOLDER" : "-include FILE")
         : Each.Is <= Guess::Kind::Placeholder ? fmt::format("-D{}=VALUE", Each.Name)
                                               : Each.Supply;
     addOnce(Options, Option);
   }
-  if (File.Guesses.size() > Most)
-    Guessed.push_back(fmt::format("{} more", File.Guesses.size() - Most));
+  std::ranges::transform(File.Guesses, std::back_inserter(Guessed), &Guess::What);
   return fmt::format("guessed that {}; to be exact, pass {}, or see 'kernlint init'",
-                     listed(Guessed), fmt::join(Options, " "));
+                     listed(firstOf(Guessed, Most)), fmt::join(Options, " "));
 }
 
 } // namespace

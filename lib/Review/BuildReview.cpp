@@ -7,6 +7,7 @@
 #include "Summary.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Project/Launches.h"
+#include "kernlint/Review/Collect.h"
 #include "kernlint/Steps/Steps.h"
 
 #include <algorithm>
@@ -35,13 +36,22 @@ void mergeByMacro(std::vector<Finding> &Findings, const std::vector<Kernel> &Ker
 
 } // namespace
 
+Finding asFinding(const CompilerMessage &Error, std::string SourceLine) {
+  return {.Rule = "compile-error",
+          .Level = Severity::Error,
+          .Message = Error.Message,
+          .Range = Error.Range,
+          .SourceLine = std::move(SourceLine),
+          .Notes = Error.Notes};
+}
+
 BuildReview::BuildReview(Engine &Analyser, const Build &Of, const Variant &Built,
                          const LintOptions &Options, FileState &File, const ArmBuild *Arm)
     : Analyser(Analyser), Of(Of), Built(Built), Options(Options), File(File), Result(File.Result),
       Arm(Arm), Compiled(Analyser.compile(Of)), Comments(Compiled->directives()) {
   if (!Arm)
-    addOnce(Result.Guesses, Compiled->guesses());
-  addOnce(Result.CompiledOut, Compiled->compiledOut());
+    addEachOnce(Result.Guesses, Compiled->guesses());
+  addEachOnce(Result.CompiledOut, Compiled->compiledOut());
   for (const Kernel &Each : Compiled->kernels())
     if (!Arm || std::ranges::count(Arm->Changed, &Each))
       reviewKernel(Each.Declared);
@@ -54,26 +64,24 @@ void BuildReview::reviewArms() {
   while (std::optional<ArmBuild> Next = Tour.next()) {
     const Build Other({Of->File, Next->Compiled->options(), Of->Target});
     const std::shared_ptr<const Program> Held = Analyser.adopt(Other, std::move(Next->Compiled));
-    addOnce(Result.Includes, Held->includes());
+    addEachOnce(Result.Includes, Held->includes());
     // The file counts as guessed at only if none of its kernels could be had without.
     if (Compiled->kernels().empty() && !Next->Added.empty())
-      addOnce(Result.Guesses, Held->guesses());
+      addEachOnce(Result.Guesses, Held->guesses());
     try {
       BuildReview(Analyser, Other, Built, Options, File, &*Next).conclude();
     } catch (const Error &Misfit) {
-      addOnce(Result.Limits, {fmt::format("1 #if arm not analysed, since {}: line {} ({})",
-                                          Misfit.what(), Next->Range.Line, Next->Selection)});
+      addOnce(Result.Limits, fmt::format("1 #if arm not analysed, since {}: line {} ({})",
+                                         Misfit.what(), Next->Range.Line, Next->Selection));
     }
   }
-  addOnce(Result.Limits, Tour.limits());
-  for (const auto &[Error, Selection, Line] : Tour.faults())
-    Result.Findings.push_back({.Rule = "compile-error",
-                               .Level = Severity::Warning,
-                               .RestsOn = Basis::Assumed,
-                               .Message = Error.Message,
-                               .Range = Error.Range,
-                               .SourceLine = Line,
-                               .Notes = {{"when built with " + Selection}}});
+  addEachOnce(Result.Limits, Tour.limits());
+  for (const auto &[Error, Selection, Line] : Tour.faults()) {
+    Finding &Added = Result.Findings.emplace_back(asFinding(Error, Line));
+    Added.Level = Severity::Warning;
+    Added.RestsOn = Basis::Assumed;
+    Added.Notes = {{"when built with " + Selection}};
+  }
 }
 
 /// No host is known to select the arm, so that is one more assumption.
@@ -89,8 +97,7 @@ void BuildReview::placeInArm(std::vector<Finding> &Findings) const {
   }
   std::erase_if(Findings, [&](const Finding &Each) {
     return std::ranges::any_of(Result.Findings, [&](const Finding &Known) {
-      return Known.Rule == Each.Rule && Known.Range == Each.Range && Known.Target == Each.Target &&
-             Known.Level >= Each.Level;
+      return areTwins(Known, Each) && Known.Target == Each.Target && Known.Level >= Each.Level;
     });
   });
 }
@@ -103,10 +110,10 @@ Signature &BuildReview::signatureOf(const KernelDeclaration &Declared) {
     return *Known;
   Signature &Added = Result.Declared.emplace_back(Signature{Declared.Name, Declared.Range});
   for (const Parameter &Formal : Declared.Parameters)
-    addOnce(Formal.Is == Parameter::Role::Pointer ? Added.Pointers
-            : Formal.Is == Parameter::Role::Image ? Added.Images
-                                                  : Added.Scalars,
-            Formal.names());
+    addEachOnce(Formal.Is == Parameter::Role::Pointer ? Added.Pointers
+                : Formal.Is == Parameter::Role::Image ? Added.Images
+                                                      : Added.Scalars,
+                Formal.names());
   return Added;
 }
 
@@ -143,7 +150,7 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
     // The findings stand, so that they are the same with an estimate and without.
     if (Options.Summarize && IsFirst)
       Subject = Subject.compiled();
-    addOnce(Result.Limits, Subject.Fallbacks);
+    addEachOnce(Result.Limits, Subject.Fallbacks);
     if (!Options.Dump.empty())
       std::fputs(Subject.dump(Options.Dump).c_str(), stderr);
     JudgedKernel &Added = Kernels.emplace_back(
@@ -165,7 +172,7 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
         if (Each.Steers && Each.Contents)
           Added.Summary->Replayed.push_back(Each.Name);
       Added.Summary->Limits = describe(Limits, Result.Path);
-      addOnce(Added.Summary->Limits, Subject.Fallbacks);
+      addEachOnce(Added.Summary->Limits, Subject.Fallbacks);
       if (Options.Advise) {
         advise(*Added.Summary, Subject);
         OfferFixes(*Added.Summary->Steps);
@@ -230,7 +237,7 @@ void BuildReview::addCommentFindings(std::vector<Finding> &Findings) {
         Own.push_back(std::move(Each));
   std::ranges::copy_if(Own, std::back_inserter(Findings),
                        [&](const Finding &Each) { return runs(Each.Rule); });
-  addOnce(Result.UsedSuppressions, Comments.used());
+  addEachOnce(Result.UsedSuppressions, Comments.used());
 }
 
 void BuildReview::keepSources(const std::vector<Finding> &Findings) {

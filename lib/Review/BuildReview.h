@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernlint/Core/Lists.h"
 #include "kernlint/Frontend/Arms.h"
 #include "kernlint/Project/Directives.h"
 #include "kernlint/Review/FileReview.h"
@@ -47,10 +48,6 @@ private:
   FixMaker Fixes{*Compiled, Of->File};
 };
 
-template <typename Item> void addOnce(std::vector<Item> &To, const std::vector<Item> &Items) {
-  for (const Item &Each : Items)
-    if (!std::ranges::count(To, Each))
-      To.push_back(Each);
-}
+Finding asFinding(const CompilerMessage &Error, std::string SourceLine);
 
 } // namespace kernlint

@@ -3,6 +3,7 @@
 #include "Scenarios.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/Frontend/Reliance.h"
+#include "kernlint/Review/Collect.h"
 
 #include <algorithm>
 
@@ -59,9 +60,8 @@ void weighDoubts(std::vector<Finding> &Findings, const Request &Asked, const Pro
       continue; // A value with which the file cannot be built or launched is not the real one.
     }
     for (Suspect &Each : Defects) {
-      const auto Twin = std::ranges::find_if(Then, [&](const Finding &Found) {
-        return Found.Rule == Each.Found->Rule && Found.Range == Each.Found->Range;
-      });
+      const auto Twin = std::ranges::find_if(
+          Then, [&](const Finding &Found) { return areTwins(Found, *Each.Found); });
       Each.Missing += Twin == Then.end() && reaches(Facts, Each.Found->Claimed) ? 1 : 0;
       if (!Each.TurnsOn && (Twin == Then.end() || !saysTheSame(*Twin, *Each.Found)))
         Each.TurnsOn = All[I].Guess;

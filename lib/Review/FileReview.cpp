@@ -16,12 +16,7 @@ void addErrors(FileResult &Result, const Program &Compiled, const Variant &Built
   Result.Status = FileStatus::Failed;
   Result.Reason = "it does not compile";
   for (const CompilerMessage &Each : Compiled.errors()) {
-    Result.Findings.push_back({.Rule = "compile-error",
-                               .Level = Severity::Error,
-                               .Message = Each.Message,
-                               .Range = Each.Range,
-                               .SourceLine = Compiled.lineAt(Each.Range),
-                               .Notes = Each.Notes});
+    Result.Findings.push_back(asFinding(Each, Compiled.lineAt(Each.Range)));
     Result.Errors.push_back(Each.Range);
     if (!Built.Name.empty())
       Result.Findings.back().note("in variant " + Built.Name);
@@ -84,7 +79,8 @@ FileReview::FileReview(Engine &Analyser, const SourceFile &File, const LintOptio
 FileReview::~FileReview() = default;
 
 std::vector<JudgedKernel> *FileReview::next() {
-  if (const std::unique_ptr<BuildReview> Done = std::move(Current)) {
+  if (Current) {
+    Done = std::move(Current);
     Done->conclude();
     // Variants and recordings say which builds there are.
     if (Options.Recover && Options.Variants.empty())
@@ -97,20 +93,19 @@ std::vector<JudgedKernel> *FileReview::next() {
           std::span(Result.Kernels).subspan(std::exchange(FirstSummary, Result.Kernels.size())));
     if (Started == Programs.size() * Variants.size() * Targets)
       return nullptr;
+    Done.reset();
     const SourceFile &File = Programs[Started / Targets / Variants.size()];
     const Variant &Built = Variants[Started / Targets % Variants.size()];
     const Profile &Target = Options.Targets[Started % Targets];
     const bool Wanted = Named || seemsToDefineKernel(File.Text);
     BuildOptions Given = Options.Build;
     Given.append(Built.Build);
-    Given.TargetMacros = Target.definedMacros();
-    Given.TargetLacks = Target.absentMacros();
-    const Build Of({File, Given, Target, Options.Recover && Wanted});
+    const Build Of({File, forTarget(Given, Target), Target, Options.Recover && Wanted});
     const std::shared_ptr<const Program> Compiled = Analyser.compile(Of);
-    addOnce(Result.Includes, Compiled->includes());
+    addEachOnce(Result.Includes, Compiled->includes());
     const bool Compiles = Compiled->errors().empty();
     if (!Compiles && File.IsTemplate)
-      addOnce(Result.Unfinished, kernelsNamedIn(File.Text));
+      addEachOnce(Result.Unfinished, kernelsNamedIn(File.Text));
     else if (!Compiles &&
              (Wanted || llvm::hasUTF16ByteOrderMark({File.Text.data(), File.Text.size()})))
       addErrors(Result, *Compiled, Built);
@@ -133,7 +128,7 @@ FileResult FileReview::finish() && {
         }))
       Result.Unjudged.emplace_back(Each.Id);
   settleStatus(Result);
-  addOnce(Result.Limits, describe(std::move(Shared.Shortfalls), Result.Path));
+  addEachOnce(Result.Limits, describe(std::move(Shared.Shortfalls), Result.Path));
   for (const std::string &Name : Result.Unfinished)
     Result.Limits.push_back(
         fmt::format("'{}' was not analysed, since the host finishes its text as it runs", Name));

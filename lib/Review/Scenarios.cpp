@@ -1,5 +1,6 @@
 #include "Scenarios.h"
 
+#include "kernlint/Review/Collect.h"
 #include "kernlint/Rules/Check.h"
 
 #include <algorithm>
@@ -177,9 +178,8 @@ Judgement judgeOverScenarios(Engine &Analyser, const Request &Asked, const Selec
     std::vector<Finding> Found = judge(Other, Rules);
     std::erase_if(Found, [&](const Finding &Each) {
       return Each.Gain || Each.Level == Severity::Note || !concerns(Each, Adds) ||
-             std::ranges::any_of(Result.Findings, [&](const Finding &Known) {
-               return Known.Rule == Each.Rule && Known.Range == Each.Range;
-             });
+             std::ranges::any_of(Result.Findings,
+                                 [&](const Finding &Known) { return areTwins(Known, Each); });
     });
     for (Finding &Each : Found)
       if (Forced ||

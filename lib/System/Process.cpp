@@ -1,11 +1,11 @@
 #include "kernlint/System/Process.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/System/Streams.h"
 
 #include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -80,16 +80,13 @@ Subprocess::Subprocess(std::vector<std::string> Command, const std::string &Inpu
   const int File = memfd_create("input", MFD_CLOEXEC);
   llvm::raw_fd_ostream(File, /*shouldClose=*/false) << Input;
   lseek(File, 0, SEEK_SET);
-  std::array<int, 2> Ends = {};
-  Process = pipe2(Ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (Process < 0)
-    throw Error("cannot start {}: {}", Command.front(), std::strerror(errno));
-  if (Process == 0)
-    become(Command, File, Ends[1], Descriptor);
+  const Forked Child = forkWithPipe(Command.front());
+  if (Child.Process == 0)
+    become(Command, File, Child.Pipe, Descriptor);
+  Process = Child.Process;
+  Pipe = Child.Pipe;
   setpgid(Process, Process);
   close(File);
-  close(Ends[1]);
-  Pipe = Ends[0];
 }
 
 Subprocess::~Subprocess() {

@@ -17,9 +17,7 @@ namespace kernlint {
 namespace {
 
 void serve(int Line, const std::function<std::string(std::string)> &Answer) {
-  std::string Question;
-  for (std::string Chunk; !(Chunk = readSome(Line)).empty();)
-    Question += Chunk;
+  const std::string Question = readToEnd(Line).value_or("");
   const TaskOutcome Done = runInWorkers(1, 1, {}, [&](size_t) { return Answer(Question); }).front();
   if (Done.Failure.empty())
     send(Line, Done.Output.data(), Done.Output.size(), MSG_NOSIGNAL);

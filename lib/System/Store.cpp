@@ -81,8 +81,8 @@ std::string Store::pathOf(const Digest &Key) const {
   return Folder + "/llvmcache-" + llvm::toHex(Key, /*LowerCase=*/true);
 }
 
-std::optional<std::string> Store::get(const Digest &Key) const try {
-  const std::string Entry = readFile(pathOf(Key), MostBytes);
+std::optional<std::string> Store::get(const Digest &Key) const {
+  const std::string Entry = readIfAble(pathOf(Key), MostBytes).value_or("");
   const llvm::StringRef Rest = llvm::StringRef(Entry).substr(sizeof(Digest));
   if (Rest.size() < SizeBytes || !Entry.starts_with(llvm::toStringRef(sealOf(Key, Rest))))
     return std::nullopt;
@@ -91,8 +91,6 @@ std::optional<std::string> Store::get(const Digest &Key) const try {
                                          llvm::support::endian::read64le(Rest.data()))))
     return std::nullopt;
   return llvm::toStringRef(Bytes).str();
-} catch (const Error &) {
-  return std::nullopt;
 }
 
 void Store::put(const Digest &Key, const std::string &Bytes) const {

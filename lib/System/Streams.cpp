@@ -1,7 +1,12 @@
 #include "kernlint/System/Streams.h"
 
+#include "kernlint/Core/Error.h"
+
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <cstring>
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -22,6 +27,24 @@ std::string readSome(int Descriptor) {
   std::array<char, 1 << 16> Chunk;
   return {Chunk.data(),
           static_cast<size_t>(std::max<ssize_t>(read(Descriptor, Chunk.data(), Chunk.size()), 0))};
+}
+
+std::optional<std::string> readToEnd(int Descriptor, size_t MostBytes) {
+  std::string All;
+  for (std::string Chunk; !(Chunk = readSome(Descriptor)).empty(); All += Chunk)
+    if (Chunk.size() > MostBytes - All.size())
+      return std::nullopt;
+  return All;
+}
+
+Forked forkWithPipe(const std::string &What) {
+  std::array<int, 2> Ends = {};
+  const int Process = pipe2(Ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (Process < 0)
+    throw Error("cannot start {}: {}", What, std::strerror(errno));
+  if (Process > 0)
+    close(Ends[1]);
+  return {Process, Ends[Process > 0 ? 0 : 1]};
 }
 
 bool inputIsTerminal() { return isatty(STDIN_FILENO); }

@@ -8,10 +8,8 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <fcntl.h>
 #include <malloc.h>
 #include <map>
 #include <sys/mman.h>
@@ -98,14 +96,11 @@ Worker::Worker(const WorkerLimits &Limits, const std::function<std::string()> &T
     : Limits(Limits) {
   // A parent that ignores this signal would have the workers' statuses thrown away.
   std::signal(SIGCHLD, SIG_DFL);
-  std::array<int, 2> Ends = {};
-  Process = pipe2(Ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (Process < 0)
-    throw Error("cannot start a worker: {}", std::strerror(errno));
-  if (Process == 0)
-    work(Ends[1], Limits, Task);
-  close(Ends[1]);
-  Pipe = Ends[0];
+  const Forked Child = forkWithPipe("a worker");
+  if (Child.Process == 0)
+    work(Child.Pipe, Limits, Task);
+  Process = Child.Process;
+  Pipe = Child.Pipe;
 }
 
 Worker::~Worker() {

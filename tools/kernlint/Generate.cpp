@@ -26,9 +26,9 @@ std::string choicesAfter(const std::string &Word) {
       All.emplace_back(Each.Id);
   if (Word == "--target" || Word == "targets")
     All = builtinTargets();
-  return Word == "--fail-on" ? "note warning error never"
-         : Word == "--color" ? "auto always never"
-                             : fmt::to_string(fmt::join(All, " "));
+  if (Word == "--fail-on" || Word == "--color")
+    All = Word == "--color" ? ColourChoices : FailingLevels;
+  return fmt::to_string(fmt::join(All, " "));
 }
 
 std::string roff(const std::string &Text) {

@@ -7,6 +7,9 @@
 
 namespace kernlint {
 
+inline const std::vector<std::string> FailingLevels = {"note", "warning", "error", "never"};
+inline const std::vector<std::string> ColourChoices = {"auto", "always", "never"};
+
 /// Options that need more reading than the parser gives them.
 struct Typed {
   using Names = std::vector<std::string>;

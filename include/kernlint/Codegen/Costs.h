@@ -62,6 +62,9 @@ struct StaticCosts {
 /// How far compilers unroll an innermost loop whose trip count is known on entry.
 inline constexpr unsigned UsualUnrolling = 4;
 
+/// A compiler knows the group's size only if the kernel requires one.
+double groupSizeCompiledFor(const Structure &Of, const Profile &Target);
+
 StaticCosts draftCosts(const Structure &Of, const Profile &Target);
 
 /// Throws `Error` if the kernel is too large. With `Text`, the clone is also printed there.

@@ -10,6 +10,9 @@
 
 namespace kernlint {
 
+/// With the macros that the target's compiler has, and without those that it lacks.
+BuildOptions forTarget(BuildOptions Given, const Profile &Target);
+
 /// A program as one target's compiler gets it. It never changes, so copies share the text.
 class Build {
 public:

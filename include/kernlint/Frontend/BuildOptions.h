@@ -30,11 +30,16 @@ struct BuildOptions {
   bool FakesFunctions = false;
   /// Includes that count as empty, by the name written.
   std::vector<std::string> Absent;
+  /// Functions whose bodies are passed over, in order of name.
+  std::vector<std::string> Dormant;
   /// Text that replaces a file's, by its real path.
   std::map<std::string, std::string> Unsaved;
 
   /// `Standard` by a name that Clang and older drivers know.
   std::string commonStandard() const { return Standard == "CL3.1" ? "CL3.0" : Standard; }
+
+  /// Whether a -D or a -U is about this macro.
+  bool setsMacro(std::string_view Name) const;
 
   /// Reads the build option that `Words` starts with. Returns how many words it took, or 0 if
   /// that is no build option. Throws `Error` on a bad value, and names an unknown -cl-* option on

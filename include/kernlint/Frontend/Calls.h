@@ -12,6 +12,9 @@ namespace kernlint {
 /// Anything but a call is `Unknown`, and has no traits.
 Builtin classify(const llvm::Value &Subject);
 
+/// The most that one work-item moves in a single request.
+inline constexpr unsigned RequestBits = 128;
+
 /// Marks the load of one component from a vector that a single request could fetch whole.
 inline constexpr const char *ComponentMetadata = "kernlint.component";
 

@@ -42,4 +42,7 @@ private:
   mutable std::map<SourceRange, clang::SourceLocation> FromMacros;
 };
 
+/// With no byte order mark, and a stand-in for each byte that is not valid.
+std::string asUtf8(llvm::StringRef Bytes);
+
 } // namespace kernlint

@@ -8,20 +8,30 @@
 
 namespace kernlint {
 
-/// The nodes of this class at and below `Root`, in source order.
-template <typename Node> std::vector<const Node *> nodesIn(const clang::Stmt *Root) {
-  std::vector<const Node *> Found;
-  for (std::vector<const clang::Stmt *> Pending = {Root}; !Pending.empty();) {
-    const clang::Stmt *Next = Pending.back();
-    Pending.pop_back();
+enum class Siblings : uint8_t { InOrder, LastFirst };
+
+/// Visits the nodes at and below `Root`, each before its parts.
+template <Siblings Order = Siblings::InOrder>
+void forEachNode(const clang::Stmt *Root, auto Visit) {
+  for (llvm::SmallVector<const clang::Stmt *, 64> Pending = {Root}; !Pending.empty();) {
+    const clang::Stmt *Next = Pending.pop_back_val();
     if (!Next)
       continue;
+    Visit(Next);
+    const size_t Before = Pending.size();
+    for (const clang::Stmt *Part : Next->children())
+      Pending.push_back(Part);
+    if (Order == Siblings::InOrder)
+      std::reverse(Pending.begin() + Before, Pending.end());
+  }
+}
+
+template <typename Node> std::vector<const Node *> nodesIn(const clang::Stmt *Root) {
+  std::vector<const Node *> Found;
+  forEachNode(Root, [&](const clang::Stmt *Next) {
     if (const auto *Wanted = llvm::dyn_cast<Node>(Next))
       Found.push_back(Wanted);
-    const auto Before = std::ssize(Pending);
-    llvm::append_range(Pending, Next->children());
-    std::reverse(Pending.begin() + Before, Pending.end());
-  }
+  });
   return Found;
 }
 

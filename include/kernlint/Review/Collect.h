@@ -14,6 +14,11 @@ FileResult unpack(const TaskOutcome &Outcome, const std::string &Path);
 /// Throws `Error` on a name in the options that matches nothing in these files.
 void checkNames(const std::vector<FileResult> &Files, const LintOptions &Options);
 
+/// Whether one rule has found them at one place.
+inline bool areTwins(const Finding &One, const Finding &Other) {
+  return One.Rule == Other.Rule && One.Range == Other.Range;
+}
+
 /// Moves the files' findings into one ranked list.
 RunResult collect(std::vector<FileResult> Files, std::vector<std::string> Targets);
 /// All three steps, for tasks that each packed a result.

@@ -51,6 +51,8 @@ private:
   size_t Started = 0;
   size_t FirstSummary = 0;
   std::unique_ptr<BuildReview> Current;
+  /// It is kept until another build needs its memory, since a worker may just end.
+  std::unique_ptr<BuildReview> Done;
   FileState Shared;
   FileResult &Result = Shared.Result;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <system_error>
 
@@ -23,6 +24,8 @@ DiskEntry lookUp(const std::string &Path);
 
 /// Throws `Error` if the path is not a readable regular file of at most `MostBytes`.
 std::string readFile(const std::string &Path, uint64_t MostBytes = UINT64_MAX);
+/// For a file that is only consulted. Linting it would say why it cannot be read.
+std::optional<std::string> readIfAble(const std::string &Path, uint64_t MostBytes = MaxSourceBytes);
 
 std::string readStandardInput(uint64_t MostBytes);
 

@@ -1,7 +1,9 @@
 #include "kernlint/Frontend/Arms.h"
 
 #include "Fingerprint.h"
+#include "Reach.h"
 #include "Recovery/Faults.h"
+#include "kernlint/Core/Lists.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Host/Strings.h"
 
@@ -39,11 +41,40 @@ bool holdsCode(const Arm &Which) {
 /// A host that is known to give a macro certain values gives it no others.
 bool contradictsHost(const Setting &Wanted, const std::vector<Unknown> &Guessed) {
   const auto Known = std::ranges::find(Guessed, Wanted.Name, &Unknown::Name);
-  return Known != Guessed.end() && Known->Choices[Known->Chosen].Stated &&
+  return Known != Guessed.end() && Known->chosen().Stated &&
          llvm::none_of(Known->Choices, [&](const Choice &Each) {
            return Each.Stated && Wanted.Value &&
                   integerIn(llvm::StringRef(Each.Supply).split('=').second) == Wanted.Value;
          });
+}
+
+/// The functions of other files that no kernel calls. Headers may hold thousands, and the first
+/// build has checked them.
+std::vector<std::string> dormantIn(const ParsedFile &Parsed) {
+  const clang::SourceManager &Sources = Parsed.Compiler->getSourceManager();
+  // C++ calls functions without naming them.
+  if (Parsed.Compiler->getLangOpts().CPlusPlus)
+    return {};
+  const auto Reached = reachedFrom(kernelsAmong(Parsed.Declarations));
+  std::map<std::string, bool> IsNeeded;
+  for (const clang::Decl *Each : Parsed.Declarations)
+    if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Each);
+        Function && Function->doesThisDeclarationHaveABody())
+      IsNeeded[Function->getNameAsString()] |=
+          Reached.contains(Function->getCanonicalDecl()) ||
+          Sources.isWrittenInMainFile(Sources.getExpansionLoc(Function->getLocation()));
+  std::vector<std::string> Names;
+  for (const auto &[Name, Needed] : IsNeeded)
+    if (!Needed)
+      Names.push_back(Name);
+  return Names;
+}
+
+bool callsDormant(const ParsedFile &Parsed) {
+  return llvm::any_of(reachedFrom(kernelsAmong(Parsed.Declarations)), [](const clang::Decl *Each) {
+    const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Each);
+    return Function && Function->isDefined(Function) && Function->hasSkippedBody();
+  });
 }
 
 } // namespace
@@ -67,6 +98,7 @@ struct ArmTour::State {
   std::map<std::string, std::set<size_t>> Analysed;
   std::set<std::string> Selections;
   int64_t Budget = TourBudget;
+  std::vector<std::string> Dormant;
 
   /// Notes the arms that this build took, and plans a build for each that it passed by.
   void survey(const Recovered &Built, const std::string &Selection, bool Tunes) {
@@ -120,9 +152,12 @@ struct ArmTour::State {
   }
 
   /// Null if it does not compile.
-  std::unique_ptr<Program> build(const Stop &At) {
+  std::unique_ptr<Program> build(Stop At, bool Lean) {
+    At.Start.Given.Dormant = Lean ? Dormant : std::vector<std::string>();
     Search Guesser(File, At.Start, ArmBudget);
     const bool Parsed = Guesser.run();
+    if (Parsed && Lean && callsDormant(*Guesser.Now->Parsed))
+      return build(std::move(At), /*Lean=*/false);
     Budget -= ArmBudget - Guesser.Budget;
     if (std::optional<BuildFault> Fault = selfContainedFault(*Guesser.Now, File)) {
       Fault->Selection = At.Selection;
@@ -139,8 +174,10 @@ ArmTour::ArmTour(const SourceFile &File, const Program &First)
     Self->survey(First.recovered(), "", /*Tunes=*/false);
   if (std::optional<BuildFault> Fault = faultInDoubles(First.recovered(), File))
     Self->Faults.push_back(std::move(*Fault));
-  if (ArmBuild Base; !Self->Pending.empty())
+  if (ArmBuild Base; !Self->Pending.empty()) {
     Self->noteKernels(First, Base);
+    Self->Dormant = dormantIn(First.parsed());
+  }
 }
 
 ArmTour::~ArmTour() = default;
@@ -153,7 +190,8 @@ std::optional<ArmBuild> ArmTour::next() {
       continue;
     // Arms often share a switch, which fails for the second as it did for the first.
     const bool Untried = Self->Selections.insert(At.Selection).second;
-    ArmBuild Made{Untried ? Self->build(At) : nullptr, At.Selection, At.Range, At.Tunes};
+    ArmBuild Made{Untried ? Self->build(At, !Self->Dormant.empty()) : nullptr, At.Selection,
+                  At.Range, At.Tunes};
     if (Made.Compiled) {
       Self->survey(Made.Compiled->recovered(), At.Selection, At.Tunes);
       Self->noteKernels(*Made.Compiled, Made);
@@ -178,15 +216,10 @@ std::vector<std::string> ArmTour::limits() const {
     for (const State::Stop &Each : Stops)
       if (!Self->Compiled.contains(Each.Offset))
         Lines[Each.Offset] = fmt::format("line {} ({})", Each.Range.Line, Each.Selection);
-    std::vector<std::string> Named;
-    for (const auto &Entry : Lines)
-      if (Named.size() < MostNamed)
-        Named.push_back(Entry.second);
-    if (Lines.size() > MostNamed)
-      Named.push_back(fmt::format("{} more", Lines.size() - MostNamed));
+    const auto Named = llvm::make_second_range(Lines);
     if (!Lines.empty())
       Found.push_back(fmt::format("{} not analysed, {}: {}", counted(Lines.size(), "#if arm"), Why,
-                                  listed(Named)));
+                                  listed(firstOf({Named.begin(), Named.end()}, MostNamed))));
   };
   Describe(Self->Failed, "for want of a guess that compiles");
   Describe(Self->Pending, "past the budget");

@@ -47,6 +47,8 @@ std::vector<std::string> namesIn(StringRef Line) {
 
 Attempt::Attempt(const SourceFile &File, const BuildOptions &Options) {
   int Braces = 0;
+  // Each name's place in `Uses`, and whether it is a type.
+  llvm::DenseMap<const clang::IdentifierInfo *, std::pair<ptrdiff_t, bool>> Named;
   Parsed = std::make_unique<ParsedFile>(
       File, Options, [&](const clang::Token &Next, const clang::Preprocessor &) {
         static const llvm::Regex Builtin(
@@ -54,20 +56,26 @@ Attempt::Attempt(const SourceFile &File, const BuildOptions &Options) {
         if (Next.isAnnotation() || Next.is(clang::tok::eof))
           return;
         const char *Mark = clang::tok::getPunctuatorSpelling(Next.getKind());
-        const StringRef Text =
-            Mark ? Mark
-            : Next.isLiteral()
-                ? StringRef(Next.getLiteralData(), Next.getLiteralData() ? Next.getLength() : 0)
-            : Next.getIdentifierInfo() ? Next.getIdentifierInfo()->getName()
-                                       : "";
-        const auto [Known, New] = Types.try_emplace(Text);
-        if (New)
-          Known->second =
-              Text == "void" || Text == "unsigned" || Text == "bool" || Builtin.match(Text);
+        const clang::IdentifierInfo *Name =
+            Mark || Next.isLiteral() ? nullptr : Next.getIdentifierInfo();
+        const StringRef Text = Mark   ? Mark
+                               : Name ? Name->getName()
+                               : Next.isLiteral() && Next.getLiteralData()
+                                   ? StringRef(Next.getLiteralData(), Next.getLength())
+                                   : "?";
+        bool IsType = false;
+        if (Name) {
+          const auto [Entry, New] = Named.try_emplace(Name, Uses.size(), false);
+          if (New) {
+            Uses.insert({Text, {}});
+            Entry->second.second =
+                Text == "void" || Text == "unsigned" || Text == "bool" || Builtin.match(Text);
+          }
+          Uses.begin()[Entry->second.first].second.push_back(Words.size());
+          IsType = Entry->second.second;
+        }
         Places.push_back(Next.getLocation());
-        Uses[Text].push_back(Words.size());
-        Words.push_back({Text.empty() ? "?" : Text,
-                         Next.is(clang::tok::identifier) && !Known->second, Known->second,
+        Words.push_back({Text, Next.is(clang::tok::identifier) && !IsType, IsType,
                          Next.isAtStartOfLine(), Braces > 0});
         Braces += Next.is(clang::tok::l_brace) - Next.is(clang::tok::r_brace);
       });

@@ -39,8 +39,8 @@ struct Attempt {
   std::unique_ptr<ParsedFile> Parsed;
   std::vector<Word> Words;
   std::vector<clang::SourceLocation> Places;
+  /// Of names and keywords.
   llvm::MapVector<llvm::StringRef, std::vector<size_t>> Uses;
-  llvm::DenseMap<llvm::StringRef, bool> Types;
   /// Errors that no new guess explains.
   std::vector<const Clue *> Hard;
 };

@@ -31,7 +31,7 @@ std::optional<BuildFault> faultInDoubles(const Recovered &Built, const SourceFil
   BuildOptions Options = Built.Basis.Given;
   std::vector<std::string> Turned;
   for (const Unknown &Each : Built.Basis.Unknowns) {
-    const Choice *Made = &Each.Choices[Each.Chosen];
+    const Choice *Made = &Each.chosen();
     const auto [Flag, Value] = StringRef(Made->Supply).split('=');
     if (Value.contains("float")) {
       const auto [Before, After] = Value.split("float");

@@ -33,9 +33,9 @@ bool declareVendorNames(BuildOptions &Options, const SourceFile &File, const Par
       Add(Header);
     if (isUnknownName(Each) && Each.Subject.starts_with("__builtin_amdgcn_")) {
       Options.FakesFunctions = true;
-      Add(fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
-                      "uint {0}(int, ...);\n#define {1}(...) {0}(0, ##__VA_ARGS__)\n",
-                      Each.Subject.substr(strlen("__builtin_")), Each.Subject));
+      const std::string Own = Each.Subject.substr(strlen("__builtin_"));
+      Add(fmt::format("{}#define {}(...) {}(0, ##__VA_ARGS__)\n", variadicFunction("uint", Own),
+                      Each.Subject, Own));
     }
   }
   return Options.Preamble != Before;

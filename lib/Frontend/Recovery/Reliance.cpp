@@ -1,3 +1,4 @@
+// Which guesses a kernel relies on: those whose values are expanded in code that it reaches.
 #include "kernlint/Frontend/Reliance.h"
 
 #include "Reach.h"

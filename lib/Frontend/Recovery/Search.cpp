@@ -17,7 +17,7 @@ constexpr int64_t TokenBudget = 2'500'000;
 constexpr int MostRestarts = 2;
 
 Guess::Kind kindOf(const Unknown &Guessed) {
-  const Choice &Made = Guessed.Choices[Guessed.Chosen];
+  const Choice &Made = Guessed.chosen();
   if (!Made.Adds.Absent.empty())
     return Guess::Kind::Include;
   if (Made.Adds.Macros.empty() || Made.Supply.empty())
@@ -28,7 +28,7 @@ Guess::Kind kindOf(const Unknown &Guessed) {
 /// The values on which a defect is tried before it is believed.
 std::vector<Choice> rivalsOf(const Unknown &Guessed) {
   constexpr size_t MostStated = 3;
-  if (!Guessed.Choices[Guessed.Chosen].Stated)
+  if (!Guessed.chosen().Stated)
     return Guessed.Rivals;
   std::vector<Choice> Others;
   // A type or a function seldom compiles without the others that go with it.
@@ -69,7 +69,7 @@ bool Search::run() {
 
 bool Search::hasLoan() const {
   return Slips.empty() && llvm::any_of(Unknowns, [](const Unknown &Each) {
-           return !Each.Choices[Each.Chosen].Adds.Preludes.empty();
+           return !Each.chosen().Adds.Preludes.empty();
          });
 }
 
@@ -77,7 +77,7 @@ bool Search::giveBackLoan(bool BorrowNoMore) {
   const std::string Troubled = Now->identity(Now->Parsed->Clues.front()).second.File;
   std::string Loan;
   for (const Unknown &Each : Unknowns)
-    if (!Each.Choices[Each.Chosen].Adds.Preludes.empty() && Loan != Troubled)
+    if (!Each.chosen().Adds.Preludes.empty() && Loan != Troubled)
       Loan = Each.Name;
   if (Loan.empty() || Budget <= 0 || !Slips.empty())
     return false;
@@ -102,7 +102,7 @@ Recovered Search::result() && {
   for (size_t I = 0; I < Unknowns.size(); ++I) {
     if (Unknowns[I].Selected)
       continue;
-    const Choice &Made = Unknowns[I].Choices[Unknowns[I].Chosen];
+    const Choice &Made = Unknowns[I].chosen();
     const size_t Which = Result.Guesses.size();
     Result.Guesses.push_back(
         {kindOf(Unknowns[I]), Unknowns[I].Name, Made.What, Made.Supply, Made.Stated});
@@ -142,7 +142,7 @@ std::vector<CompilerMessage> Search::authorsErrors(const ParsedFile &Strict) con
 BuildOptions Search::optionsFor(const std::vector<Unknown> &Guessed) const {
   BuildOptions Options = Start.Given;
   for (const Unknown &Each : Guessed)
-    Options.append(Each.Choices[Each.Chosen].Adds);
+    Options.append(Each.chosen().Adds);
   return Options;
 }
 
@@ -185,11 +185,9 @@ bool Search::isGuessed(StringRef Name) const {
 }
 
 bool Search::isFixed(StringRef Name) const {
-  return llvm::any_of(
-             Start.Given.Macros,
-             [&](StringRef Each) { return Each.drop_front(2).split('=').first == Name; }) ||
-         llvm::any_of(Unknowns,
-                      [&](const Unknown &Each) { return Each.Name == Name && Each.Selected; });
+  return Start.Given.setsMacro(Name) || llvm::any_of(Unknowns, [&](const Unknown &Each) {
+           return Each.Name == Name && Each.Selected;
+         });
 }
 
 /// Nothing after an #error means much.

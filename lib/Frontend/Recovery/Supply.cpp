@@ -88,8 +88,7 @@ std::string pastedPartOf(llvm::StringRef Name, const Attempt &Made) {
 std::vector<Unknown> inOrderOfUse(std::vector<Unknown> Guessed) {
   for (auto Next = Guessed.begin(); Next != Guessed.end(); ++Next) {
     const auto User = std::find_if(Guessed.begin(), Next, [&](const Unknown &Each) {
-      return findWord(Each.Choices[Each.Chosen].Adds.Preamble, Next->Name) !=
-             std::string_view::npos;
+      return findWord(Each.chosen().Adds.Preamble, Next->Name) != std::string_view::npos;
     });
     std::rotate(User, Next, Next + 1);
   }

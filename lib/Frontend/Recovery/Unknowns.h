@@ -36,6 +36,8 @@ struct Unknown {
   /// Once the file compiles: where its value reached the parser, as raw file locations. Empty if it
   /// may act in other ways too.
   std::vector<uint32_t> Expansions;
+
+  const Choice &chosen() const { return Choices[Chosen]; }
 };
 
 /// A token that reached the parser. Its text lives as long as the parse.
@@ -55,6 +57,9 @@ Unknown inferFromUses(const std::string &Name, llvm::ArrayRef<Word> Words,
 /// Whether it stands where a host splices in arguments, members or statements.
 bool isSplice(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses);
 bool mustBeMacro(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses);
+
+/// Declares a function that takes anything after a first integer, which OpenCL C demands.
+std::string variadicFunction(llvm::StringRef Type, llvm::StringRef Name);
 
 /// Defines a macro; an empty value is shown as "empty".
 Choice macroChoice(const std::string &Name, const std::string &Value);

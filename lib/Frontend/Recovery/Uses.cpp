@@ -20,6 +20,7 @@ using Texts = std::initializer_list<StringRef>;
 /// Tokens to look through for the bracket around a use, or the end of a call.
 constexpr size_t Reach = 200;
 constexpr size_t MostUses = 200;
+constexpr const char *FullBarrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
 
 bool isSwizzle(StringRef Text) {
   static const llvm::Regex Pattern("^([xyzw]{1,4}|[sS][0-9a-fA-F]+|lo|hi|even|odd)$");
@@ -101,7 +102,7 @@ private:
            !shouts(at(At - 1).Text) && Typed;
   }
   void splice() {
-    const std::string Barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
+    const std::string Barrier = FullBarrier + std::string(";");
     if (is(Uses.front() + 1, {"("})) {
       declare("a macro that leaves nothing", fmt::format("#define {}(...)", Name));
     } else {
@@ -284,9 +285,8 @@ private:
     const size_t First = Result.Choices.size();
     const auto Returns = [&](const std::string &Type, const std::string &Call) {
       declare("a function whose body is elsewhere",
-              fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
-                          "{1} {0}(int, ...);\n#define {0}{2}",
-                          Name, Type, fmt::format(fmt::runtime(Call), Name)));
+              fmt::format("{}#define {}{}", variadicFunction(Type, Name), Name,
+                          fmt::format(fmt::runtime(Call), Name)));
     };
     const std::string Plain = "(...) {}(0, ##__VA_ARGS__)";
     const auto Converted = [&](const std::string &Type) {
@@ -374,7 +374,7 @@ private:
 
   void value() {
     if (named({"barrier", "sync"}) && anyUse([&](size_t At) { return startsStatement(At); }))
-      define({"barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"});
+      define({FullBarrier});
     if (anyUse([&](size_t At) {
           return builtinNamed(at(opener(At) - 1).Text).Is == Builtin::Kind::ImageRead &&
                  is(At + 1, {","});
@@ -402,7 +402,7 @@ private:
           Others.insert(at(I + 1).Text.str());
     }
     if (anyUse([&](size_t At) { return startsStatement(At) && is(At + 1, {";"}); }))
-      Others = {"0", "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"};
+      Others = {"0", FullBarrier};
     if (anyUse([&](size_t At) { return is(At - 1, {"{"}) && is(At + 1, {"}"}); }))
       Others = {"[1023] = 0"};
     for (const std::string &Each : Others)
@@ -421,6 +421,12 @@ private:
 Choice macroChoice(const std::string &Name, const std::string &Value) {
   const std::string Option = fmt::format("-D{}={}", Name, Value);
   return {fmt::format("'{}' is {}", Name, Value.empty() ? "empty" : Value), Option, {{Option}}};
+}
+
+std::string variadicFunction(StringRef Type, StringRef Name) {
+  return fmt::format("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
+                     "{} {}(int, ...);\n",
+                     Type.str(), Name.str());
 }
 
 bool isSplice(const std::string &Name, llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Uses) {

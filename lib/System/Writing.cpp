@@ -1,20 +1,13 @@
-#include "kernlint/System/Files.h"
-
 #include "kernlint/Core/Error.h"
-#include "kernlint/Core/Words.h"
 #include "kernlint/System/Boundary.h"
-#include "kernlint/System/Footprint.h"
+#include "kernlint/System/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <linux/limits.h>
 #include <map>
 #include <sys/stat.h>
@@ -26,41 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 namespace disk = llvm::sys::fs;
-
-void requireAtMost(uint64_t Bytes, uint64_t MostBytes) {
-  if (Bytes > MostBytes)
-    throw Error("it is larger than the limit of {}", byteSize(static_cast<double>(MostBytes)));
-}
-
-std::string readAll(std::istream &Source, uint64_t MostBytes, uint64_t Expected = 0) {
-  requireAtMost(Expected, MostBytes);
-  std::string Text;
-  for (size_t Wanted = Expected + 1; Source; Wanted = size_t{1} << 16) {
-    const size_t Had = Text.size();
-    Text.resize(Had + Wanted);
-    Text.resize(Had + Source.read(&Text[Had], static_cast<std::streamsize>(Wanted)).gcount());
-    requireAtMost(Text.size(), MostBytes);
-  }
-  return Text;
-}
-
-DiskEntry entryAt(const std::string &Path) {
-  disk::file_status Found;
-  const std::error_code Failure = disk::status(Path, Found);
-  return {Failure,         disk::is_regular_file(Found),    disk::is_directory(Found),
-          Found.getSize(), Found.getUniqueID().getDevice(), Found.getUniqueID().getFile()};
-}
-
-std::string readRegularFile(const std::string &Path, uint64_t MostBytes) {
-  const DiskEntry Found = entryAt(Path);
-  if (!Found.IsFile)
-    throw Error("cannot read '{}': {}", Path,
-                Found.Failure ? Found.Failure.message() : "not a regular file");
-  std::ifstream File(Path, std::ios::binary);
-  if (!File)
-    throw Error("cannot read '{}': {}", Path, std::strerror(errno));
-  return readAll(File, MostBytes, Found.Bytes);
-}
 
 std::error_code put(int File, const std::string &Text) {
   llvm::raw_fd_ostream Out(File, /*shouldClose=*/true);
@@ -151,27 +109,6 @@ void write(const std::string &Path, const std::string &Text, bool MayOverwrite) 
 
 } // namespace
 
-DiskEntry lookUp(const std::string &Path) {
-  const DiskEntry Found = entryAt(Path);
-  // Two names of one file count as one under "#pragma once".
-  if (Footprint::isTaken())
-    Footprint::note({DiskQuestion::Kind::LookUp, Path},
-                    fmt::format("{} {} {}", Found.Failure.value(), Found.IsFolder,
-                                Found.IsFile ? realPath(Path) : ""));
-  return Found;
-}
-
-std::string readFile(const std::string &Path, uint64_t MostBytes) try {
-  std::string Text = readRegularFile(Path, MostBytes);
-  Footprint::note({DiskQuestion::Kind::ReadFile, Path, MostBytes}, Text);
-  return Text;
-} catch (const Error &Failure) {
-  Footprint::note({DiskQuestion::Kind::ReadFile, Path, MostBytes}, Failure.what());
-  throw;
-}
-
-std::string readStandardInput(uint64_t MostBytes) { return readAll(std::cin, MostBytes); }
-
 void writeFile(const std::string &Path, const std::string &Text) {
   write(Path, Text, /*MayOverwrite=*/false);
 }
@@ -197,32 +134,6 @@ TemporaryFolder::TemporaryFolder() {
 TemporaryFolder::~TemporaryFolder() {
   std::error_code Ignored;
   fs::remove_all(Path, Ignored);
-}
-
-std::string programFolder() { return fs::path(disk::getMainExecutable("", nullptr)).parent_path(); }
-
-std::string realPath(const std::string &Path) {
-  std::error_code Failure;
-  const fs::path Whole = fs::absolute(Path.empty() ? "." : Path);
-  std::string Real = fs::weakly_canonical(Whole, Failure);
-  if (Failure)
-    Real = Whole.lexically_normal();
-  Footprint::note({DiskQuestion::Kind::RealPath, Path}, Real);
-  return Real;
-}
-
-std::string checkoutOf(const std::string &Folder) {
-  std::error_code Failure;
-  for (fs::path Above = Folder; Above.has_relative_path(); Above = Above.parent_path())
-    if (fs::exists(Above / ".git", Failure))
-      return Above;
-  return "";
-}
-
-std::string shortPath(const std::string &Path) {
-  const fs::path Whole = fs::absolute(Path).lexically_normal();
-  const std::string Relative = Whole.lexically_relative(fs::current_path());
-  return Relative.size() < Whole.native().size() ? Relative : Whole.native();
 }
 
 } // namespace kernlint
