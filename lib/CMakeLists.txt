@@ -52,7 +52,7 @@ endforeach()
 kernlint_generate(Profiles.inc "${entries}")
 
 # Frontend/Shortcuts.cpp stands in for these members of clang::Sema.
-foreach(entry LOOK_UP_BUILTIN=13LookupBuiltinERNS_12LookupResultE
+foreach(entry LOOK_UP=16LookupParsedNameERNS_12LookupResultEPNS_5ScopeEPNS_12CXXScopeSpecENS_8QualTypeEbb
               CHECK_EXPRESSION=18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb
               CHECK_SUBSCRIPT=16CheckArrayAccessEPKNS_4ExprE)
   string(REGEX MATCH "(.*)=(.*)" _ ${entry})

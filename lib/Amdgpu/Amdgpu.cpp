@@ -176,8 +176,6 @@ Usage compile(const SourceFile &File, const BuildOptions &Options, const std::st
 
 } // namespace
 
-bool isAmdgpu(const Profile &Target) { return StringRef(Target.Processor).starts_with("gfx"); }
-
 CompiledKernel compileForAmdgpu(const SourceFile &File, const BuildOptions &Options,
                                 const std::string &Kernel, const Profile &Target) {
   if (AMDGPU::parseArchAMDGCN(Target.Processor) == AMDGPU::GK_NONE)

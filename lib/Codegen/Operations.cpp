@@ -1,6 +1,8 @@
 // The operations behind each instruction, as a typical GPU expands them.
 #include "Listing.h"
 
+#include "kernlint/Language/Exchanges.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
 
@@ -62,9 +64,7 @@ Operations operationsOfCall(const CallBase &Call) {
       isAssumeLikeIntrinsic(&Call))
     return {};
   const Type &First = *Call.getArgOperand(0)->getType();
-  if (is_contained({Exchange::Reduce, Exchange::InclusiveScan, Exchange::ExclusiveScan},
-                   Called.Shares) &&
-      !Called.has(Builtin::Votes))
+  if (folds(Called.Shares) && !Called.has(Builtin::Votes))
     return arithmetic(First, {StepsOfTree});
   if (Called.Is != Builtin::Kind::Pure)
     return {.Integer = 1};

@@ -3,6 +3,7 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Device/Devices.h"
+#include "kernlint/Model/Processors.h"
 #include "kernlint/System/Files.h"
 #include "kernlint/System/Process.h"
 #include "kernlint/Trace/Jobs.h"
@@ -39,7 +40,7 @@ std::string sectionOf(const std::string &Binary, StringRef Name) {
 
 CompiledKernel askOcloc(const std::string &Program, const Job &Wanted, const std::string &Kernel,
                         const Profile &Target) {
-  if (Target.Processor.empty() || StringRef(Target.Processor).starts_with("gfx"))
+  if (Target.Processor.empty() || isAmdgpu(Target))
     throw Error("{} names no processor of Intel's", Target.Name);
   const TemporaryFolder Folder;
   const std::string Source = Folder.Path + "/k.cl";

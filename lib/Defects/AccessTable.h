@@ -6,6 +6,8 @@
 #include "kernlint/Lanes/Evaluator.h"
 #include "kernlint/Lanes/KernelModel.h"
 
+#include <deque>
+
 namespace kernlint {
 
 class AccessTable : public Observer {
@@ -95,7 +97,8 @@ private:
   std::vector<bool> Written;
   std::vector<unsigned> CellBytes;
   llvm::DenseMap<int64_t, unsigned, AddressKeys> CellAt;
-  std::vector<Cell> Cells;
+  /// Growing a vector of these would take longer than filling it.
+  std::deque<Cell> Cells;
   /// Of global and of local memory, so that neither crowds out the other.
   std::array<size_t, 2> CellCounts = {};
   /// By sub-group; empty if nothing orders one by itself.

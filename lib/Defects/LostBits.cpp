@@ -30,7 +30,7 @@ public:
     // How far an index goes is for the launch to say.
     if (Watches.empty() || !Setting.Run.GlobalGiven)
       return std::move(Found);
-    const Bytecode Code = Model.codeWatching(Watches);
+    const Bytecode &Code = Model.codeWatching(Watches);
     Evaluator Lanes(Model, Setting, {.Code = &Code});
     for (const Index &Group : std::set{Guards.edgeGroup(Setting), lastGroup(Setting.Run)})
       Lanes.run(Group, *this);

@@ -24,7 +24,7 @@ public:
     }
     if (Watches.empty())
       return {};
-    const Bytecode Code = Model.codeWatching(Watches);
+    const Bytecode &Code = Model.codeWatching(Watches);
     Evaluator Lanes(Model, Setting, {.Code = &Code});
     Lanes.run({}, *this);
     if (ByGroup && Setting.Run.GlobalGiven)

@@ -68,7 +68,7 @@ Spread::Spread(const Inquiry &In) : Inquiry(In) {
   for (const BasicBlock *Block : Model.Flow.Blocks)
     if (any_of(*Block, [&](const Instruction &Each) { return Reached.contains(&Each); }))
       Watches.push_back({Block->getTerminator()});
-  Code = Model.codeWatching(Watches);
+  Code = &Model.codeWatching(Watches);
 }
 
 } // namespace kernlint

@@ -23,7 +23,7 @@ struct Spread : Inquiry {
   llvm::DenseSet<const AccessSite *> Updates;
   /// An access is watched for its address, and a block's end so that the block can be followed.
   std::vector<Watch> Watches;
-  Bytecode Code;
+  const Bytecode *Code = nullptr;
 
 private:
   bool isFollowed(unsigned Object, llvm::ArrayRef<const AccessSite *> Sites) const;

@@ -41,7 +41,7 @@ public:
   }
 
   void run() {
-    Effort Limits{.FixedTrips = WholeTrips, .Code = &Known.Code};
+    Effort Limits{.FixedTrips = WholeTrips, .Code = Known.Code};
     Limits.Work *= 4;
     Evaluator(Known.Model, Setting, Limits).run(Group, *this);
   }

@@ -25,7 +25,7 @@ public:
         addSuspect(How, Next, Operand);
     if (Watches.empty())
       return {};
-    const Bytecode Code = Model.codeWatching(Watches);
+    const Bytecode &Code = Model.codeWatching(Watches);
     Evaluator Lanes(Model, Setting, {.Code = &Code});
     Lanes.run({}, *this);
     if (Setting.Run.GlobalGiven && Setting.Run.groups().count() > 1)

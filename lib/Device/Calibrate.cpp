@@ -1,6 +1,7 @@
 #include "kernlint/Device/Devices.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Numbers.h"
 #include "kernlint/Core/Words.h"
 
 #include <fmt/format.h>
@@ -21,7 +22,7 @@ constexpr int64_t WordBytes = 4;
 constexpr double StillRising = 1.4;
 
 /// To three digits, since the fourth is noise.
-double rounded(double Value) { return std::stod(fmt::format("{:.3g}", Value)); }
+double kept(double Value) { return rounded(Value, 3); }
 
 class Calibration {
 public:
@@ -63,10 +64,10 @@ public:
          Provenance::Published);
     Target.SubGroupSizes = {Target.Lanes};
     Target.BankLanes = std::min(Target.BankLanes, Target.Lanes);
-    note("launch_us", Target.LaunchUs, rounded(1e6 * Times[0].median()));
-    note("group_dispatch_ns", Target.GroupDispatchNs, rounded(PerGroup(Times[1])));
+    note("launch_us", Target.LaunchUs, kept(1e6 * Times[0].median()));
+    note("group_dispatch_ns", Target.GroupDispatchNs, kept(PerGroup(Times[1])));
     note("warp_dispatch_ns", Target.WarpDispatchNs,
-         rounded(PerGroup(Times[2]) * Target.Lanes / static_cast<double>(Largest)));
+         kept(PerGroup(Times[2]) * Target.Lanes / static_cast<double>(Largest)));
   }
 
   void memory() {
@@ -77,7 +78,7 @@ public:
         Steps.push_back(step(Kernel, Bytes / WordBytes / WidestStride, Stride));
     const std::vector<StepResult> Times = run(Bytes, Steps);
     note("bandwidth_gb_s", Target.BandwidthGbS,
-         rounded(2e-9 * static_cast<double>(Bytes) / busySeconds(Times[0])));
+         kept(2e-9 * static_cast<double>(Bytes) / busySeconds(Times[0])));
     const size_t Strides = Times.size() / 2;
     const auto Plateau = [&](size_t First) {
       size_t Next = First;
@@ -116,13 +117,13 @@ public:
       Steps.push_back(step("doubles", Busy, Rounds));
     const std::vector<StepResult> Times = run(Busy * WordBytes, Steps);
     const double Floats = busySeconds(Times[1]);
-    note("atomic_ns", Target.AtomicNs, rounded(1e9 * busySeconds(Times[0]) / Atomics));
+    note("atomic_ns", Target.AtomicNs, kept(1e9 * busySeconds(Times[0]) / Atomics));
     note("float_lanes", Target.FloatLanes,
-         rounded(static_cast<double>(Busy) * Rounds * 64 /
-                 (Floats * 1e9 * Target.ClockGhz * Target.ComputeUnits)));
-    note("special_cost", Target.SpecialCost, rounded(busySeconds(Times[2]) / Floats));
+         kept(static_cast<double>(Busy) * Rounds * 64 /
+              (Floats * 1e9 * Target.ClockGhz * Target.ComputeUnits)));
+    note("special_cost", Target.SpecialCost, kept(busySeconds(Times[2]) / Floats));
     note("double_cost", Target.DoubleCost,
-         Times.size() > 3 ? rounded(busySeconds(Times[3]) / Floats) : 0);
+         Times.size() > 3 ? kept(busySeconds(Times[3]) / Floats) : 0);
   }
 
   const Device &On;

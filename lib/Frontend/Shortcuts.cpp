@@ -6,22 +6,21 @@
 
 namespace kernlint {
 
-bool clangsLookUp(clang::Sema &, clang::LookupResult &) asm("__real_" KERNLINT_LOOK_UP_BUILTIN);
-bool ourLookUp(clang::Sema &, clang::LookupResult &) asm("__wrap_" KERNLINT_LOOK_UP_BUILTIN);
-bool ourLookUp(clang::Sema &Checker, clang::LookupResult &Wanted) {
-  return SharedBuiltins::lookUp(Checker, Wanted);
-}
+namespace {
 
-// These two only give warnings, which are off, and yet take a fifth of a large file's parse.
-void skipExpressionChecks() asm("__wrap_" KERNLINT_CHECK_EXPRESSION);
-void skipExpressionChecks() {}
-void skipSubscriptChecks() asm("__wrap_" KERNLINT_CHECK_SUBSCRIPT);
-void skipSubscriptChecks() {}
+using clang::CXXScopeSpec;
+using clang::LookupResult;
+using clang::QualType;
+using clang::Scope;
+using clang::Sema;
+
+/// Of the parse that is under way.
+SharedBuiltins::Overloads *Known = nullptr;
 
 /// Which overloads there are depends on the macros of extensions.
-class SharedBuiltins::Forgetter : public clang::PPCallbacks {
+class Forgetter : public clang::PPCallbacks {
 public:
-  Overloads Declared;
+  SharedBuiltins::Overloads Declared;
 
 private:
   void MacroDefined(const clang::Token &, const clang::MacroDirective *) override {
@@ -36,7 +35,7 @@ private:
   }
 };
 
-SharedBuiltins::Overloads *SharedBuiltins::Known = nullptr;
+} // namespace
 
 SharedBuiltins::SharedBuiltins(clang::Preprocessor &Lexer) : Outer(Known) {
   auto Watcher = std::make_unique<Forgetter>();
@@ -46,15 +45,24 @@ SharedBuiltins::SharedBuiltins(clang::Preprocessor &Lexer) : Outer(Known) {
 
 SharedBuiltins::~SharedBuiltins() { Known = Outer; }
 
-bool SharedBuiltins::lookUp(clang::Sema &Checker, clang::LookupResult &Wanted) {
+using LookUp = bool(Sema &, LookupResult &, Scope *, CXXScopeSpec *, QualType, bool, bool);
+LookUp clangsLookUp asm("__real_" KERNLINT_LOOK_UP);
+LookUp ourLookUp asm("__wrap_" KERNLINT_LOOK_UP);
+
+bool ourLookUp(Sema &Checker, LookupResult &Wanted, Scope *In, CXXScopeSpec *Qualifier,
+               QualType Object, bool DeclareBuiltins, bool Entering) {
+  const auto Ask = [&](bool Declare) {
+    return clangsLookUp(Checker, Wanted, In, Qualifier, Object, Declare, Entering);
+  };
   const clang::IdentifierInfo *Name = Wanted.getLookupName().getAsIdentifierInfo();
-  // An author's own declaration may be joined to what is found, so that gets its own.
-  if (!Known || !Name || Wanted.isForRedeclaration() || !Wanted.empty() ||
-      Wanted.getLookupKind() != clang::Sema::LookupOrdinaryName)
-    return clangsLookUp(Checker, Wanted);
+  if (!Known || !Name || !DeclareBuiltins || Checker.getLangOpts().CPlusPlus ||
+      Wanted.isForRedeclaration() || Wanted.getLookupKind() != Sema::LookupOrdinaryName)
+    return Ask(DeclareBuiltins);
+  if (Ask(/*Declare=*/false))
+    return true;
   const auto Entry = Known->find(Name);
   if (Entry == Known->end()) {
-    const bool Found = clangsLookUp(Checker, Wanted);
+    const bool Found = Ask(/*Declare=*/true);
     if (Found && !Wanted.empty())
       (*Known)[Name].assign(Wanted.begin(), Wanted.end());
     return Found;
@@ -67,5 +75,11 @@ bool SharedBuiltins::lookUp(clang::Sema &Checker, clang::LookupResult &Wanted) {
   Wanted.resolveKind();
   return true;
 }
+
+// These two only give warnings, which are off, and yet take a fifth of a large file's parse.
+void skipExpressionChecks() asm("__wrap_" KERNLINT_CHECK_EXPRESSION);
+void skipExpressionChecks() {}
+void skipSubscriptChecks() asm("__wrap_" KERNLINT_CHECK_SUBSCRIPT);
+void skipSubscriptChecks() {}
 
 } // namespace kernlint

@@ -7,10 +7,8 @@
 
 namespace clang {
 class IdentifierInfo;
-class LookupResult;
 class NamedDecl;
 class Preprocessor;
-class Sema;
 } // namespace clang
 
 namespace kernlint {
@@ -19,19 +17,15 @@ namespace kernlint {
 /// hundreds. While this exists, it does so once between one directive and the next.
 class SharedBuiltins {
 public:
+  using Overloads =
+      llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<clang::NamedDecl *, 0>>;
+
   explicit SharedBuiltins(clang::Preprocessor &Lexer);
   SharedBuiltins(const SharedBuiltins &) = delete;
   ~SharedBuiltins();
 
-  static bool lookUp(clang::Sema &Checker, clang::LookupResult &Wanted);
-
 private:
-  using Overloads =
-      llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<clang::NamedDecl *, 0>>;
-  class Forgetter;
-
   Overloads *Outer;
-  static Overloads *Known;
 };
 
 } // namespace kernlint

@@ -15,6 +15,8 @@ public:
 
   std::vector<HostToken> run() {
     std::vector<HostToken> Found;
+    // Hosts have a token for every five bytes or so, and growing the list costs more than they do.
+    Found.reserve(Text.size() / 4);
     for (bool InDirective = false; skipSpace(); StartsLine = false) {
       InDirective = StartsLine ? Text[At] == '#' : InDirective;
       const size_t Start = At;
@@ -28,7 +30,9 @@ public:
   }
 
 private:
-  bool sees(std::string_view Wanted) const { return Text.substr(At).starts_with(Wanted); }
+  bool sees(std::string_view Wanted) const {
+    return At < Text.size() && Text[At] == Wanted.front() && Text.substr(At).starts_with(Wanted);
+  }
   size_t next(std::string_view Wanted, size_t From) const {
     return std::min(Text.find(Wanted, From), Text.size());
   }
@@ -36,7 +40,11 @@ private:
 
   bool skipSpace() {
     while (At < Text.size()) {
-      if (sees(Python ? "#" : "//"))
+      if (Text[At] == ' ')
+        ++At;
+      else if (isWordByte(Text[At]))
+        return true;
+      else if (sees(Python ? "#" : "//"))
         At = next("\n", At);
       else if (!Python && sees("/*"))
         moveTo(next("*/", At + 2) + 2);
@@ -55,11 +63,11 @@ private:
     while (At < Text.size() && isWordByte(Text[At]))
       ++At;
     const std::string_view Prefix = Text.substr(Start, At - Start);
-    const bool IsPrefix = Prefix.size() <= 3 &&
+    const bool IsPrefix = (sees("\"") || sees("'")) && Prefix.size() <= 3 &&
                           Prefix.find_first_not_of(Python ? "rRbBfFuU" : "uUL8R") == Prefix.npos;
     if (IsPrefix && !Python && Prefix.ends_with('R') && sees("\""))
       return rawString();
-    if (IsPrefix && (sees("\"") || sees("'")))
+    if (IsPrefix)
       return quoted(Prefix);
     // A quote after digits only groups them.
     const bool GroupsDigits = !Prefix.empty() && Prefix[0] <= '9' && sees("'");

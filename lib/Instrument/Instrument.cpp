@@ -140,14 +140,10 @@ Instrumented instrument(const SourceFile &File, const BuildOptions &Options,
   const ParsedFile Parsed(
       File, Options,
       [&](const clang::Token &Next, const clang::Preprocessor &Lexer) { Text.add(Next, Lexer); });
-  const auto Found = llvm::find_if(Parsed.Declarations, [&](const clang::Decl *Each) {
-    const auto *Function = llvm::dyn_cast<FunctionDecl>(Each);
-    return Function && Function->doesThisDeclarationHaveABody() &&
-           Function->getNameAsString() == Kernel;
-  });
-  if (!Parsed.Errors.empty() || Found == Parsed.Declarations.end())
+  const FunctionDecl *Found = definitionOf(Kernel, Parsed);
+  if (!Parsed.Errors.empty() || !Found)
     throw Error("'{}' has no kernel '{}' that compiles", File.Path, Kernel);
-  const Survey Reached(*llvm::cast<FunctionDecl>(*Found));
+  const Survey Reached(*Found);
   Instrumented Result{.Parameters = Reached.Parameters, .Needs = Reached.Needs};
   if (llvm::any_of(Result.Needs, [](const Need &Each) { return Each.AnyOf.empty(); }))
     return Result;
@@ -160,7 +156,7 @@ Instrumented instrument(const SourceFile &File, const BuildOptions &Options,
   Text.prepend(Text.startOfDeclaration(Text.indexOf(Entry.getLocation())), "KL_KERNEL ");
   Rewriter Probes(Result, Text, *Parsed.Places, Reached, Numbers);
   for (const FunctionDecl *Function : Reached.Functions) {
-    const bool IsHelper = Function != *Found;
+    const bool IsHelper = Function != Found;
     addParameters(Text, *Function,
                   IsHelper ? "__kl_State *__kl, ulong __kl_context"
                            : "global const ulong *__kl_plan, global __kl_Record *__kl_log, global "

@@ -24,16 +24,7 @@ std::pair<std::string, std::string> conversion(const char *To, const std::string
 /// By its canonical name, since a helper comes before the author's typedefs. A half goes as a
 /// float.
 std::string plainName(QualType Type, const ASTContext &Context) {
-  const QualType Element = componentOf(Type);
-  const uint64_t Bits = Context.getTypeSize(Element);
-  if (Element->isFloatingType())
-    return (Bits == 64 ? "double" : "float") + widthOf(Type);
-  return fmt::format("{}{}{}", Element->isUnsignedIntegerType() ? "u" : "",
-                     Bits == 8    ? "char"
-                     : Bits == 16 ? "short"
-                     : Bits == 32 ? "int"
-                                  : "long",
-                     widthOf(Type));
+  return numberName(componentOf(Type), Context) + widthOf(Type);
 }
 
 } // namespace

@@ -201,11 +201,6 @@ std::optional<Space> spaceOf(clang::QualType Type) {
   }
 }
 
-llvm::StringRef builtinName(const clang::CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  return Callee && !Callee->getDefinition() && Callee->getIdentifier() ? Callee->getName() : "";
-}
-
 Survey::Survey(const clang::FunctionDecl &Kernel) {
   Surveyor Walker(*this, Kernel.getASTContext());
   Functions.insert(&Kernel);

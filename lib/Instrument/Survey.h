@@ -1,6 +1,7 @@
 // What a kernel takes and needs, read from its AST.
 #pragma once
 
+#include "kernlint/Frontend/Lookups.h"
 #include "kernlint/Instrument/Instrument.h"
 #include "kernlint/Language/Builtins.h"
 
@@ -43,8 +44,5 @@ std::optional<std::string> exchangeFor(const clang::CallExpr &Call, const Builti
 
 /// For a dot product of packed bytes: the body of a macro over `a`, `b` and any sum.
 std::optional<std::string> packedDotProduct(llvm::StringRef Name);
-
-/// The name of the built-in function that is called; empty for the author's own.
-llvm::StringRef builtinName(const clang::CallExpr &Call);
 
 } // namespace kernlint

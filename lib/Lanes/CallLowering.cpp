@@ -1,6 +1,8 @@
 // The built-in functions that bear on addresses and conditions.
 #include "ValueLowering.h"
 
+#include "kernlint/Language/Exchanges.h"
+
 namespace kernlint {
 namespace {
 
@@ -136,8 +138,7 @@ Regs ValueLowering::lowerRelation(const CallBase &Call, const Builtin &Called) {
 
 Regs ValueLowering::lowerCollective(const CallBase &Call, const Builtin &Called) {
   const NumberType Type = numberType(Call.getType(), Called.Signed);
-  const bool Folds = is_contained(
-      {Exchange::Reduce, Exchange::InclusiveScan, Exchange::ExclusiveScan}, Called.Shares);
+  const bool Folds = folds(Called.Shares);
   const Collective Found{Called.Shares, Called.Among == Scope::Group,
                          Folds ? combinerOf(Called, Type.Float) : nullptr};
   if (Found.Is == Exchange::Other || (Folds && !Found.Combine))

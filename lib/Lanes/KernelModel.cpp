@@ -30,8 +30,11 @@ const Bytecode &KernelModel::code(bool StoredValues, bool Replays) const {
   return Entry->second;
 }
 
-Bytecode KernelModel::codeWatching(ArrayRef<Watch> Watches) const {
-  return lower(*this, {.Watches = Watches});
+const Bytecode &KernelModel::codeWatching(const std::vector<Watch> &Watches) const {
+  const auto [Entry, New] = Watching.try_emplace(Watches);
+  if (New)
+    Entry->second = lower(*this, {.Watches = Watches});
+  return Entry->second;
 }
 
 } // namespace kernlint

@@ -277,20 +277,14 @@ private:
   std::vector<unsigned> AccessesIn;
 };
 
-} // namespace
-
-bool hasOneGroup(const Structure &Model, unsigned Dimension) {
-  return !Model.Sites.asks(Query::GroupId, Dimension) && onlyGuardsUse(Model, Dimension);
-}
-
-bool onlyGuardsUse(const Structure &Model, unsigned Dimension) {
+bool onlyComparesGlobalId(const Structure &Model, unsigned Dimension) {
   if (!Model.Sites.asks(Query::LocalId, Dimension) ||
       !Model.Sites.asks(Query::GlobalId, Dimension) || Model.Sites.asks(Query::GlobalLinearId))
     return false;
   SmallVector<const Value *> Pending;
   for (const BasicBlock *Block : Model.Flow.Blocks)
     for (const Instruction &Next : *Block)
-      if (isa<CallBase>(Next) && classify(Next).asks(Query::GlobalId) &&
+      if (classify(Next).asks(Query::GlobalId) &&
           dimensionOf(cast<CallBase>(Next)).value_or(Dimension) == Dimension)
         Pending.push_back(&Next);
   while (!Pending.empty()) {
@@ -302,6 +296,21 @@ bool onlyGuardsUse(const Structure &Model, unsigned Dimension) {
     }
   }
   return true;
+}
+
+} // namespace
+
+bool hasOneGroup(const Structure &Model, unsigned Dimension) {
+  return !Model.Sites.asks(Query::GroupId, Dimension) && onlyGuardsUse(Model, Dimension);
+}
+
+bool onlyGuardsUse(const Structure &Model, unsigned Dimension) {
+  if (Dimension >= Model.OnlyGuardsUse.size())
+    return false;
+  std::optional<bool> &Known = Model.OnlyGuardsUse[Dimension];
+  if (!Known)
+    Known = onlyComparesGlobalId(Model, Dimension);
+  return *Known;
 }
 
 std::vector<Role> findRoles(const Structure &Model) { return RoleFinder(Model).run(); }

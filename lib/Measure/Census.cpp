@@ -1,5 +1,7 @@
 #include "kernlint/Measure/Census.h"
 
+#include "kernlint/Core/Numbers.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -25,10 +27,8 @@ class Stratum {
 public:
   Stratum(const KernelModel &Model, const Index &Origin, const Extent &Size)
       : Sum(Model), Origin(Origin), Size(Size),
-        Step(std::llround(static_cast<double>(Size.count()) / std::numbers::phi)) {
-    while (std::gcd(Step, Size.count()) != 1)
-      ++Step;
-  }
+        Step(coprimeStep(std::llround(static_cast<double>(Size.count()) / std::numbers::phi),
+                         Size.count())) {}
 
   Index next() {
     Index Group = Size.at(Position);

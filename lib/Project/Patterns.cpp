@@ -1,5 +1,6 @@
 #include "Patterns.h"
 
+#include "kernlint/Host/Tokens.h"
 #include "kernlint/System/Files.h"
 #include "kernlint/System/Glob.h"
 
@@ -52,7 +53,7 @@ void Patterns::addGitignoreOf(const fs::path &Folder) {
     return;
   const std::string Text = readFile(Folder / ".gitignore");
   for (llvm::StringRef Line : llvm::split(Text, '\n')) {
-    Line.consume_front("\xEF\xBB\xBF");
+    Line.consume_front(ByteOrderMark);
     if (Line = Line.rtrim(" \r"); !Line.empty() && !Line.starts_with("#"))
       add(Line.str() + (Line.ends_with("\\") ? " " : ""), Folder);
   }

@@ -1,5 +1,6 @@
 #include "Regression.h"
 
+#include "kernlint/Core/Numbers.h"
 #include "kernlint/Core/Words.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -15,21 +16,21 @@ namespace {
 constexpr double TellingShare = 0.01;
 
 /// Keeps noise in the last digits out of the file's history.
-double rounded(double Value) { return std::stod(fmt::format("{:.4g}", Value)); }
+double kept(double Value) { return rounded(Value, 4); }
 
 std::string lineKey(const LineCost &Line) { return digest(withoutSpace(Line.Text)).substr(0, 8); }
 
 } // namespace
 
 Cost costOf(const KernelSummary &Kernel) {
-  Cost Result{rounded(Kernel.Seconds), {}, Kernel.Model};
+  Cost Result{kept(Kernel.Seconds), {}, Kernel.Model};
   double Total = 0;
   for (const LineCost &Each : Kernel.Lines) {
     Result.Lines[lineKey(Each)] += Each.Seconds;
     Total += Each.Seconds;
   }
   for (auto &Entry : Result.Lines)
-    Entry.second = rounded(Entry.second);
+    Entry.second = kept(Entry.second);
   std::erase_if(Result.Lines,
                 [&](const auto &Entry) { return Entry.second <= TellingShare * Total; });
   return Result;
@@ -37,7 +38,7 @@ Cost costOf(const KernelSummary &Kernel) {
 
 std::optional<Finding> regressionOf(const KernelSummary &Kernel, const Cost &Before,
                                     double Allowed) {
-  if (rounded(Kernel.Seconds) <= Before.Seconds * (1 + Allowed / 100))
+  if (kept(Kernel.Seconds) <= Before.Seconds * (1 + Allowed / 100))
     return std::nullopt;
   Finding Found{.Rule = "cost-regression",
                 .Level = Severity::Error,

@@ -2,6 +2,7 @@
 
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Images.h"
+#include "kernlint/Core/Numbers.h"
 #include "kernlint/System/Files.h"
 
 #include <nlohmann/json.hpp>
@@ -19,9 +20,7 @@ using Kind = RecordedArgument::Kind;
 constexpr int FormatVersion = 2;
 constexpr uint64_t MostBytes = 256 << 20;
 
-Json toJson(const Extent &Size) {
-  return std::vector(Size.Size.begin(), Size.Size.begin() + Size.Dimensions);
-}
+Json toJson(const Extent &Size) { return sidesOf(Size); }
 
 Extent extentFrom(const Json &Sizes) {
   return parseExtent(fmt::to_string(fmt::join(Sizes.get<std::vector<int64_t>>(), ",")),

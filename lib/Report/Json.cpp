@@ -1,6 +1,7 @@
 #include "Json.h"
 
 #include "Printers.h"
+#include "kernlint/Core/Numbers.h"
 #include "kernlint/Report/Terminal.h"
 
 #include <cmath>
@@ -15,9 +16,7 @@ constexpr int SchemaVersion = 1;
 Json count(double Value) { return Value < 1e18 ? Json(std::llround(Value)) : Json(Value); }
 double hundredths(double Value) { return std::round(Value * 100) / 100; }
 
-Json toJson(const Extent &Size) {
-  return std::vector(Size.Size.begin(), Size.Size.begin() + Size.Dimensions);
-}
+Json toJson(const Extent &Size) { return sidesOf(Size); }
 
 Json toJson(const Traffic &Counts) {
   return {{"requests", count(Counts.Requests)},

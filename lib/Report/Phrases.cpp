@@ -1,6 +1,7 @@
 #include "Printers.h"
 
 #include "kernlint/Core/Lists.h"
+#include "kernlint/Core/Numbers.h"
 #include "kernlint/Core/Words.h"
 #include "kernlint/Report/Terminal.h"
 
@@ -120,7 +121,7 @@ std::string whyNoSteps(const KernelSummary &Kernel) {
   return Kernel.nearRoofline()
              ? fmt::format("it is near its roofline, so only {} would make it much faster",
                            Kernel.Roof->boundByMemory() ? "moving fewer bytes" : "less arithmetic")
-             : "no step is known that would gain 1.2x";
+             : "no step is known that would gain " + times(WorthAStep);
 }
 
 std::vector<std::string> caveatsOf(const FileResult &File) {

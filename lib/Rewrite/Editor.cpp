@@ -1,5 +1,7 @@
 #include "Editor.h"
 
+#include "kernlint/Frontend/Lookups.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
@@ -13,10 +15,8 @@ namespace {
 using namespace clang;
 
 const FunctionDecl &kernelNamed(const ParsedFile &Parsed, const std::string &Name) {
-  for (const Decl *Each : Parsed.Declarations)
-    if (const auto *Function = dyn_cast<FunctionDecl>(Each))
-      if (Function->doesThisDeclarationHaveABody() && Function->getNameAsString() == Name)
-        return *Function;
+  if (const FunctionDecl *Found = definitionOf(Name, Parsed))
+    return *Found;
   throw Unfixable();
 }
 
@@ -35,11 +35,7 @@ const VarDecl *variableIn(const Expr *Value) {
   return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
 }
 
-const Builtin &calleeOf(const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  return builtinNamed(
-      Callee && Callee->getIdentifier() && !Callee->getDefinition() ? Callee->getName() : "");
-}
+const Builtin &calleeOf(const CallExpr &Call) { return builtinNamed(builtinName(Call)); }
 
 bool takesAddress(const Stmt *Node) {
   const auto *Unary = dyn_cast_or_null<UnaryOperator>(Node);

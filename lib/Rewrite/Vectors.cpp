@@ -1,6 +1,8 @@
 // Fixes that move several elements in one access.
 #include "Makers.h"
+
 #include "Sums.h"
+#include "kernlint/Frontend/Lookups.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -39,13 +41,8 @@ int64_t elementBytes(const ParmVarDecl *Buffer) {
 }
 
 std::string vectorOf(const ParmVarDecl *Buffer, int64_t Width) {
-  const QualType Element = Buffer->getType()->getPointeeType();
-  const int Size = std::countr_zero<uint64_t>(elementBytes(Buffer));
-  return fmt::format("{}{}{}", Element->isUnsignedIntegerType() ? "u" : "",
-                     Element->isIntegerType() ? std::array{"char", "short", "int", "long"}[Size]
-                     : Size == 3              ? "double"
-                                              : "float",
-                     Width);
+  return numberName(Buffer->getType()->getPointeeType(), Buffer->getASTContext()) +
+         std::to_string(Width);
 }
 
 /// Spelt as the parameter is.

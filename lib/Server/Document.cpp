@@ -2,6 +2,7 @@
 
 #include "kernlint/Core/Escapes.h"
 #include "kernlint/Core/Lines.h"
+#include "kernlint/Host/Tokens.h"
 #include "kernlint/System/Files.h"
 
 #include <algorithm>
@@ -36,7 +37,7 @@ std::string_view Positions::line(const std::string &File, unsigned Number) {
 Json Positions::position(const std::string &File, unsigned Line, unsigned Column) {
   const std::string_view Text = line(File, Line);
   // kernlint does not count a byte order mark, and an editor that sends one does.
-  Column += Line == 1 && Text.starts_with("\xEF\xBB\xBF") ? 1 : 0;
+  Column += Line == 1 && Text.starts_with(ByteOrderMark) ? 1 : 0;
   unsigned Units = 0;
   for (const unsigned char Byte : Text) {
     if ((Byte & 0xC0) == 0x80)

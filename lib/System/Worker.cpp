@@ -1,5 +1,6 @@
 #include "kernlint/System/Worker.h"
 
+#include "Memory.h"
 #include "kernlint/Core/Error.h"
 #include "kernlint/System/Interrupt.h"
 #include "kernlint/System/Streams.h"
@@ -10,9 +11,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <malloc.h>
 #include <map>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -31,30 +30,10 @@ constexpr unsigned Patience = 10;
 /// Clang recurses once for each operator. Linux leaves a stack at least 128 MiB to grow into.
 constexpr rlim_t StackBytes = 120 << 20;
 
-/// A fifth of a small file's time would go to faults on the heap's new pages. So up to a quarter of
-/// what the worker may use is set aside in huge ones, which cost nothing until they are touched.
-void prepareHeap(const WorkerLimits &Limits) {
-  constexpr size_t HugePage = 2 << 20;
-  // The largest that malloc can be told to take from its heap.
-  constexpr size_t Bytes = 15 * HugePage;
-  constexpr size_t MostBlocks = 8;
-  mallopt(M_MMAP_THRESHOLD, Bytes + HugePage);
-  mallopt(M_TRIM_THRESHOLD, (MostBlocks + 1) * Bytes);
-  std::vector<std::unique_ptr<char[]>> Blocks(
-      std::min(MostBlocks, size_t{Limits.Megabytes} * 1'000'000 / 4 / Bytes));
-  for (std::unique_ptr<char[]> &Block : Blocks) {
-    Block = std::make_unique_for_overwrite<char[]>(Bytes);
-    void *Start = Block.get();
-    size_t Left = Bytes;
-    std::align(HugePage, HugePage, Start, Left);
-    madvise(Start, Left / HugePage * HugePage, MADV_HUGEPAGE);
-  }
-}
-
 [[noreturn]] void work(int Pipe, const WorkerLimits &Limits,
                        const std::function<std::string()> &Task) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  prepareHeap(Limits);
+  prepareHeap(Limits.Megabytes);
   // Soft limits, so that a program which the task starts can lift them.
   const auto Set = [](auto Resource, rlim_t Value) {
     rlimit Limit{};

@@ -2,6 +2,7 @@
 #include "kernlint/Trace/Trace.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Numbers.h"
 #include "kernlint/System/Interrupt.h"
 
 #include <algorithm>
@@ -43,9 +44,9 @@ TracePlan planFor(const KernelFacts &Facts, const std::vector<Claim> &Claims) {
   std::set<Index> Chosen = {Index{}, Groups.at(Groups.count() - 1)};
   for (const Claim &Each : Claims)
     Chosen.insert(Each.Groups.begin(), Each.Groups.end());
-  auto Step = static_cast<int64_t>(static_cast<double>(Groups.count()) / std::numbers::phi);
-  while (std::gcd(Step, Groups.count()) != 1)
-    ++Step;
+  const int64_t Step =
+      coprimeStep(static_cast<int64_t>(static_cast<double>(Groups.count()) / std::numbers::phi),
+                  Groups.count());
   for (int64_t Next = 0; std::ssize(Chosen) < Wanted;)
     Chosen.insert(Groups.at(Next = (Next + Step) % Groups.count()));
   const int64_t Fuel = std::clamp<int64_t>(

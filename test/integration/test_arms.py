@@ -69,6 +69,30 @@ def test_the_host_rules_out_other_values():
     assert "barrier-divergence" not in str(lint("k.cl")["findings"])
 
 
+def test_an_arm_calls_a_helper_that_the_first_build_does_not():
+    write(
+        {
+            "helpers.h": f"void inner(void) {{ {SPLIT} }}\nvoid outer(void) {{ inner(); }}\n",
+            "k.cl": '#include "helpers.h"\n' + kernel("#ifdef STAGED", "outer();", "#endif"),
+        }
+    )
+    assert loud(lint("k.cl", status=1)) == [("barrier-divergence", "warning", "helpers.h", 1)]
+
+
+def test_an_arm_is_judged_whatever_it_does_to_helpers_that_nobody_calls():
+    write(
+        {
+            "helpers.h": "void idle(void) {\n#ifdef STAGED\n1 = 2;\n#endif\n}\n",
+            "k.cl": '#include "helpers.h"\n' + kernel("#ifdef STAGED", SPLIT, "#endif"),
+        }
+    )
+    assert loud(lint("k.cl", status=1)) == [("barrier-divergence", "warning", "k.cl", 5)]
+    assert loud(lint("k.cl", "-DSTAGED", status=2)) == [
+        ("barrier-divergence", "error", "k.cl", 5),
+        ("compile-error", "error", "helpers.h", 3),
+    ]
+
+
 def test_choices_are_not_multiplied():
     arms = ["int limit = 64;", "#ifdef HALF", "limit = 32;", "#endif", "#ifdef WAIT"]
     write({"k.cl": kernel(*arms, SPLIT.replace("32", "limit"), "#endif")})

@@ -133,6 +133,21 @@ def seconds_to_fix(folder: Path, kernels: int) -> float:
     return taken
 
 
+def second_run(folder: Path, cache: Path) -> float:
+    """Its share of the first run's time, when nothing has changed."""
+    command = [str(BENCH.binary), "check", f"--cache-dir={cache}", "."]
+
+    def once() -> tuple[float, bytes]:
+        start = time.monotonic()
+        printed = subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout
+        return time.monotonic() - start, printed
+
+    first, *later = (once() for _ in range(4))
+    if not first[1] or any(printed != first[1] for _, printed in later):
+        sys.exit(f"the runs over {folder} do not agree, so nothing is timed")
+    return statistics.median(taken for taken, _ in later) / first[0]
+
+
 def main() -> int:
     BENCH.projects(without=set())
     rows = sorted(
@@ -154,6 +169,14 @@ def main() -> int:
         ("of one core's time on two", seconds(*folders, "-j2") / seconds(*folders, "-j1"), 1 / 1.8)
     )
     with tempfile.TemporaryDirectory() as folder:
+        figures += [
+            (
+                f"of the first run's time for a second in {each.name}",
+                second_run(each, Path(folder)),
+                0.05,
+            )
+            for each in folders
+        ]
         for what, ratio in growth(Path(folder)).items():
             figures.append(
                 (

@@ -49,7 +49,9 @@ def main() -> None:
     wanted = [
         name
         for name, count in counts.items()
-        if count >= LEAST_SHARE * len(runs) and "kernlint" not in name and not name.startswith(("0x", "("))
+        if count >= LEAST_SHARE * len(runs)
+        and "kernlint" not in name
+        and not name.startswith(("0x", "("))
     ]
     # In coarse classes, so that a new list differs little from the old.
     wanted.sort(key=lambda name: (-round(3 * counts[name] / len(runs)), name))

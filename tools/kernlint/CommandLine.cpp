@@ -178,7 +178,7 @@ Invocation parseCommandLine(Names Words) {
   Wanted.Run.Jobs = std::max(1U, std::thread::hardware_concurrency());
   Typed Given;
   CLI::App Tool;
-  defineGrammar(Tool, Wanted, Given);
+  defineGrammar(Tool, Words, Wanted, Given);
 
   if (!Words.empty() && Words.front() == "record") {
     const auto Dashes = std::ranges::find(Words, "--");

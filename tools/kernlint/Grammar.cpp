@@ -4,6 +4,7 @@ namespace kernlint {
 namespace {
 
 using Command = Invocation::Command;
+using OptionSet = void (*)(CLI::App &, Invocation &, Typed &);
 
 CLI::Option *addText(CLI::App &To, const char *Flag, auto &Value, const char *Type,
                      const char *Help) {
@@ -105,10 +106,27 @@ void addDeviceOptions(CLI::App &To, Invocation &Wanted) {
           "A number or part of a name from 'kernlint devices' (default: the first GPU)");
 }
 
-void addRunOptions(CLI::App &To, Invocation &Wanted) {
+void addRunOptions(CLI::App &To, Invocation &Wanted, Typed &) {
   addDeviceOptions(To, Wanted);
   addPositive(To, "--timeout", Wanted.Runs.Seconds, "SECONDS",
               "Give a run up after this long (default: 10)");
+}
+
+void addConfirmOptions(CLI::App &To, Invocation &Wanted, Typed &) {
+  To.add_flag("--all", Wanted.All, "Run every kernel");
+}
+
+void addFixOptions(CLI::App &To, Invocation &Wanted, Typed &) {
+  To.add_flag("--unsafe", Wanted.Fixing.Unsafe,
+              "Also fixes that involve the host, the rounding or an assumption");
+  To.add_flag("--diff", Wanted.Diff, "Print a patch, and change no file");
+  To.add_flag("--verify", Wanted.Fixing.Verify,
+              "Run the old and the new kernel, and compare their results");
+}
+
+void addServerOptions(CLI::App &To, Invocation &Wanted, Typed &) {
+  To.add_flag("--stdio")->description("Has no effect; some editors pass it");
+  addText(To, "--clientProcessId", Wanted.Run.ClientProcess, "PID", "End when this process does");
 }
 
 void addContestOptions(CLI::App &To, Invocation &Wanted, Typed &Given, const char *Formats) {
@@ -117,7 +135,7 @@ void addContestOptions(CLI::App &To, Invocation &Wanted, Typed &Given, const cha
   addAnalysisOptions(To, Wanted, Given);
   addPositive(To, "-j,--jobs", Wanted.Run.Jobs, "N",
               "Analyses to run at once (default: all cores)");
-  addRunOptions(To, Wanted);
+  addRunOptions(To, Wanted, Given);
 }
 
 void addCompareOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
@@ -147,7 +165,7 @@ void addTuneOptions(CLI::App &To, Invocation &Wanted, Typed &Given) {
 
 } // namespace
 
-void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
+void defineGrammar(CLI::App &Tool, const Typed::Names &Words, Invocation &Wanted, Typed &Given) {
   Tool.name("kernlint")
       ->description("Finds faults in OpenCL C kernels and estimates what they cost, with no GPU.");
   Tool.set_version_flag("--version", "kernlint " KERNLINT_VERSION);
@@ -158,31 +176,26 @@ void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
   const auto Add = [&](const char *Name, Command Meant, const char *Help) -> CLI::App & {
     return *Tool.add_subcommand(Name, Help)->callback([&Wanted, Meant] { Wanted.Wanted = Meant; });
   };
-  CLI::App &Check = Add("check", Command::Check, "Print findings");
-  CLI::App &Report =
-      Add("report", Command::Report, "Print each kernel's estimates, and the findings");
-  CLI::App &Confirm =
-      Add("confirm", Command::Confirm, "Run the kernels that have findings, and judge those");
-  CLI::App &Fix = Add("fix", Command::Fix, "Edit the source to cure findings");
-  Fix.add_flag("--unsafe", Wanted.Fixing.Unsafe,
-               "Also fixes that involve the host, the rounding or an assumption");
-  Fix.add_flag("--diff", Wanted.Diff, "Print a patch, and change no file");
-  Fix.add_flag("--verify", Wanted.Fixing.Verify,
-               "Run the old and the new kernel, and compare their results");
-  Confirm.add_flag("--all", Wanted.All, "Run every kernel");
-  for (CLI::App *Each : {&Check, &Report, &Confirm, &Fix})
-    addLintOptions(*Each, Wanted, Given);
-  for (CLI::App *Each : {&Check, &Report, &Confirm})
-    addBaselineOptions(*Each, Wanted, Given);
-  for (CLI::App *Each : {&Check, &Report})
-    addCacheOptions(*Each, Wanted, Given);
-  for (CLI::App *Each : {&Confirm, &Fix})
-    addRunOptions(*Each, Wanted);
-  addCompareOptions(
-      Add("compare", Command::Compare, "Print what has changed in each kernel's cost"), Wanted,
-      Given);
-  addTuneOptions(Add("tune", Command::Tune, "Rank the values of macros, and local sizes"), Wanted,
-                 Given);
+  // These have hundreds of options between them, which would take a twentieth of a short run.
+  const auto AddLarge = [&](const char *Name, Command Meant, const char *Help,
+                            std::initializer_list<OptionSet> Sets) {
+    CLI::App &Added = Add(Name, Meant, Help);
+    if (Meant == Command::Check || std::ranges::count(Words, Name) ||
+        std::ranges::count(Words, "generate"))
+      for (const OptionSet Each : Sets)
+        Each(Added, Wanted, Given);
+  };
+  AddLarge("check", Command::Check, "Print findings",
+           {addLintOptions, addBaselineOptions, addCacheOptions});
+  AddLarge("report", Command::Report, "Print each kernel's estimates, and the findings",
+           {addLintOptions, addBaselineOptions, addCacheOptions});
+  AddLarge("confirm", Command::Confirm, "Run the kernels that have findings, and judge those",
+           {addConfirmOptions, addLintOptions, addBaselineOptions, addRunOptions});
+  AddLarge("fix", Command::Fix, "Edit the source to cure findings",
+           {addFixOptions, addLintOptions, addRunOptions});
+  AddLarge("compare", Command::Compare, "Print what has changed in each kernel's cost",
+           {addCompareOptions});
+  AddLarge("tune", Command::Tune, "Rank the values of macros, and local sizes", {addTuneOptions});
 
   CLI::App &Record =
       Add("record", Command::Record, "Run the program after --, and save its sources and launches");
@@ -198,10 +211,8 @@ void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given) {
   addDeviceOptions(
       Add("calibrate", Command::Calibrate, "Measure an OpenCL device, and print its profile"),
       Wanted);
-  CLI::App &Lsp = Add("lsp", Command::Lsp, "Serve an editor on standard input and output");
-  Lsp.add_flag("--stdio")->description("Has no effect; some editors pass it");
-  addText(Lsp, "--clientProcessId", Wanted.Run.ClientProcess, "PID", "End when this process does");
-  addAnalysisOptions(Lsp, Wanted, Given);
+  AddLarge("lsp", Command::Lsp, "Serve an editor on standard input and output",
+           {addServerOptions, addAnalysisOptions});
   CLI::App &Init = Add("init", Command::Init, "Write a first .kernlint.toml for this folder");
   addRepeated(Init, "--target", Wanted.TargetNames, "NAME|FILE", "A device to lint for");
   addText(Init, "--launches", Wanted.Run.Launches, "FILE",

@@ -27,8 +27,8 @@ struct Typed {
   bool NoCache = false;
 };
 
-/// Parsing then fills in `Wanted` and `Given`.
-void defineGrammar(CLI::App &Tool, Invocation &Wanted, Typed &Given);
+/// As much as these words may need. Parsing then fills in `Wanted` and `Given`.
+void defineGrammar(CLI::App &Tool, const Typed::Names &Words, Invocation &Wanted, Typed &Given);
 
 /// "man", "bash", "zsh" or "fish". Throws `Error` on any other.
 std::string generate(const CLI::App &Tool, const std::string &What);

@@ -3,11 +3,9 @@
 #pragma once
 
 #include "kernlint/Core/Compiled.h"
+#include "kernlint/Model/Processors.h"
 
 namespace kernlint {
-
-/// Whether the target names a processor of AMD's.
-bool isAmdgpu(const Profile &Target);
 
 /// A `VendorCompiler`. It works in a process of its own.
 CompiledKernel compileForAmdgpu(const SourceFile &File, const BuildOptions &Options,

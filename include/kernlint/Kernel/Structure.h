@@ -29,6 +29,8 @@ struct Structure {
   Recurrences Changes;
   Uniformity Uniform;
   Formulas Algebra;
+  /// By dimension: what `onlyGuardsUse` found, which every scenario asks for.
+  mutable std::array<std::optional<bool>, 3> OnlyGuardsUse;
 };
 
 } // namespace kernlint

@@ -11,6 +11,8 @@ namespace kernlint {
 struct Watch {
   const llvm::Instruction *Before = nullptr;
   std::array<const llvm::Value *, 2> Values = {};
+
+  auto operator<=>(const Watch &) const = default;
 };
 
 /// A kernel that is ready to be evaluated on a target, under any scenario.
@@ -19,7 +21,7 @@ struct KernelModel : Structure {
 
   /// With `StoredValues` it also computes what each store writes, which few kernels need.
   const Bytecode &code(bool StoredValues, bool Replays) const;
-  Bytecode codeWatching(llvm::ArrayRef<Watch> Watches) const;
+  const Bytecode &codeWatching(const std::vector<Watch> &Watches) const;
 
   /// With the width of sub-groups that the kernel requires.
   const Profile Target;
@@ -30,6 +32,8 @@ struct KernelModel : Structure {
 
 private:
   mutable std::map<std::pair<bool, bool>, Bytecode> Others;
+  /// Scenarios mostly watch the same.
+  mutable std::map<std::vector<Watch>, Bytecode> Watching;
 };
 
 } // namespace kernlint
