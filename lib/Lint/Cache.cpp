@@ -5,6 +5,7 @@
 #include "kernlint/Review/Collect.h"
 #include "kernlint/Review/FileReview.h"
 #include "kernlint/System/Files.h"
+#include "kernlint/System/Self.h"
 
 #include "llvm/Support/BuryPointer.h"
 
@@ -72,12 +73,15 @@ ResultCache::ResultCache(const RunOptions &Run, const Agenda &Planned, const Lin
   // A dump is no part of a result, and an installed compiler may change unseen.
   if (Run.CacheFolder.empty() || Run.Isolated || !Options.Dump.empty() || Options.Compiler)
     return;
-  Kept = Store::open(Run.CacheFolder, Planned.Inside);
+  const std::optional<Store> Opened = Store::open(Run.CacheFolder, Planned.Inside);
+  const std::optional<Digest> Self = Opened ? digestOfSelf(*Opened) : std::nullopt;
+  if (!Self)
+    return;
   const auto [Seconds, Megabytes] = Run.Limits;
-  Setting = toBytes(
-      std::tuple(programIdentity(), std::filesystem::current_path().native(), Seconds, Megabytes));
-  if (Kept)
-    Kept->prune();
+  Setting =
+      toBytes(std::tuple(*Self, std::filesystem::current_path().native(), Seconds, Megabytes));
+  Kept = Opened;
+  Kept->prune();
 }
 
 Digest ResultCache::keyOf(const Task &Wanted, const SourceFile &File, const LintOptions &Options) {

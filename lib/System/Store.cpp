@@ -11,7 +11,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
-#include <link.h>
 #include <random>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -115,20 +114,6 @@ std::string usualCacheFolder() {
   return llvm::sys::path::cache_directory(Folder) && llvm::sys::path::is_absolute(Folder)
              ? Folder.str().str()
              : "";
-}
-
-std::string programIdentity() {
-  std::string Identity;
-  dl_iterate_phdr(
-      [](dl_phdr_info *Loaded, size_t, void *Text) {
-        struct stat File = {};
-        stat(*Loaded->dlpi_name ? Loaded->dlpi_name : "/proc/self/exe", &File);
-        *static_cast<std::string *>(Text) +=
-            fmt::format("{} {}.{}\n", File.st_size, File.st_mtim.tv_sec, File.st_mtim.tv_nsec);
-        return 0;
-      },
-      &Identity);
-  return Identity;
 }
 
 } // namespace kernlint

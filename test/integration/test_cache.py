@@ -25,8 +25,13 @@ def cache(in_empty_folder, tmp_path_factory, monkeypatch):
     return folder
 
 
+def results(folder):
+    """The entries, less the tiny ones that hold a digest of the program."""
+    return [p for p in folder.rglob("llvmcache-*") if p.stat().st_size not in range(40, 100)]
+
+
 def entries(folder):
-    return {(p, p.stat().st_ino, p.stat().st_mtime_ns) for p in folder.rglob("llvmcache-*")}
+    return {(p, p.stat().st_ino, p.stat().st_mtime_ns) for p in results(folder)}
 
 
 def outcome(*arguments, program="kernlint", **options):
@@ -148,10 +153,11 @@ def test_a_recording_is_part_of_the_key(cache):
         assert analysed(cache, "report", "--launches", "run.json") == 0
 
 
-def test_another_program_has_its_own_entries(cache):
+def test_a_program_is_known_by_its_bytes(cache):
     write({"k.cl": STRIDED})
+    assert analysed(cache, "k.cl") == 1
     program = Path(shutil.copy(shutil.which("kernlint"), cache))
-    assert analysed(cache, "k.cl", program=program) == 1
+    assert analysed(cache, "k.cl", program=program) == 0
     program.write_bytes(program.read_bytes().replace(b" the bytes it uses", b" THE BYTES IT USES"))
     assert analysed(cache, "k.cl", program=program) == 1
     assert "THE BYTES" in outcome("k.cl", program=program)[1]
@@ -160,7 +166,7 @@ def test_another_program_has_its_own_entries(cache):
 def test_damage_is_mended(cache):
     write({"a.cl": GOOD, "b.cl": STRIDED})
     outcome(".")
-    one, other = cache.rglob("llvmcache-*")
+    one, other = results(cache)
     whole = one.read_bytes()
     flipped = bytes([*whole[:-9], whole[-9] ^ 1, *whole[-8:]])
     for damaged in (b"", whole[:10], whole[:-1], flipped, whole + b"x", other.read_bytes()):

@@ -31,7 +31,4 @@ private:
 /// The user's folder for caches; empty if there is none.
 std::string usualCacheFolder();
 
-/// It changes when this program does, or a library that it has loaded.
-std::string programIdentity();
-
 } // namespace kernlint
