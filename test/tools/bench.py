@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from score import Bench, table
+from reference import Bench, table
 
 BENCH = Bench(
     Path("build/bin/kernlint").resolve(),

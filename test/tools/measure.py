@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 import pyopencl as cl
-from score import Row, header, table
+from reference import Row, header, table
 
 SCALARS = {
     "int": np.int32,
