@@ -5,21 +5,17 @@ that it calls exact must equal a trace's, and a branch that it calls uniform mus
 """
 
 import argparse
-import json
 import os
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from generator import Kernel, generate
 from oracle import UNSET_UNKNOWN, defects_in
 from plants import UNTRACED
-
-Json = dict[str, Any]
+from reference import Json, ask
 
 BATCH = 112
 KINDS = {
@@ -34,13 +30,10 @@ KINDS = {
 }
 
 
-def ask(binary: str, *arguments: str | Path) -> Json:
-    command = [binary, *arguments, "--isolated", "--no-recover", "--format=json"]
+def consult(binary: str, *arguments: str | Path) -> Json:
     # Oclgrind then spends the least on compiling and interpreting together.
     settings = os.environ | {"OCLGRIND_BUILD_OPTIONS": "-O1", "OCLGRIND_NUM_THREADS": "1"}
-    done = subprocess.run(command, stdout=subprocess.PIPE, env=settings, check=False)
-    answer: Json = json.loads(done.stdout)
-    return answer
+    return ask(binary, *arguments, "--no-recover", env=settings)
 
 
 def trace(binary: str, paths: list[Path], width: int) -> list[Json]:
@@ -49,7 +42,7 @@ def trace(binary: str, paths: list[Path], width: int) -> list[Json]:
     lanes = f"lanes = {width}" if width else ""
     profile.write_text(f"format_version = 1\nbase = 'generic'\n[guessed]\n{lanes}\n")
     options = ["--all", "--select=correctness", "--device=oclgrind", f"--target={profile}"]
-    kernels: list[Json] = ask(binary, "confirm", *options, "-DTWIN", *paths)["kernels"]
+    kernels: list[Json] = consult(binary, "confirm", *options, "-DTWIN", *paths)["kernels"]
     return kernels
 
 
@@ -108,7 +101,7 @@ def compare(binary: str, seeds: range, folder: Path, tally: Counter[str]) -> Ite
     sound = [path for path in kernels if int(path.stem) % 2 == 0]
     # Random arithmetic does wrap, which is defined, so Oclgrind has nothing to say of it.
     rules = ["--select=correctness", "--ignore=unsigned-wrap"]
-    report = ask(binary, "report", *rules, "-cl-std=CL2.0", *kernels)
+    report = consult(binary, "report", *rules, "-cl-std=CL2.0", *kernels)
     traces = []
     for width in {kernels[path].width for path in sound}:
         traces += trace(binary, [path for path in sound if kernels[path].width == width], width)

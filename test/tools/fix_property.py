@@ -6,7 +6,6 @@ import argparse
 import json
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -18,6 +17,7 @@ from typing import Any
 import numpy as np
 import pyopencl as cl
 from fix_cases import BARRIER, SYNC, Case, generate
+from reference import ask
 
 ELEMENTS = 16384
 TYPES = {"int": np.int32, "float": np.float32, "uchar": np.uint8}
@@ -91,14 +91,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for seed, case in cases.items():
             Path(folder, f"{seed}.cl").write_text(case.text())
-        command = [
-            args.binary,
-            "--isolated",
-            "--no-recover",
-            "--target=nvidia-h100",
-            "--format=json",
-        ]
-        done = subprocess.run([*command, folder], stdout=subprocess.PIPE, check=False)
+        result = ask(args.binary, "--no-recover", "--target=nvidia-h100", folder)
         # Work-items then run one after another between barriers, so a race shows.
         os.environ.update(
             POCL_WORK_GROUP_METHOD="loops", POCL_CACHE_DIR=f"{folder}/.cache", PYOPENCL_NO_CACHE="1"
@@ -107,7 +100,7 @@ def main() -> int:
         runner = ProcessPoolExecutor(1)
         offered = {
             (int(Path(found["location"]["file"]).stem), json.dumps(fix["edits"])): fix
-            for found in json.loads(done.stdout)["findings"]
+            for found in result["findings"]
             for fix in found["fixes"]
         }
         tally: Counter[str] = Counter()
@@ -125,7 +118,8 @@ def main() -> int:
     for title, count in tally.most_common():
         print(f"{count:5} {title}")
     print(f"{len(cases)} kernels, {len(offered)} fixes offered, {wrong} wrong")
-    return 1 if wrong or not offered or done.returncode > 1 else 0
+    failed = any(file["status"] == "failed" for file in result["files"])
+    return 1 if wrong or failed or not offered else 0
 
 
 if __name__ == "__main__":

@@ -5,15 +5,15 @@ promised gains lie within 1.5x of the measured ones.
 """
 
 import argparse
-import json
 import random
-import subprocess
 import sys
 import tempfile
 from array import array
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
+
+from reference import ask
 
 LADDERS = Path(__file__).parents[1] / "data/ladders"
 
@@ -40,9 +40,7 @@ def main() -> int:
     args = parser.parse_args()
 
     def kernel(command: str, *words: object) -> Any:
-        line = [args.binary, command, "--isolated", "--format=json", "--target", args.target]
-        done = subprocess.run([*line, *map(str, words)], stdout=subprocess.PIPE, check=False)
-        return json.loads(done.stdout)["kernels"][0]
+        return ask(args.binary, command, "--target", args.target, *words)["kernels"][0]
 
     def race(old: Path, new: Path, data: list[str]) -> tuple[float, float]:
         both = kernel("compare", "--measure", old, new, *data)

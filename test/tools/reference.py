@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -19,6 +20,14 @@ TEST_SUITES = {"pocl"}  # Odd on purpose, so no measure of noise.
 ASSEMBLED = {"hashcat"}  # Means nothing without its host's flags.
 
 
+def ask(binary: object, *arguments: object, **options: Any) -> Json:
+    """The JSON that kernlint prints. The options are those of `subprocess.run`."""
+    command = [str(word) for word in (binary, *arguments, "--isolated", "--format=json")]
+    done = subprocess.run(command, stdout=subprocess.PIPE, check=False, **options)
+    answer: Json = json.loads(done.stdout)
+    return answer
+
+
 @dataclass
 class Bench:
     binary: Path
@@ -30,15 +39,12 @@ class Bench:
     held_back: bool = False
 
     def run(self, command: str, *args: object, cwd: Path | None = None) -> Json:
-        """The JSON that kernlint prints; a crash or a hang gives an empty, failed result."""
-        argv = [str(self.binary), command, "--isolated", "--format", "json", *map(str, args)]
+        """A crash or a hang gives an empty, failed result."""
         result: Json = {"files": [{"status": "failed"}], "findings": [], "kernels": []}
-        try:
-            done = subprocess.run(argv, cwd=cwd, capture_output=True, text=True, timeout=600)
-            if done.returncode in (0, 1, 2):
-                result.update(json.loads(done.stdout))
-        except (subprocess.TimeoutExpired, json.JSONDecodeError):
-            pass
+        with suppress(subprocess.TimeoutExpired, json.JSONDecodeError):
+            result |= ask(
+                self.binary, command, *args, cwd=cwd, stderr=subprocess.DEVNULL, timeout=600
+            )
         return result
 
     def projects(self, without: set[str]) -> list[Row]:

@@ -6,15 +6,15 @@ needs a GPU, the best of its first ten has to reach 95% of the speed of the best
 
 import argparse
 import itertools
-import json
 import random
 import resource
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+
+from reference import ask
 
 SPACE = {
     **dict.fromkeys(["MWG", "NWG"], (16, 32, 64, 128)),
@@ -60,10 +60,8 @@ def main() -> int:
 
     def tune(space: dict[str, tuple[int, ...]], *more: str) -> Any:
         axes = [f"--space={name}={','.join(map(str, values))}" for name, values in space.items()]
-        line = [str(args.binary.resolve()), "tune", "--isolated", "--format=json", *FLAGS, *axes]
-        line += ["--target", args.target, *more]
-        done = subprocess.run(line, stdout=subprocess.PIPE, cwd=args.clone, check=False)
-        return json.loads(done.stdout)
+        words = [*FLAGS, *axes, "--target", args.target, *more]
+        return ask(args.binary.resolve(), "tune", *words, cwd=args.clone)
 
     def timed(point: dict[str, int]) -> float:
         ranked = tune({name: (value,) for name, value in point.items()}, "--measure=1")
