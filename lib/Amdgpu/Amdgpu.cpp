@@ -2,6 +2,7 @@
 
 #include "DeviceLibraries.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Frontend/Arguments.h"
 #include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Frontend/Includes.h"
 #include "kernlint/Frontend/Parse.h"
@@ -180,18 +181,14 @@ CompiledKernel compileForAmdgpu(const SourceFile &File, const BuildOptions &Opti
                                 const std::string &Kernel, const Profile &Target) {
   if (AMDGPU::parseArchAMDGCN(Target.Processor) == AMDGPU::GK_NONE)
     throw kernlint::Error("it knows no processor '{}'", Target.Processor);
-  Worker Compiler({.Seconds = CompileSeconds}, [&] {
+  const std::string Answer = runInWorker({.Seconds = CompileSeconds}, [&] {
     const auto Bytes =
         std::bit_cast<std::array<char, sizeof(Usage)>>(compile(File, Options, Kernel, Target));
     return std::string(Bytes.begin(), Bytes.end());
   });
-  while (!Compiler.receive()) {
-  }
-  if (!Compiler.Outcome.Failure.empty())
-    throw kernlint::Error("{}", Compiler.Outcome.Failure);
   Usage Used;
-  KERNLINT_ASSERT(Compiler.Outcome.Output.size() == sizeof Used);
-  std::memcpy(&Used, Compiler.Outcome.Output.data(), sizeof Used);
+  KERNLINT_ASSERT(Answer.size() == sizeof Used);
+  std::memcpy(&Used, Answer.data(), sizeof Used);
   // Accumulation registers take spills at no cost in memory. Only gfx908 has a file for them alone.
   return {.Registers = Used.Vector + (Target.Processor == "gfx908" ? 0 : Used.Accumulation),
           .SpillBytes = std::min(RegisterWordBytes * Used.Spilled, Used.ScratchBytes),

@@ -2,6 +2,7 @@
 #include "State.h"
 
 #include "kernlint/Host/Definitions.h"
+#include "kernlint/Host/Types.h"
 #include "kernlint/System/Files.h"
 
 #include <algorithm>

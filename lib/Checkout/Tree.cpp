@@ -1,6 +1,7 @@
 #include "Tree.h"
 
 #include "kernlint/Checkout/Checkout.h"
+#include "kernlint/System/Boundary.h"
 #include "kernlint/System/Files.h"
 #include "kernlint/System/Footprint.h"
 
@@ -23,15 +24,11 @@ constexpr size_t MostEntries = 6000;
 constexpr uint64_t MostBytes = 16 << 20;
 constexpr uint64_t LargestFile = 2 << 20;
 
-bool isWithin(const fs::path &Path, const fs::path &Folder) {
-  return std::ranges::mismatch(Folder, Path).in1 == Folder.end();
-}
-
 fs::path topOf(const fs::path &Folder) {
   if (std::string Top = checkoutOf(Folder); !Top.empty())
     return Top;
   const fs::path Here = fs::current_path();
-  return Here.has_relative_path() && isWithin(Folder, Here) ? Here : Folder;
+  return Here.has_relative_path() && isBelow(Folder, Here) ? Here : Folder;
 }
 
 struct Listed {
@@ -100,6 +97,6 @@ const std::string &Tree::textOf(File &Source) {
   return *Source.Text;
 }
 
-bool Tree::holds(const std::string &Path) const { return isWithin(realPath(Path), Top); }
+bool Tree::holds(const std::string &Path) const { return isBelow(realPath(Path), Top); }
 
 } // namespace kernlint

@@ -39,10 +39,7 @@ std::optional<TargetHint> targetPointedTo(const std::vector<std::string> &Kernel
     const std::string Text = readIfAble(Path).value_or("");
     // Words are cut from the text, and not from its tokens, since a host has them in strings.
     std::map<std::string_view, std::string_view> Used;
-    for (auto Next = Text.cbegin(); Next != Text.cend();) {
-      const auto First = std::find_if(Next, Text.cend(), isWordByte);
-      Next = std::find_if_not(First, Text.cend(), isWordByte);
-      const std::string_view Word(First, Next);
+    for (const std::string_view Word : wordsIn(Text)) {
       const auto *Sign =
           std::ranges::find_if(Signs, [&](auto &Each) { return Word.starts_with(Each.first); });
       // Portable code tests for these too.

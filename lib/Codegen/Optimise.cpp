@@ -4,6 +4,7 @@
 
 #include "kernlint/Core/Error.h"
 #include "kernlint/Kernel/LlvmVersions.h"
+#include "kernlint/Kernel/Recurrences.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -40,15 +41,6 @@ constexpr unsigned LargestUnrolledForArray = 8192;
 /// A body of up to this many operations is unrolled further than usual, and so far.
 constexpr double ShortBody = 8;
 constexpr unsigned MostUnrolling = 16;
-
-bool usesPrivateMemory(const Loop &Subject) {
-  return any_of(Subject.blocks(), [](const BasicBlock *Block) {
-    return any_of(*Block, [](const Instruction &Next) {
-      const Value *Pointer = getLoadStorePointerOperand(&Next);
-      return Pointer && isa<AllocaInst>(getUnderlyingObject(Pointer));
-    });
-  });
-}
 
 // LLVM names these members.
 // NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)

@@ -14,6 +14,16 @@ std::vector<std::string> Parameter::names() const {
   return All;
 }
 
+std::vector<std::string> KernelDeclaration::namesOf(Parameter::Role Wanted) const {
+  using enum Parameter::Role;
+  std::vector<std::string> Names;
+  for (const Parameter &Each : Parameters)
+    if ((Each.Is == Pointer || Each.Is == Image ? Each.Is : Other) == Wanted)
+      for (std::string &Name : Each.names())
+        Names.push_back(std::move(Name));
+  return Names;
+}
+
 std::string componentName(const std::string &Vector, unsigned Component) {
   return Vector + (Component < 4 ? std::string{'.', "xyzw"[Component]}
                                  : std::string{'.', 's', "0123456789abcdef"[Component % 16]});

@@ -63,4 +63,8 @@ std::string toString(const Index &Position, unsigned Dimensions) {
   return fmt::format("({})", fmt::join(Position.begin(), Position.begin() + Dimensions, ", "));
 }
 
+std::string sizesOf(const Launch &Run) {
+  return fmt::format("{} in groups of {}", toString(Run.Global), toString(Run.Local));
+}
+
 } // namespace kernlint

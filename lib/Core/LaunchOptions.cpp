@@ -85,6 +85,17 @@ void LaunchOptions::take(const std::string &Flag, const std::string &Value) {
   }
 }
 
+std::vector<std::string> LaunchOptions::sizedBuffers() const {
+  constexpr std::string_view Flag = "--buffer ";
+  std::vector<std::string> Names;
+  for (const auto &Entry : Buffers)
+    Names.push_back(Entry.first);
+  for (const auto &Entry : Formulas)
+    if (Entry.first.starts_with(Flag))
+      Names.push_back(Entry.first.substr(Flag.size()));
+  return Names;
+}
+
 void LaunchOptions::override(const LaunchOptions &Stronger) {
   const auto Replace = [](auto &Own, const auto &Others) {
     for (const auto &[Name, Value] : Others)

@@ -14,6 +14,10 @@ const char *pick(Enum Value, const char *const (&Names)[Count]) {
 const char *toString(Verdict Value) {
   return pick(Value, {"confirmed", "refuted", "inconclusive"});
 }
+const char *nameFence(Space Memory) {
+  return Memory == Space::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+}
+
 const char *toString(Space Memory) {
   return pick(Memory, {"global", "local", "constant", "image", "private"});
 }

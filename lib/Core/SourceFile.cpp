@@ -4,12 +4,16 @@
 
 namespace kernlint {
 
+Stretch SourceFile::stretchAt(size_t Offset) const {
+  const auto After = std::ranges::upper_bound(Stretches, Offset, {}, &Stretch::Offset);
+  const Stretch Around = After == Stretches.begin() ? Stretch{} : After[-1];
+  return {Offset, Around.Origin, Around.OriginOffset + Offset - Around.Offset};
+}
+
 Stretch SourceFile::originOf(size_t Offset) const {
-  const Stretch &Around =
-      *std::prev(std::ranges::upper_bound(Stretches, Offset, {}, &Stretch::Offset));
-  return {
-      Offset, Around.Origin,
-      std::min(Around.OriginOffset + Offset - Around.Offset, Origins[Around.Origin].Text.size())};
+  Stretch Found = stretchAt(Offset);
+  Found.OriginOffset = std::min(Found.OriginOffset, Origins[Found.Origin].Text.size());
+  return Found;
 }
 
 void SourceFile::mark(const Stretch &Next) {

@@ -105,4 +105,8 @@ std::string suggestion(std::string_view Typed, const std::vector<std::string> &C
   return Nearest ? fmt::format("; did you mean '{}'?", *Nearest) : "";
 }
 
+size_t widthOf(std::string_view Text) {
+  return std::ranges::count_if(Text, [](char Byte) { return (Byte & 0xC0) != 0x80; });
+}
+
 } // namespace kernlint

@@ -84,12 +84,9 @@ private:
     const bool Known = !(Marks & taint::Unreliable);
     for (const unsigned Item : Lanes.active().set_bits()) {
       if (Known && (Address[Item] != Address[First] || Count[Item] != Count[First] ||
-                    Step[Item] != Step[First])) {
-        Witness Proof = witnessOf(Setting, {}, Item, Marks | Lanes.control());
-        Proof.Other = Proof.Local.at(First);
-        Proof.Assumed.LocalSize = !Setting.Run.localIsFixed();
-        return report({Fault::Uneven, Number, 0, 0, std::move(Proof)});
-      }
+                    Step[Item] != Step[First]))
+        return report({Fault::Uneven, Number, 0, 0,
+                       witnessOf(Setting, {}, Item, First, Marks | Lanes.control())});
     }
     const AccessSite &Site = Model.Sites.Accesses[Number];
     const int64_t Elements =

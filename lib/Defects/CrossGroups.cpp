@@ -19,7 +19,7 @@ class Ledger : public Observer {
 public:
   Ledger(const Inquiry &In, const Scenario &Setting, const BitVector &Watched)
       : In(In), Setting(Setting), Watched(Watched) {
-    const Index Last = lastGroup(Setting.Run);
+    const Index Last = Setting.Run.lastGroup();
     std::set<Index> Wanted = {Index{}, Last};
     for (unsigned D = 0; D < 3; ++D) {
       for (const int64_t Place : {std::min<int64_t>(1, Last[D]), (Last[D] + 1) / 2, Last[D]}) {

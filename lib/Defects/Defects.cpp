@@ -6,11 +6,9 @@ Defects findDefects(const Observed &Run, const Measurements &Facts) {
   const Inquiry In{Run, Facts, {Run.Model, Run.Counted}};
   const std::vector<Divergence> Divergences = findDivergentBarriers(In);
   const Meetings Met = findHazards(In);
-  const BadAddresses Bad = findBadAddresses(In);
   // What a group reads means nothing once it races, strays or falls apart.
   const bool Orderly = Met.Hazards.empty() && Met.LocalOverruns.empty() && Divergences.empty();
   const LocalFlows Flows = Orderly ? findLocalFlows(In) : LocalFlows{};
-  const LoadedBounds Loaded = findLoadedBounds(In);
 
   Defects Found;
   static_cast<WrittenMisuses &>(Found) = Run.Model.Subject.Misuses;
@@ -20,16 +18,16 @@ Defects findDefects(const Observed &Run, const Measurements &Facts) {
   Found.Hazards = Met.Hazards;
   llvm::append_range(Found.Hazards, findCrossGroupRaces(In, Met.Hazards));
   Found.LocalOverruns = Met.LocalOverruns;
-  Found.Overruns = findOverruns(In, Bad.Overflows);
-  llvm::append_range(Found.Overruns, Loaded.OfBuffers);
-  Found.Misalignments = Bad.Misalignments;
-  Found.Overflows = Bad.Overflows;
+  Found.Overflows = findOverflows(In);
+  Found.Overruns = findOverruns(In, Found.Overflows);
+  llvm::append_range(Found.Overruns, findLoadedLengths(In));
+  Found.Misalignments = findMisalignments(In);
   Found.UnsetReads = Flows.UnsetReads;
   llvm::append_range(Found.UnsetReads, findUnsetFields(In));
   Found.Lost = Flows.Lost;
   Found.BadCopies = findBadCopies(In);
   Found.ArrayOverruns = findPrivateOverruns(In);
-  llvm::append_range(Found.ArrayOverruns, Loaded.OfArrays);
+  llvm::append_range(Found.ArrayOverruns, findLoadedBounds(In));
   Found.UnsetUses = findUnsetUses(In);
 
   llvm::BitVector Accused(Facts.Accesses.size());

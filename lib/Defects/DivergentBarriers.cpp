@@ -18,7 +18,7 @@ public:
 
   void search() {
     const std::vector<double> First = arrivalsIn({});
-    const Index Last = lastGroup(Setting.Run);
+    const Index Last = Setting.Run.lastGroup();
     for (unsigned D = 0; D < 3 && ByGroup; ++D) {
       Index Group = {};
       Group[D] = Last[D];
@@ -119,11 +119,9 @@ private:
     if (!Cause || Cause->Marks & (taint::Lost | taint::Stale))
       return;
 
-    Witness Proof = witnessOf(Setting, Lanes.group(), Item, Cause->Marks | Lanes.control());
-    Proof.Other = Proof.Local.at(Other);
+    Witness Proof = witnessOf(Setting, Lanes.group(), Item, Other, Cause->Marks | Lanes.control());
     Assumptions &Assumed = Proof.Assumed;
     Assumed.SubGroup |= Subject.Joins == Scope::Warp && !Setting.Run.SubGroupKnown;
-    Assumed.LocalSize = !Setting.Run.localIsFixed();
     Assumed.Contents |= (Lanes.control() & taint::Forced) != 0 && !Assumed.any();
     const bool Negated = Model.Sources
                              .find(Model.Flow.Blocks[CauseBlock]->getTerminator()->getDebugLoc(),
@@ -165,7 +163,7 @@ std::vector<Divergence> findDivergentBarriers(const Inquiry &In) {
     DivergenceFinder(Found, In, Setting, Limits).search();
     Limits.Explore = &Unvisited;
     if (Unvisited.any())
-      DivergenceFinder(Found, In, Setting, Limits).arrivalsIn(lastGroup(Setting.Run));
+      DivergenceFinder(Found, In, Setting, Limits).arrivalsIn(Setting.Run.lastGroup());
     if (In.Facts.Assumed.Values.empty())
       break;
   }

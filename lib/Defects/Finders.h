@@ -3,6 +3,7 @@
 
 #include "SizeGuards.h"
 #include "kernlint/Defects/Defects.h"
+#include "kernlint/Kernel/Ranges.h"
 #include "kernlint/Lanes/Guess.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -25,10 +26,17 @@ struct Inquiry : Observed {
   bool mayRun(const llvm::BasicBlock &Block) const;
   /// Whether every work-item that computes the value also does something to memory with it.
   bool isUsed(const llvm::Instruction &Number) const;
+  /// The block's test of order, unless something other than data was seen to decide it.
+  std::optional<Ordering> dataTestAt(unsigned Block) const;
+  /// Whether the access has one address, which work-items with these marks are sure to reach.
+  bool isSure(const AccessSite &Site, Taint Marks) const;
 };
 
 /// One work-item, with the guesses behind these marks.
 Witness witnessOf(const Scenario &Setting, const Index &Group, unsigned Item, Taint Marks);
+/// Two work-items, which it takes this local size to bring together.
+Witness witnessOf(const Scenario &Setting, const Index &Group, unsigned Item, unsigned Other,
+                  Taint Marks);
 
 /// The author has put a bound of their own on the address, whatever the stand-ins make of it.
 /// How `Given` was made does not count.
@@ -59,21 +67,16 @@ std::vector<Spin> findSpins(const Inquiry &In);
 
 std::vector<BadCopy> findBadCopies(const Inquiry &In);
 
-struct BadAddresses {
-  std::vector<Misalignment> Misalignments;
-  std::vector<Overflow> Overflows;
-};
-BadAddresses findBadAddresses(const Inquiry &In);
+std::vector<Misalignment> findMisalignments(const Inquiry &In);
+
+std::vector<Overflow> findOverflows(const Inquiry &In);
 
 /// What has overflowed is out of bounds only for that reason, and is left out.
 std::vector<Overrun> findOverruns(const Inquiry &In, llvm::ArrayRef<Overflow> Overflows);
 
 /// Overruns that take certain data, which the kernel's own tests admit.
-struct LoadedBounds {
-  std::vector<Overrun> OfBuffers;
-  std::vector<ArrayOverrun> OfArrays;
-};
-LoadedBounds findLoadedBounds(const Inquiry &In);
+std::vector<Overrun> findLoadedLengths(const Inquiry &In);
+std::vector<ArrayOverrun> findLoadedBounds(const Inquiry &In);
 
 std::vector<ArrayOverrun> findPrivateOverruns(const Inquiry &In);
 

@@ -50,7 +50,7 @@ SmallVector<Index> groupsToWatch(const KernelModel &Model, const Launch &Run,
     if ((Neighbour && (Run.GlobalGiven || Run.groups()[0] > 1)) || Last || Wraps)
       Groups.push_back(Run.groups().at(1));
     if (Last && Count > 2 && Run.GlobalGiven)
-      Groups.push_back(lastGroup(Run));
+      Groups.push_back(Run.lastGroup());
   }
   return Groups;
 }
@@ -125,7 +125,7 @@ private:
           return Site.Memory == Space::Local && Counted.Seen.Visited[Site.Block] &&
                  !Table.Ran[Site.Block];
         }))
-      Table.watch(Lanes, lastGroup(Under.Run));
+      Table.watch(Lanes, Under.Run.lastGroup());
     return Table;
   }
 

@@ -46,11 +46,31 @@ bool Inquiry::isUsed(const Instruction &Number) const {
   return false;
 }
 
+std::optional<Ordering> Inquiry::dataTestAt(unsigned Block) const {
+  // A test that did not run has no marks yet.
+  const Taint Marks = Counted.Seen.Conditions[Block];
+  return !Marks || Marks & (taint::Memory | taint::Data) ? orderingIn(*Model.Flow.Blocks[Block])
+                                                         : std::nullopt;
+}
+
+bool Inquiry::isSure(const AccessSite &Site, Taint Marks) const {
+  return Site.How != AccessSite::Via::Image && !Site.Count && !Site.Ambiguous &&
+         !(Marks & taint::Unreliable) && Guards.aloneDecide(Site.Block, /*WhateverTheCounts=*/true);
+}
+
 Witness witnessOf(const Scenario &Setting, const Index &Group, unsigned Item, Taint Marks) {
   const Extent Shape = Setting.shapeOf(Group);
   Witness Proof{
       .Group = Group, .Item = Shape.at(Item), .Local = Shape, .Assumed = Setting.behind(Marks)};
   Proof.Assumed.GlobalSize |= !Setting.Run.GlobalGiven && Group != Index{};
+  return Proof;
+}
+
+Witness witnessOf(const Scenario &Setting, const Index &Group, unsigned Item, unsigned Other,
+                  Taint Marks) {
+  Witness Proof = witnessOf(Setting, Group, Item, Marks);
+  Proof.Other = Proof.Local.at(Other);
+  Proof.Assumed.LocalSize = !Setting.Run.localIsFixed();
   return Proof;
 }
 

@@ -1,10 +1,9 @@
-// Overruns that rest on loaded data. No data is known, so the values tried are those that the
-// kernel's own tests single out: a length that is not round, the last index that a test admits, and
-// a queue that is as full as its test lets it get.
+// Overruns of declared arrays that rest on loaded data. No data is known, so the values tried are
+// those that the kernel's own tests single out: the last index that a test admits, and a queue that
+// is as full as its test lets it get.
 #include "Finders.h"
 
 #include "kernlint/Kernel/BackwardWalk.h"
-#include "kernlint/Kernel/Ranges.h"
 
 #include <set>
 
@@ -17,15 +16,11 @@ class BoundReader : Inquiry {
 public:
   explicit BoundReader(const Inquiry &In) : Inquiry(In), Algebra(In.Model.Algebra) {}
 
-  LoadedBounds run() && {
+  std::vector<ArrayOverrun> run() && {
     for (const Branch &Each : Facts.Branches) {
-      const std::optional<Ordering> Test = orderingIn(*Model.Flow.Blocks[Each.Block]);
-      const Taint Marks = Counted.Seen.Conditions[Each.Block];
-      // A test that did not run has no marks yet.
-      if (!Test || (Marks && !(Marks & (taint::Memory | taint::Data))))
+      const std::optional<Ordering> Test = dataTestAt(Each.Block);
+      if (!Test)
         continue;
-      if (Each.ExitsLoop)
-        checkSteps(Each.Block, *Test, *Model.Flow.Loops[*Each.ExitsLoop]);
       for (const Ordering &Side : {*Test, Test->turned()}) {
         if (isa<ConstantInt>(Side.High))
           checkLastAdmitted(Each.Block, Side);
@@ -37,61 +32,6 @@ public:
   }
 
 private:
-  bool isLoaded(unsigned Each) const {
-    return isa_and_nonnull<LoadInst>(Algebra[Each].Source) &&
-           Algebra[Each].Source->getOperand(0)->getType()->getPointerAddressSpace() == GlobalSpace;
-  }
-
-  /// How many values a symbol takes within a group, if it is a work-item's place in a run of them.
-  std::optional<int64_t> widthOf(const Symbol &Lane) const {
-    if (Lane.is(Query::LocalId))
-      return Setting.Run.Local[Lane.Number];
-    if (!Lane.Source || !Algebra.idsIn(Lane.Source) || !Lane.Source->getType()->isIntegerTy() ||
-        !is_contained({Instruction::URem, Instruction::SRem, Instruction::And},
-                      Lane.Source->getOpcode()) ||
-        Algebra.slope(Algebra.of(Lane.Source->getOperand(0)), 0) != Polynomial::constant(1))
-      return std::nullopt;
-    return rangeOf(*Lane.Source).getSignedMax().getSExtValue() + 1;
-  }
-
-  /// `for (step = 0; step < length; step += 64) data[step + lane]`
-  void checkSteps(unsigned Block, const Ordering &Test, const Loop &Around) {
-    const Polynomial Gap = Algebra.of(Test.Low) - Algebra.of(Test.High);
-    const std::optional<Polynomial> Step = Algebra.slope(Gap, Around);
-    const int64_t Stride = Step ? valueOf(*Step, Model, Setting).value_or(0) : 0;
-    if (Stride < 2 || !Around.contains(Test.IfSo) ||
-        none_of(
-            Gap.terms(),
-            [&](const Polynomial::Term &Term) {
-              return Term.Coefficient == -1 && Term.Symbols.size() == 1 &&
-                     isLoaded(Term.Symbols[0]);
-            }))
-      return;
-    for (const auto [Number, Site] : enumerate(Model.Sites.Accesses)) {
-      const Polynomial Address = Algebra.addressOf(Site);
-      const Polynomial Element = Polynomial::constant(Site.Shape.bytes());
-      const auto IsLane = [&](const Polynomial::Term &Term) {
-        return Term.Symbols.size() == 1 && Term.Coefficient == Site.Shape.bytes() &&
-               widthOf(Algebra[Term.Symbols[0]]) == Stride &&
-               !Gap.mentions([&](unsigned Each) { return Each == Term.Symbols[0]; });
-      };
-      const auto Inside = [&](unsigned Guard) {
-        return Guard != Block && Around.contains(Model.Flow.Blocks[Guard]) &&
-               Algebra.idsIn(conditionOf(*Model.Flow.Blocks[Guard]));
-      };
-      if (Site.Memory != Space::Global || !Around.contains(Site.At) || Site.Ambiguous ||
-          Algebra.slope(Address, Around) != *Step * Element || none_of(Address.terms(), IsLane) ||
-          any_of(Model.Flow.guardsOf(Site.Block), Inside) || isClamped(Site, Model))
-        continue;
-      const auto Last = static_cast<unsigned>(std::min(Stride, Setting.Run.Local[0]) - 1);
-      Found.OfBuffers.push_back({{static_cast<unsigned>(Number), int64_t{Last} * Site.Shape.bytes(),
-                                  witnessOf(Setting, {}, Last, taint::Memory)},
-                                 Overrun::Evidence::LoadedLength,
-                                 Site.Shape.bytes(),
-                                 branchAt(Block)});
-    }
-  }
-
   /// For the work-item, if `Data` is `Number`; empty if the address rests on more than that.
   std::optional<int64_t> valueFor(const Polynomial &Formula, unsigned Item, const Value *Data,
                                   int64_t Number) const {
@@ -153,8 +93,7 @@ private:
       const bool ByItem = Offset != valueFor(Address, 0, Data, Number);
       Witness Proof = witnessOf(Setting, {}, ByItem ? Last : 0, taint::Memory);
       Proof.Assumed.LocalSize = ByItem && !Setting.Run.localIsFixed();
-      Found.OfArrays.push_back(
-          {placeOf(Site), Site.Object, *Offset, Proof, branchAt(Block), Number});
+      Found.push_back({placeOf(Site), Site.Object, *Offset, Proof, branchAt(Block), Number});
     }
   }
 
@@ -212,11 +151,11 @@ private:
 
   const Formulas &Algebra;
   std::set<unsigned> Reported;
-  LoadedBounds Found;
+  std::vector<ArrayOverrun> Found;
 };
 
 } // namespace
 
-LoadedBounds findLoadedBounds(const Inquiry &In) { return BoundReader(In).run(); }
+std::vector<ArrayOverrun> findLoadedBounds(const Inquiry &In) { return BoundReader(In).run(); }
 
 } // namespace kernlint

@@ -41,9 +41,7 @@ struct Layout {
   /// The local loads that a value is computed from. One that a condition may discard is left out.
   void traceSources(const KernelModel &Model) {
     for (const auto [Number, Site] : enumerate(Model.Sites.Accesses)) {
-      const bool HasOperand =
-          Site.Kind == AccessKind::Atomic && cast<CallBase>(Site.At)->arg_size() > 1;
-      BackwardWalk Walk({HasOperand ? cast<CallBase>(Site.At)->getArgOperand(1) : Site.Stored});
+      BackwardWalk Walk({Site.written()});
       while (const Instruction *Next = Walk.next()) {
         if (const auto Load = Loads.find(Next); Load != Loads.end()) {
           Sources[Number].push_back(Load->second);

@@ -32,7 +32,7 @@ public:
       return std::move(Found);
     const Bytecode &Code = Model.codeWatching(Watches);
     Evaluator Lanes(Model, Setting, {.Code = &Code});
-    for (const Index &Group : std::set{Guards.edgeGroup(Setting), lastGroup(Setting.Run)})
+    for (const Index &Group : std::set{Guards.edgeGroup(Setting), Setting.Run.lastGroup()})
       Lanes.run(Group, *this);
     return std::move(Found);
   }

@@ -128,9 +128,8 @@ std::vector<BadMask> findBadMasks(const Inquiry &In) {
   }
   for (const AccessSite &Site :
        Compares ? ArrayRef(In.Model.Sites.Accesses) : ArrayRef<AccessSite>()) {
-    const bool Adds = Site.Kind == AccessKind::Atomic && classify(*Site.At).Suffix == "add";
-    if (const Value *Stored = Adds ? Site.At->getOperand(1) : Site.Stored;
-        Stored && Site.Memory == Space::Global)
+    const bool Counts = Site.Kind != AccessKind::Atomic || classify(*Site.At).Suffix == "add";
+    if (const Value *Stored = Site.written(); Stored && Counts && Site.Memory == Space::Global)
       if (const MaskSum Sum(*Stored); Sum.Holds && Sum.Comparison && Sum.Arithmetic)
         Add(Fault::Counted, *Sum.Arithmetic, *Sum.Comparison);
   }

@@ -1,22 +1,17 @@
-// Addresses that are misaligned, or that are not what their arithmetic would give if it had room.
+// Addresses that are not what their arithmetic would give if it had room.
 #include "Finders.h"
+
+#include "kernlint/Kernel/BackwardWalk.h"
 
 #include "llvm/IR/Instructions.h"
 
 #include <algorithm>
 #include <set>
 
-#include "kernlint/Kernel/BackwardWalk.h"
-
 namespace kernlint {
 namespace {
 
 using namespace llvm;
-
-/// 0 unless the access demands more than its array's elements promise.
-int64_t extraAlignment(const AccessSite &Site, const Buffer &Array) {
-  return !Site.Ambiguous && Array.ElementBytes % Site.Alignment != 0 ? Site.Alignment : 0;
-}
 
 /// The 24-bit multiplications whose results are added or scaled into the address.
 SmallVector<const CallBase *, 1> shortProducts(const AccessSite &Site) {
@@ -33,54 +28,26 @@ SmallVector<const CallBase *, 1> shortProducts(const AccessSite &Site) {
   return Found;
 }
 
-class AddressWatcher : public Observer, Inquiry {
+class RangeWatcher : public Observer, Inquiry {
 public:
-  explicit AddressWatcher(const Inquiry &In) : Inquiry(In) {}
+  explicit RangeWatcher(const Inquiry &In) : Inquiry(In) {}
 
-  BadAddresses Result;
+  std::vector<Overflow> Found;
 
 private:
   void onAccess(const Evaluator &Lanes, unsigned Number, const Register &Address, const Register &,
                 const Register &) override {
-    const AccessSite &Site = Model.Sites.Accesses[Number];
     const Taint Marks = Address.Marks | Lanes.control();
-    if (Site.How == AccessSite::Via::Image || Site.Count || Site.Ambiguous ||
-        Marks & taint::Unreliable || !Guards.aloneDecide(Site.Block, true))
-      return;
-    if (!std::ranges::count(Result.Misalignments, Number, &Stray::Access))
-      checkAlignment(Lanes, Number, Address);
-    if (Setting.Run.GlobalGiven && !(Marks & (taint::Inputs | taint::LocalSize)) &&
-        !std::ranges::count(Result.Overflows, Number, &Stray::Access))
+    if (!(Marks & (taint::Inputs | taint::LocalSize)) &&
+        isSure(Model.Sites.Accesses[Number], Marks) &&
+        !std::ranges::count(Found, Number, &Stray::Access))
       checkRange(Lanes, Number, Address);
-  }
-
-  void checkAlignment(const Evaluator &Lanes, unsigned Number, const Register &Address) {
-    const int64_t Needed = extraAlignment(Model.Sites.Accesses[Number], Facts.bufferOf(Number));
-    if (!Needed)
-      return;
-    // Whatever a guessed pitch or offset is, two neighbours cannot both be aligned if their step is
-    // not.
-    const std::optional<Stride> &Step = Facts.Accesses[Number].Strides[0];
-    const bool ByStep =
-        Step && Step->IsConstant && *Step->Bytes % Needed != 0 && Setting.Run.Local[0] > 1;
-    const bool Guessed = Address.Marks & (taint::Inputs | taint::GlobalSize | taint::LocalSize);
-    for (const unsigned Item : Lanes.active().set_bits()) {
-      const bool HasNeighbour = Item % Setting.Run.Local[0] > 0 && Lanes.active().test(Item - 1);
-      if (offsetOf(Address[Item]) % Needed != 0 && (!Guessed || (ByStep && HasNeighbour))) {
-        Result.Misalignments.push_back(
-            {{Number, offsetOf(Address[Item]),
-              witnessOf(Setting, Lanes.group(), Item, Address.Marks | Lanes.control())},
-             Needed});
-        return;
-      }
-    }
   }
 
   /// The formula's value with no wrapping, if the ids and the trips decide it.
   std::optional<__int128> exactly(const Polynomial &Formula, const Evaluator &Lanes,
                                   unsigned Item) const {
     constexpr __int128 Huge = __int128{1} << 62;
-    const Launch &Run = Setting.Run;
     const Index Local = Setting.shapeOf(Lanes.group()).at(Item);
     __int128 Sum = 0;
     for (const Polynomial::Term &Term : Formula.terms()) {
@@ -93,7 +60,7 @@ private:
         const std::optional<int64_t> Value =
             Part.Is == Symbol::Kind::Trip
                 ? (Loop == Lanes.loops().end() ? std::nullopt : std::optional(Loop->Trip))
-            : Part.is(Query::GlobalId) ? Run.Offset[D] + Lanes.group()[D] * Run.Local[D] + Local[D]
+            : Part.is(Query::GlobalId) ? Setting.globalId(Lanes.group(), Item, D)
             : Part.is(Query::LocalId)  ? Local[D]
             : Part.is(Query::GroupId)  ? Lanes.group()[D]
                                        : valueOf(Polynomial::symbol(Each), Model, Setting);
@@ -111,10 +78,10 @@ private:
     const auto Item = static_cast<unsigned>(Lanes.active().find_last());
     const int64_t Offset = offsetOf(Address[Item]);
     const auto Report = [&](StringRef Function, bool Signed, __int128 Value) {
-      Result.Overflows.push_back({{Number, Offset, witnessOf(Setting, Lanes.group(), Item, 0)},
-                                  Function.str(),
-                                  Signed,
-                                  static_cast<int64_t>(Value)});
+      Found.push_back({{Number, Offset, witnessOf(Setting, Lanes.group(), Item, 0)},
+                       Function.str(),
+                       Signed,
+                       static_cast<int64_t>(Value)});
     };
     const std::optional<__int128> Meant = exactly(Model.Algebra.addressOf(Site), Lanes, Item);
     // A formula sees through clamps, so it is trusted only where the low bits bear it out.
@@ -136,26 +103,15 @@ private:
 
 } // namespace
 
-BadAddresses findBadAddresses(const Inquiry &In) {
+std::vector<Overflow> findOverflows(const Inquiry &In) {
   const Scenario &Setting = In.Setting;
-  std::set<Index> Groups;
-  if (any_of(In.Model.Sites.Accesses, [&](const AccessSite &Site) {
-        return extraAlignment(Site, In.Facts.Buffers[Site.Object]);
-      }))
-    Groups.insert(Index{});
-  if (Setting.Run.GlobalGiven)
-    Groups.insert({In.Guards.edgeGroup(Setting), lastGroup(Setting.Run)});
-  // The second row, and the second group, are where an odd pitch first shows.
-  for (unsigned D = 0; D < 3 && Groups.contains(Index{}); ++D)
-    if (Setting.Run.groups()[D] > 1)
-      Groups.insert(Index{D == 0, D == 1, D == 2});
-  if (Groups.empty())
+  if (!Setting.Run.GlobalGiven)
     return {};
-  AddressWatcher Watcher(In);
+  RangeWatcher Watcher(In);
   Evaluator Lanes(In.Model, Setting);
-  for (const Index &Each : Groups)
+  for (const Index &Each : std::set{In.Guards.edgeGroup(Setting), Setting.Run.lastGroup()})
     Lanes.run(Each, Watcher);
-  return std::move(Watcher.Result);
+  return std::move(Watcher.Found);
 }
 
 } // namespace kernlint

@@ -85,14 +85,14 @@ public:
     std::set<Index> Groups;
     for (unsigned I = 0; I < Facts.Accesses.size(); ++I) {
       if (isSized(I))
-        Groups.insert({Index{}, Guards.edgeGroup(Setting), lastGroup(Setting.Run)});
+        Groups.insert({Index{}, Guards.edgeGroup(Setting), Setting.Run.lastGroup()});
       // A guard that is too lax lets a group in the middle overrun, and counting may have seen it.
       if (isSized(I) && Counted.EveryGroup &&
           Counted.Seen.Accesses[I].High >= Facts.bufferOf(I).Bytes)
         for (int64_t Each = 0; Each < Setting.Run.groups().count(); ++Each)
           Groups.insert(Setting.Run.groups().at(Each));
       if (roundedCount(I) || marginGuard(I))
-        Groups.insert(marginGuard(I) ? Guards.edgeGroup(Setting) : lastGroup(Setting.Run));
+        Groups.insert(marginGuard(I) ? Guards.edgeGroup(Setting) : Setting.Run.lastGroup());
       if (!isUnsized(I))
         continue;
       if (mayStartEarly(I))
@@ -156,13 +156,10 @@ private:
           ((Own.Low[Item] < 0 && !(Own.Marks & taint::Inputs)) || Own.High[Item] + Bytes > End))
         Report(Item, Own.Low[Item] < 0 ? Own.Low[Item] : Own.High[Item], Evidence::Size, End,
                nullptr);
-      const auto Position = [&](unsigned D) {
-        return Group[D] * Setting.Run.Local[D] + Setting.shapeOf(Group).at(Item)[D];
-      };
-      if (Count && Position(0) >= Setting.Inputs[*Count].Lane)
+      if (Count &&
+          Setting.globalId(Group, Item, 0) - Setting.Run.Offset[0] >= Setting.Inputs[*Count].Lane)
         Report(Item, Own.High[Item], Evidence::RoundedUp, Own.High[Item], nullptr);
-      if (Spares &&
-          Position(Spares->Dimension) * Spares->Step >= Setting.Inputs[Spares->Input].Lane)
+      if (Spares && !Spares->covers(Setting, Group, Item))
         Report(Item, Own.Low[Item], Evidence::TurnedAway, Own.Low[Item], Spares);
       if (Early && Own.Low[Item] < 0)
         Report(Item, Own.Low[Item], Evidence::BeforeStart, 0, &Guards.All.front());

@@ -28,7 +28,7 @@ public:
     Evaluator Lanes(Model, Setting, {.Code = &Code});
     Lanes.run({}, *this);
     if (ByGroup && Setting.Run.GlobalGiven)
-      Lanes.run(lastGroup(Setting.Run), *this);
+      Lanes.run(Setting.Run.lastGroup(), *this);
     return std::move(Found);
   }
 

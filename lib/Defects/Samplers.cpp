@@ -38,7 +38,9 @@ uint64_t bitsOf(const Value &Sampler, const Scenario &Setting) {
 std::optional<Fault> judge(const CallBase &Read, const KernelModel &Model,
                            const Scenario &Setting) {
   using namespace sampler;
-  const uint64_t Bits = Read.arg_size() < 3 ? 0 : bitsOf(*Read.getArgOperand(1), Setting);
+  if (Read.arg_size() < 3)
+    return std::nullopt;
+  const uint64_t Bits = bitsOf(*Read.getArgOperand(1), Setting);
   const Value &Coordinates = *Read.getArgOperand(2);
   const bool Whole = Coordinates.getType()->isIntOrIntVectorTy();
   if (Bits & Linear && Read.getType()->isIntOrIntVectorTy())

@@ -1,5 +1,6 @@
 #include "SizeGuards.h"
 
+#include "kernlint/Kernel/Ranges.h"
 #include "kernlint/Lanes/Guess.h"
 
 #include <algorithm>
@@ -11,19 +12,16 @@ using namespace llvm;
 
 std::optional<SizeGuard> readGuard(const KernelModel &Model, unsigned Block) {
   const BasicBlock &Code = *Model.Flow.Blocks[Block];
-  const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(Code));
-  const Loop *Around = Model.Flow.LoopTree.getLoopFor(&Code);
-  if (!Test || Test->isEquality() || !Model.Algebra.idsIn(Test) ||
-      (Around && Around->isLoopExiting(&Code)))
-    return std::nullopt;
+  const std::optional<Ordering> Written = orderingIn(Code);
   const Formulas &Algebra = Model.Algebra;
-  const bool IdOnLeft = Algebra.idsIn(Test->getOperand(0));
-  const CmpInst::Predicate Relation = IdOnLeft ? Test->getPredicate() : Test->getSwappedPredicate();
-  // Either way round, the work-items part where this becomes 0.
+  const unsigned Dimensions = Written ? Algebra.idsIn(conditionOf(Code)) : 0;
+  const Loop *Around = Model.Flow.LoopTree.getLoopFor(&Code);
+  if (!Written || !std::has_single_bit(Dimensions) || (Around && Around->isLoopExiting(&Code)))
+    return std::nullopt;
+  const Ordering Test = Algebra.idsIn(Written->Low) ? *Written : Written->turned();
+  // The work-items part where this becomes 0.
   const Polynomial Excess =
-      Algebra.of(Test->getOperand(IdOnLeft ? 0 : 1)) -
-      Algebra.of(Test->getOperand(IdOnLeft ? 1 : 0)) -
-      Polynomial::constant(ICmpInst::isLE(Relation) || ICmpInst::isGT(Relation) ? 1 : 0);
+      Algebra.of(Test.Low) - Algebra.of(Test.High) - Polynomial::constant(Test.Strict ? 0 : 1);
   // As in `group / groups_per_image`, by which one launch does several images.
   const auto IsBatch = [&](unsigned Each) {
     const Instruction *Source = Algebra[Each].Source;
@@ -46,16 +44,14 @@ std::optional<SizeGuard> readGuard(const KernelModel &Model, unsigned Block) {
              none_of(Term.Symbols, IsBatch))
       return std::nullopt;
   }
-  const unsigned Dimensions = Algebra.idsIn(Test);
-  if (!Guard || !std::has_single_bit(Dimensions) || !Excess.mentions([&](unsigned Each) {
+  if (!Guard || !Excess.mentions([&](unsigned Each) {
         return Algebra[Each].is(Query::GlobalId) || Algebra[Each].is(Query::GroupId);
       }))
     return std::nullopt;
   Guard->Dimension = std::countr_zero(Dimensions);
   Guard->Step =
       Algebra.slope(Excess, Guard->Dimension).value_or(Polynomial()).asConstant().value_or(0);
-  Guard->Inside = Code.getTerminator()->getSuccessor(
-      ICmpInst::isLT(Relation) || ICmpInst::isLE(Relation) ? 0 : 1);
+  Guard->Inside = Test.IfSo;
   Guard->Margin = Constant < Guard->Step ? 0 : Constant;
   return Constant >= 0 && Guard->Step > 0 ? Guard : std::nullopt;
 }
@@ -75,7 +71,7 @@ const SizeGuard *SizeGuards::at(unsigned Block) const {
 }
 
 Index SizeGuards::edgeGroup(const Scenario &Setting) const {
-  Index Group = lastGroup(Setting.Run);
+  Index Group = Setting.Run.lastGroup();
   for (const SizeGuard &Each : concat<const SizeGuard>(All, WithMargins)) {
     const int64_t LastItem = std::max<int64_t>(
         0, (Setting.Inputs[Each.Input].Lane - 1) / Each.Step - Setting.Run.Offset[Each.Dimension]);
@@ -99,14 +95,9 @@ bool SizeGuards::aloneDecide(unsigned Block, bool WhateverTheCounts, bool InStri
 
 bool SizeGuards::admit(const Scenario &Setting, const Index &Group, unsigned Item,
                        unsigned Block) const {
-  const Launch &Run = Setting.Run;
   return all_of(Model.Flow.guardsOf(Block), [&](unsigned Each) {
     const SizeGuard *Guard = at(Each);
-    const unsigned D = Guard ? Guard->Dimension : 0;
-    return !Guard ||
-           (Run.Offset[D] + Group[D] * Run.Local[D] + Setting.shapeOf(Group).at(Item)[D]) *
-                   Guard->Step <
-               Setting.Inputs[Guard->Input].Lane;
+    return !Guard || Guard->covers(Setting, Group, Item);
   });
 }
 

@@ -18,6 +18,11 @@ struct SizeGuard {
   /// Where the work-items that pass it go.
   const llvm::BasicBlock *Inside = nullptr;
   int64_t Margin = 0;
+
+  /// Whether the work-item is within the size, the margin aside.
+  bool covers(const Scenario &Setting, const kernlint::Index &Group, unsigned Item) const {
+    return Setting.globalId(Group, Item, Dimension) * Step < Setting.Inputs[Input].Lane;
+  }
 };
 
 class SizeGuards {

@@ -77,7 +77,7 @@ public:
     Evaluator Lanes(In.Model, In.Setting);
     Lanes.run({}, *this);
     if (!Proof)
-      Lanes.run(lastGroup(In.Setting.Run), *this);
+      Lanes.run(In.Setting.Run.lastGroup(), *this);
   }
 
   std::optional<Witness> Proof;
@@ -99,9 +99,7 @@ private:
       for (unsigned Other = Item / Width * Width; Other < Item && !InWarp; ++Other) {
         if (Active[Other] && Address[Other] == Address[Item] && !(Marks & taint::Lost)) {
           InWarp = true;
-          Proof = witnessOf(In.Setting, Lanes.group(), Other, Marks);
-          Proof->Other = Proof->Local.at(Item);
-          Proof->Assumed.LocalSize = !In.Setting.Run.localIsFixed();
+          Proof = witnessOf(In.Setting, Lanes.group(), Other, Item, Marks);
           Proof->Assumed.Contents |= (Marks & taint::Data) != 0;
         }
       }

@@ -248,9 +248,7 @@ private:
 
   /// Unset components at the end of a vector, and unset fields of a struct, are taken for padding.
   Garbage inResult(const AccessSite &Site) const {
-    const Value *Stored = Site.How == AccessSite::Via::Image || Site.Kind == AccessKind::Atomic
-                              ? cast<CallBase>(Site.At)->args().end()[-1].get()
-                              : Site.Stored;
+    const Value *Stored = Site.written();
     if (!Stored || Site.Memory == Space::Local)
       return {};
     const Shadow Parts = shadowOf(Stored, *Site.At);

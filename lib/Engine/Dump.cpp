@@ -67,7 +67,7 @@ void dumpBytecode(std::string &Out, const AnalysedKernel &Of) {
 }
 
 void dumpScenario(std::string &Out, const AnalysedKernel &Of) {
-  line(Out, "{} in groups of {}", toString(Of.Facts.Run.Global), toString(Of.Facts.Run.Local));
+  line(Out, "{}", sizesOf(Of.Facts.Run));
   for (const auto &[Name, Value] : Of.Facts.Arguments)
     line(Out, "{} = {}", Name, toString(Value));
 }

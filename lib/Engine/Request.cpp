@@ -24,10 +24,4 @@ Build::Build(Parts Given) : Shared(std::make_shared<Parts>(std::move(Given))) {
                             Target.Name, Recover);
 }
 
-size_t Request::hash() const {
-  return llvm::hash_combine(Of.hash(), Kernel, hashOfAll(Launch.Global.value_or(Extent{}).Size),
-                            hashOfAll(Launch.Local.value_or(Extent{}).Size),
-                            hashOfAll(Launch.Arguments), hashOfAll(Launch.Buffers));
-}
-
 } // namespace kernlint

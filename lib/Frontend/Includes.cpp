@@ -2,7 +2,7 @@
 
 #include "Limits.h"
 #include "kernlint/Core/Error.h"
-#include "kernlint/Frontend/Parse.h"
+#include "kernlint/Frontend/Arguments.h"
 #include "kernlint/Host/Strings.h"
 #include "kernlint/System/Files.h"
 
@@ -43,6 +43,8 @@ public:
 
   /// A header that a host gave as text, or a file of another revision, may have no file or folder.
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &Name) override {
+    if (Name.str().starts_with(HeaderFolder))
+      return std::errc::no_such_file_or_directory;
     DiskEntry Found = lookUp(Name.str());
     if (Found.Failure && !Unsaved.empty()) {
       const std::string Path = realPath(Name.str());
@@ -78,39 +80,6 @@ public:
 private:
   std::map<std::string, std::string> Unsaved;
 };
-
-/// Clang's spir64 names itself, and claims every vendor's extensions at once. No device does that.
-std::string targetMacros(const BuildOptions &Options) {
-  std::vector<std::string> Hidden = {"cl_amd_media_ops",
-                                     "cl_amd_media_ops2",
-                                     "cl_intel_subgroups",
-                                     "cl_intel_subgroups_char",
-                                     "cl_intel_subgroups_short",
-                                     "cl_intel_subgroups_long",
-                                     "cl_intel_subgroup_buffer_prefetch",
-                                     "cl_intel_subgroup_local_block_io",
-                                     "cl_intel_bfloat16_conversions",
-                                     "cl_intel_required_subgroup_size",
-                                     "cl_intel_device_side_avc_motion_estimation",
-                                     "__SPIR",
-                                     "__SPIR__",
-                                     "__SPIR64",
-                                     "__SPIR64__"};
-  llvm::append_range(Hidden, Options.TargetLacks);
-  std::string Text;
-  for (const std::string &Name : Hidden)
-    if (!Options.setsMacro(Name))
-      Text += fmt::format("#undef {}\n", Name);
-  // Clang declares the built-ins that take pointers under one of these two macros.
-  if (llvm::is_contained(Hidden, "__opencl_c_generic_address_space"))
-    Text += "#define __opencl_c_named_address_space_builtins 1\n";
-  if (Options.Standard == "CL3.1")
-    Text += "#define CL_VERSION_3_1 310\n#define __OPENCL_C_VERSION__ 310\n";
-  for (const llvm::StringRef Macro : Options.TargetMacros)
-    if (const auto [Name, Value] = Macro.split('='); !Options.setsMacro(Name))
-      Text += fmt::format("#define {} {}\n", Name.str(), Value.empty() ? "1" : Value.str());
-  return Text;
-}
 
 } // namespace
 

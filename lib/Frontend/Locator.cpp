@@ -1,5 +1,6 @@
 #include "kernlint/Frontend/Locator.h"
 
+#include "kernlint/Core/Words.h"
 #include "kernlint/Host/Tokens.h"
 
 #include "clang/Basic/SourceManager.h"
@@ -37,8 +38,7 @@ clang::CharSourceRange Locator::inFile(clang::SourceRange Tokens) const {
 
 unsigned Locator::column(clang::FileID File, unsigned Offset) const {
   const unsigned Bytes = Sources.getColumnNumber(File, Offset) - 1;
-  const std::string Before = asUtf8(Sources.getBufferData(File).substr(Offset - Bytes, Bytes));
-  return 1 + llvm::count_if(Before, [](char Byte) { return (Byte & 0xC0) != 0x80; });
+  return 1 + widthOf(asUtf8(Sources.getBufferData(File).substr(Offset - Bytes, Bytes)));
 }
 
 SourceRange Locator::range(clang::SourceRange Tokens) const { return range(inFile(Tokens)); }

@@ -1,5 +1,7 @@
 #include "Lookout.h"
 
+#include "kernlint/Frontend/Arguments.h"
+#include "kernlint/Host/Tokens.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/MacroArgs.h"
 
@@ -56,19 +58,14 @@ void Lookout::tested(clang::SourceRange Test) {
   const clang::SourceManager &Sources = Lexer.getSourceManager();
   if (Test.isInvalid() || Sources.isInSystemHeader(Test.getBegin()))
     return;
-  const char *Next = Sources.getCharacterData(Sources.getExpansionLoc(Test.getBegin()));
-  for (; *Next && (*Next != '\n' || Next[-1] == '\\') &&
-         (Next[0] != '/' || (Next[1] != '/' && Next[1] != '*'));
-       ++Next) {
-    const char *Start = Next;
-    while (clang::isAsciiIdentifierContinue(*Next, /*AllowDollar=*/true))
-      ++Next;
-    const llvm::StringRef Word(Start, Next - Start);
-    Next -= Word.empty() ? 0 : 1;
-    if (!Word.empty() && !clang::isDigit(Word[0]) && Word != "defined" &&
-        !Lexer.isMacroDefined(Word))
-      Seen.Untested.push_back(Word.str());
-  }
+  const char *Start = Sources.getCharacterData(Sources.getExpansionLoc(Test.getBegin()));
+  const char *End = Start;
+  while (*End && (*End != '\n' || End[-1] == '\\') &&
+         (End[0] != '/' || (End[1] != '/' && End[1] != '*')))
+    ++End;
+  for (const std::string_view Word : wordsIn({Start, End}))
+    if (!clang::isDigit(Word[0]) && Word != "defined" && !Lexer.isMacroDefined(Word))
+      Seen.Untested.emplace_back(Word);
 }
 
 void Lookout::If(clang::SourceLocation, clang::SourceRange Test, ConditionValueKind) {

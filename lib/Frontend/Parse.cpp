@@ -4,6 +4,7 @@
 #include "Lookout.h"
 #include "Shortcuts.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Frontend/Arguments.h"
 #include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Frontend/Includes.h"
 
@@ -87,44 +88,7 @@ private:
   const std::vector<std::string> Dormant;
 };
 
-/// The value of __OPENCL_VERSION__, which Clang does not define, for a target that states none.
-std::string deviceVersion(llvm::StringRef Standard) {
-  if (Standard.starts_with("CL3") || Standard == "CLC++2021")
-    return "300";
-  return Standard == "CL2.0" || Standard.starts_with("CLC++") ? "200" : "120";
-}
-
-std::vector<std::string> clangArguments(const BuildOptions &Options) {
-  std::vector<std::string> Words = {"-triple", "spir64-unknown-unknown",
-                                    // -O1 gives C99 inline helpers their bodies. No optimiser runs.
-                                    "-O1", "-U__OPTIMIZE__", "-disable-lifetime-markers",
-                                    "-funroll-loops", "-relaxed-aliasing",
-                                    "-debug-info-kind=line-tables-only"};
-  llvm::append_range(Words, languageArguments(Options));
-  return Words;
-}
-
 } // namespace
-
-std::vector<std::string> languageArguments(const BuildOptions &Options) {
-  std::vector<std::string> Words = {
-      "-x", "cl", "-w",
-      // Newer Clangs make errors of these, which drivers accept.
-      "-Wno-incompatible-pointer-types", "-Wno-parentheses", "-ferror-limit", "1000",
-      "-fgnu-keywords", "-fdollars-in-identifiers", "-fno-spell-checking", "-nostdsysteminc",
-      "-nobuiltininc", "-isystem", HeaderFolder, "-fdeclare-opencl-builtins",
-      "-finclude-default-header", "-D__OPENCL_VERSION__=" + deviceVersion(Options.Standard),
-      "-include", PreambleFile};
-  if (!Options.Standard.empty())
-    Words.push_back("-cl-std=" + Options.commonStandard());
-  llvm::append_range(Words, Options.Flags);
-  llvm::append_range(Words, Options.Macros);
-  for (const std::string &Folder : Options.IncludeFolders)
-    Words.insert(Words.end(), {"-I", Folder});
-  for (const std::string &Prelude : Options.Preludes)
-    Words.insert(Words.end(), {"-include", Prelude});
-  return Words;
-}
 
 ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options,
                        const TokenWatcher &OnToken)

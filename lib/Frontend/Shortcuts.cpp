@@ -76,9 +76,16 @@ bool ourLookUp(Sema &Checker, LookupResult &Wanted, Scope *In, CXXScopeSpec *Qua
   return true;
 }
 
-// These two only give warnings, which are off, and yet take a fifth of a large file's parse.
-void skipExpressionChecks() asm("__wrap_" KERNLINT_CHECK_EXPRESSION);
-void skipExpressionChecks() {}
+// In C these two only give warnings, which are off, and yet take a fifth of a large file's parse.
+using Check = void(Sema &, clang::Expr *, clang::SourceLocation, bool);
+Check clangsCheck asm("__real_" KERNLINT_CHECK_EXPRESSION);
+Check ourCheck asm("__wrap_" KERNLINT_CHECK_EXPRESSION);
+
+void ourCheck(Sema &Checker, clang::Expr *Whole, clang::SourceLocation At, bool IsConstant) {
+  if (Checker.getLangOpts().CPlusPlus)
+    clangsCheck(Checker, Whole, At, IsConstant);
+}
+
 void skipSubscriptChecks() asm("__wrap_" KERNLINT_CHECK_SUBSCRIPT);
 void skipSubscriptChecks() {}
 

@@ -56,14 +56,11 @@ Blank braceBlank(std::string_view Rest) {
   return {End + 1, Rest.substr(1, wordLength(Rest.substr(1)))};
 }
 
-std::set<std::string_view> wordsIn(std::string_view Text) {
+std::set<std::string_view> wordsOutsideBlanks(std::string_view Text) {
   std::set<std::string_view> Words;
-  for (size_t I = 0; I < Text.size(); ++I) {
-    const size_t Length = wordLength(Text.substr(I));
-    if (Length && (I == 0 || Text[I - 1] != '%'))
-      Words.insert(Text.substr(I, Length));
-    I += Length;
-  }
+  for (const std::string_view Word : wordsIn(Text))
+    if (!Text.substr(0, Word.data() - Text.data()).ends_with('%'))
+      Words.insert(Word);
   return Words;
 }
 
@@ -88,7 +85,7 @@ void appendPlaceholder(SourceFile &To, std::string_view Name, size_t HostOffset)
 
 SourceFile nameThePlaceholders(const SourceFile &Format, Formatting Used) {
   const std::string_view Text = Format.Text;
-  const std::set<std::string_view> Words = wordsIn(Text);
+  const std::set<std::string_view> Words = wordsOutsideBlanks(Text);
   Used.Percent |= Text.find("%%") != None && Text.find("asm") == None;
   // No kernel's own body starts with two braces.
   Used.Braces |=

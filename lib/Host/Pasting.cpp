@@ -125,10 +125,7 @@ private:
   }
 
   static size_t offsetInFile(const Piece &In, std::string_view Part) {
-    const size_t Offset = Part.data() - In.Code.Text.data();
-    const auto After = std::ranges::upper_bound(In.Code.Stretches, Offset, {}, &Stretch::Offset);
-    return After == In.Code.Stretches.begin() ? Offset
-                                              : After[-1].OriginOffset + Offset - After[-1].Offset;
+    return In.Code.stretchAt(Part.data() - In.Code.Text.data()).OriginOffset;
   }
 
   /// Follows both texts, forwards or back, for as long as they keep coming back in step. An index

@@ -39,11 +39,9 @@ private:
   void moveTo(size_t Place) { At = std::min(Place, Text.size()); }
 
   bool skipSpace() {
-    while (At < Text.size()) {
+    while (At < Text.size() && !isWordByte(Text[At])) {
       if (Text[At] == ' ')
         ++At;
-      else if (isWordByte(Text[At]))
-        return true;
       else if (sees(Python ? "#" : "//"))
         At = next("\n", At);
       else if (!Python && sees("/*"))
@@ -53,9 +51,9 @@ private:
       else if (Blanks.find(Text[At]) != std::string_view::npos)
         StartsLine |= Text[At++] == '\n';
       else
-        return true;
+        break;
     }
-    return false;
+    return At < Text.size();
   }
 
   HostToken scan() {
@@ -112,6 +110,17 @@ private:
 
 std::vector<HostToken> hostTokens(std::string_view Text, bool Python) {
   return Scanner(Text, Python).run();
+}
+
+std::vector<std::string_view> wordsIn(std::string_view Text) {
+  std::vector<std::string_view> Words;
+  for (const auto *Next = Text.begin(); Next != Text.end();) {
+    const auto *First = std::find_if(Next, Text.end(), isWordByte);
+    Next = std::find_if_not(First, Text.end(), isWordByte);
+    if (First != Next)
+      Words.emplace_back(First, Next);
+  }
+  return Words;
 }
 
 size_t findWord(std::string_view Text, std::string_view Word, size_t From) {

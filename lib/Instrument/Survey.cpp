@@ -2,6 +2,7 @@
 
 #include "clang/AST/Attr.h"
 
+#include "kernlint/Frontend/Nodes.h"
 #include <algorithm>
 
 namespace kernlint {
@@ -57,13 +58,9 @@ class Surveyor {
 public:
   Surveyor(Survey &Found, const ASTContext &Context) : Found(Found), Context(Context) {}
 
-  void walk(const Stmt *Node) {
-    if (!Node)
-      return;
-    if (const auto *Value = dyn_cast<Expr>(Node))
+  void walk(const Stmt *Body) {
+    for (const Expr *Value : nodesIn<Expr>(Body))
       inspect(*Value);
-    for (const Stmt *Child : Node->children())
-      walk(Child);
   }
 
   ParameterType describe(const ParmVarDecl &Formal) {

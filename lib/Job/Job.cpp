@@ -28,20 +28,4 @@ void storeInteger(char *Element, const Field &Where, uint64_t Value) {
   std::memcpy(Element + Where.Offset, &Value, Where.Bytes);
 }
 
-void storeReal(char *Element, const Field &Where, double Value) {
-  storeInteger(Element, Where,
-               Where.Bytes == 8   ? std::bit_cast<uint64_t>(Value)
-               : Where.Bytes == 4 ? std::bit_cast<uint32_t>(static_cast<float>(Value))
-                                  : std::bit_cast<uint16_t>(static_cast<_Float16>(Value)));
-}
-
-double loadReal(const char *Number, uint32_t Bytes) {
-  uint64_t Bits = 0;
-  std::memcpy(&Bits, Number, Bytes);
-  if (Bytes == 2)
-    return std::bit_cast<_Float16>(static_cast<uint16_t>(Bits));
-  return Bytes == 8 ? std::bit_cast<double>(Bits)
-                    : std::bit_cast<float>(static_cast<uint32_t>(Bits));
-}
-
 } // namespace kernlint

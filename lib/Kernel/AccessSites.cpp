@@ -66,6 +66,9 @@ AccessSite atomicFunction(CallBase &Call, const Builtin &Called) {
                                                             : AccessKind::Atomic,
                   .Pointer = Call.getArgOperand(0),
                   .Atomic = true};
+  if (const unsigned Place = Called.has(Builtin::Swaps) ? 2 : 1;
+      Site.Kind != AccessKind::Load && Place < Call.arg_size())
+    Site.Operand = Call.getArgOperand(Place);
   // The type of the object is that of the result, or else that of the first value given.
   SmallVector<Type *> Types = {Call.getType()};
   for (const Value *Operand : drop_begin(Call.args()))
@@ -108,13 +111,14 @@ SmallVector<AccessSite, 2> asyncCopy(CallBase &Call, const Builtin &Called) {
 
 AccessSite imageFunction(CallBase &Call, const Builtin &Called) {
   const bool Writes = Called.Is == Kind::ImageWrite || Called.Is == Kind::BlockStore;
-  Type *Pixel = Writes ? Call.getArgOperand(Call.arg_size() - 1)->getType() : Call.getType();
-  return {&Call,
-          Via::Image,
-          Writes ? AccessKind::Store : AccessKind::Load,
-          Space::Image,
-          shapeOf(Pixel, Call.getDataLayout()),
-          Call.getArgOperand(0)};
+  Value *Pixel = Writes ? Call.getArgOperand(Call.arg_size() - 1) : &Call;
+  return {.At = &Call,
+          .How = Via::Image,
+          .Kind = Writes ? AccessKind::Store : AccessKind::Load,
+          .Memory = Space::Image,
+          .Shape = shapeOf(Pixel->getType(), Call.getDataLayout()),
+          .Pointer = Call.getArgOperand(0),
+          .Operand = Writes ? Pixel : nullptr};
 }
 
 /// One access for each component, since a work-item's components lie a sub-group apart.

@@ -221,13 +221,12 @@ std::optional<Polynomial> Formulas::expandPhi(const PHINode &Phi) const {
   Polynomial Step;
   for (const Value *Next = Phi.getIncomingValueForBlock(Around->getLoopLatch()); Next != &Phi;) {
     const auto &Link = *cast<Instruction>(Next);
-    const bool Swapped = Link.getOpcode() == Instruction::Add &&
-                         Changes.of(Link.getOperand(0), *Around) == Recurrences::Change::None;
-    Next = Link.getOperand(Swapped ? 1 : 0);
+    const unsigned Carried = Changes.carriedOperand(Link, *Around);
+    Next = Link.getOperand(Carried);
     if (const auto *Element = dyn_cast<GEPOperator>(&Link))
       Step = Step + addedBy(*Element);
     else if (Link.getOpcode() == Instruction::Add)
-      Step = Step + of(Link.getOperand(Swapped ? 0 : 1));
+      Step = Step + of(Link.getOperand(1 - Carried));
     else if (Link.getOpcode() == Instruction::Sub)
       Step = Step - of(Link.getOperand(1));
   }

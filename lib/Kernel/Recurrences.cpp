@@ -78,17 +78,21 @@ Change Recurrences::classify(const Instruction &Subject, const Loop &Loop) const
   return Opcode == Instruction::Shl && Inputs[1] == Change::None ? Change::Linear : Change::Other;
 }
 
+unsigned Recurrences::carriedOperand(const Instruction &Link, const Loop &Loop) const {
+  return Link.getOpcode() == Instruction::Add && of(Link.getOperand(0), Loop) == Change::None ? 1
+                                                                                              : 0;
+}
+
 bool Recurrences::addsInvariant(const Value *Next, const PHINode &Phi, const Loop &Loop) const {
   while (Next != &Phi) {
     const auto *Step = dyn_cast<Instruction>(Next);
     if (!Step || !(keepsValue(*Step) || isa<GetElementPtrInst>(Step) ||
                    is_contained({Instruction::Add, Instruction::Sub}, Step->getOpcode())))
       return false;
-    const bool Swapped =
-        Step->getOpcode() == Instruction::Add && of(Step->getOperand(0), Loop) == Change::None;
-    Next = Step->getOperand(Swapped ? 1 : 0);
+    const unsigned Carried = carriedOperand(*Step, Loop);
+    Next = Step->getOperand(Carried);
     for (const Use &Other : Step->operands())
-      if (Other.getOperandNo() != (Swapped ? 1 : 0) && of(Other, Loop) != Change::None)
+      if (Other.getOperandNo() != Carried && of(Other, Loop) != Change::None)
         return false;
   }
   return true;

@@ -7,6 +7,7 @@
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/TargetParser/Triple.h"
 
 #include <algorithm>
@@ -75,18 +76,21 @@ bool isWorthUnrolling(const Loop &Subject, unsigned Trips) {
   if (Trips <= LongestUnrolledLoop)
     return true;
   uint64_t Size = 0;
-  bool UsesArray = false;
-  for (const BasicBlock *Block : Subject.blocks()) {
+  for (const BasicBlock *Block : Subject.blocks())
     Size += Block->size();
-    for (const Instruction &Next : *Block) {
-      const Value *Pointer = getLoadStorePointerOperand(&Next);
-      UsesArray |= Pointer && Pointer->getType()->getPointerAddressSpace() == PrivateSpace;
-    }
-  }
-  return UsesArray && Size * Trips <= LargestUnrolledCode;
+  return Size * Trips <= LargestUnrolledCode && usesPrivateMemory(Subject);
 }
 
 } // namespace
+
+bool usesPrivateMemory(const Loop &Subject) {
+  return any_of(Subject.blocks(), [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &Next) {
+      const Value *Pointer = getLoadStorePointerOperand(&Next);
+      return Pointer && isa<AllocaInst>(getUnderlyingObject(Pointer));
+    });
+  });
+}
 
 std::optional<unsigned> unrollRequest(const Loop &Loop) {
   if (getBooleanLoopAttribute(&Loop, "llvm.loop.unroll.disable"))

@@ -26,9 +26,8 @@ public:
     Setting = chooseArguments(Model, Options, inferLaunch(Model, Options), StandIns::Fitting);
     Evaluator Lanes(Model, Setting);
     Lanes.run({}, *this);
-    const Extent Groups = Setting.Run.groups();
     if (any_of(Conditions, [](Taint Marks) { return Marks & taint::Group; }))
-      Lanes.run(Groups.at(Groups.count() - 1), *this);
+      Lanes.run(Setting.Run.lastGroup(), *this);
     Spent = Lanes.spent() + TrialWork;
   }
 

@@ -1,6 +1,7 @@
 #include "kernlint/Lanes/Guess.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Kernel/Ranges.h"
 #include "kernlint/Model/Estimate.h"
 
 #include <algorithm>
@@ -36,17 +37,17 @@ bool tellsGroupsApart(const Inventory &Sites, unsigned Dimension) {
 Index constantGuards(const KernelModel &Model) {
   using namespace llvm;
   Index Passed = {};
-  for (const auto [Number, Block] : enumerate(Model.Flow.Blocks)) {
-    const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(*Block));
-    const auto *Bound = Test ? dyn_cast<ConstantInt>(Test->getOperand(1)) : nullptr;
-    if (!Bound || Test->isEquality() || !isa<BranchInst>(Block->getTerminator()))
+  for (const BasicBlock *Block : Model.Flow.Blocks) {
+    const std::optional<Ordering> Written = orderingIn(*Block);
+    if (!Written)
       continue;
-    const std::optional<unsigned> Id = Model.Algebra.of(Test->getOperand(0)).asSymbol();
+    const Ordering Test = isa<ConstantInt>(Written->Low) ? Written->turned() : *Written;
+    const auto *Bound = dyn_cast<ConstantInt>(Test.High);
+    const std::optional<unsigned> Id = Bound ? Model.Algebra.of(Test.Low).asSymbol() : std::nullopt;
     if (!Id || !Model.Algebra[*Id].is(Query::GlobalId))
       continue;
-    const bool Below = ICmpInst::isLT(Test->getPredicate()) || ICmpInst::isLE(Test->getPredicate());
-    const BasicBlockEdge Small(Block, Block->getTerminator()->getSuccessor(Below ? 0 : 1));
-    const int64_t Count = Bound->getSExtValue() + (Below == Test->isStrictPredicate() ? 0 : 1);
+    const BasicBlockEdge Small(Block, Test.IfSo);
+    const int64_t Count = Bound->getSExtValue() + (Test.Strict ? 0 : 1);
     const unsigned D = Model.Algebra[*Id].Number;
     if (D < 3 && Count > 0 && Count <= INT32_MAX &&
         all_of(Model.Sites.Accesses, [&](const AccessSite &Site) {

@@ -120,7 +120,7 @@ std::string ResultCache::review(const Task &Wanted) {
   for (const auto &Each : Seen.Answers)
     Made.Questions.push_back(Each.first);
   Made.Answers = answersTo(Made.Questions, Seen);
-  if (!Seen.Torn)
+  if (!Seen.Spoilt)
     Kept->put(keyOf(Wanted, File, Options), toBytes(Made));
   return std::move(Made.Result);
 }

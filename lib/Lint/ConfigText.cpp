@@ -44,6 +44,7 @@ std::string keysOf(const LaunchOptions &Launch) {
   };
   const auto Table = [&](const char *Key, const auto &Given, auto Write) {
     std::vector<std::string> Items;
+    Items.reserve(Given.size());
     for (const auto &[Name, Value] : Given)
       Items.push_back(fmt::format(
           "{} = {}", llvm::all_of(Name, isWordByte) && !Name.empty() ? Name : tomlString(Name),

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 namespace kernlint {
@@ -26,9 +25,7 @@ constexpr int64_t TracedGroups = 2;
 class Stratum {
 public:
   Stratum(const KernelModel &Model, const Index &Origin, const Extent &Size)
-      : Sum(Model), Origin(Origin), Size(Size),
-        Step(coprimeStep(std::llround(static_cast<double>(Size.count()) / std::numbers::phi),
-                         Size.count())) {}
+      : Sum(Model), Origin(Origin), Size(Size), Step(spreadingStep(Size.count())) {}
 
   Index next() {
     Index Group = Size.at(Position);
@@ -136,7 +133,7 @@ void sampleQuickly(Census &Result, const KernelModel &Model, const Scenario &Set
     const Tally First = Result.Seen.count(Lanes, {}, Guarded);
     // This one also shows the span of each buffer.
     const Tally Last =
-        Groups.count() > 2 ? Result.Seen.count(Lanes, lastGroup(Setting.Run), false) : Typical;
+        Groups.count() > 2 ? Result.Seen.count(Lanes, Setting.Run.lastGroup(), false) : Typical;
     // An assumed launch fits its arguments, so a guess that idles most groups is a wrong guess.
     // Where the last group is busy again, the kernel is meant for the border.
     const bool Misfit =
@@ -152,8 +149,6 @@ void sampleQuickly(Census &Result, const KernelModel &Model, const Scenario &Set
 }
 
 } // namespace
-
-Index lastGroup(const Launch &Run) { return Run.groups().at(Run.groups().count() - 1); }
 
 llvm::BitVector leadToUnvisited(const KernelModel &Model, const llvm::BitVector &Visited) {
   llvm::BitVector Wanted(Visited.size());

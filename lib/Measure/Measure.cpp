@@ -145,7 +145,7 @@ private:
       // Where a cycle has several ways in, it is open when its work-items get in step.
       Sampled |= Seen.Loops[Flow.indexOf(Around)].Sampled ||
                  Around->getHeader()->getTerminator()->hasMetadata(SyntheticMetadata);
-    const bool Ragged = Setting.shapeOf(lastGroup(Setting.Run)) != Setting.Run.Local;
+    const bool Ragged = Setting.shapeOf(Setting.Run.lastGroup()) != Setting.Run.Local;
     return Sampled || (Ragged && !Counted.EveryGroup) ? Basis::Estimated : Basis::Exact;
   }
 

@@ -2,6 +2,7 @@
 #include "kernlint/Model/Cures.h"
 
 #include "kernlint/Model/Estimate.h"
+#include "kernlint/Model/Transactions.h"
 
 #include <algorithm>
 #include <cmath>
@@ -45,9 +46,8 @@ Cure coalesce(const Numbers &Accesses, double Rows) {
       Each.Issued.Passes = std::max(Each.Issued.Requests, Each.Issued.Ideal / GranulesPerLine);
       Each.Issued.Lines =
           std::max(Each.Issued.Passes, std::min(Rows * Each.Issued.Requests, Each.Issued.Ideal));
-      Each.FreshGranules = Each.Issued.Ideal * std::min(1.0, Fresh / Ideal);
-      Each.FreshBursts = Each.FreshGranules * Target.GranuleBytes / Target.BurstBytes;
-      Each.FreshLines = Each.FreshGranules / GranulesPerLine;
+      setFresh(Each, Each.Issued.Ideal * std::min(1.0, Fresh / Ideal) * Target.GranuleBytes,
+               Target);
     }
   });
 }

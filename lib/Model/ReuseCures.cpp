@@ -186,9 +186,7 @@ Cure useLocalBins(unsigned Number, double Bytes, double Coarsening) {
                            .Cost = {.Integer = 4, .Control = 2},
                            .Barriers = 2 / Trips});
     Add.Issued = denseTraffic(Warps, Work.Groups * Bytes, Target);
-    Add.FreshGranules = Add.Issued.Transactions;
-    Add.FreshLines = Add.Issued.Lines;
-    Add.FreshBursts = Add.Issued.Bytes / Target.BurstBytes;
+    setFresh(Add, Work.Groups * Bytes, Target);
     Add.Queued = Add.Issued.Transactions / std::ceil(Bytes / Target.AtomicQueueBytes);
     Work.Accesses.push_back(Add);
     Work.LocalBytes += Bytes;

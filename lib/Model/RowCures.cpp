@@ -53,7 +53,7 @@ void addPasses(Workload &Work, const std::vector<RowLoop> &Loops, double Ways,
 /// Each round of the tree passes a value through local memory, or from lane to lane.
 void addTree(Workload &Work, const Executions &Entries, double Rounds, double Ways,
              const Profile &Target) {
-  const bool Shuffles = Ways <= Target.Lanes && !Target.lacks("sub-groups");
+  const bool Shuffles = Target.shufflesAmong(Ways);
   const auto Block = static_cast<unsigned>(Work.Blocks.size());
   Executions Runs;
   Runs.add(Entries, Rounds);

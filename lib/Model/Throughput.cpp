@@ -74,9 +74,7 @@ void addThroughputTerms(const Pricing &Sum) {
   // A clock, shared among the compute units. The one with the most groups ends last.
   const double Rounds = std::ceil(Work.Groups / Target.ComputeUnits);
   const double UnitClock = 1e-9 / Target.ClockGhz * Rounds / std::max(1.0, Work.Groups);
-  Result[Limit::Dispatch] =
-      1e-9 * Work.Groups *
-      std::max(Target.GroupDispatchNs, Target.WarpDispatchNs * Result.Resident.WarpsPerGroup);
+  Result[Limit::Dispatch] = 1e-9 * Work.Groups * Target.dispatchNs(Result.Resident.WarpsPerGroup);
 
   Operations Issued;
   for (size_t I = 0; I < Work.Blocks.size(); ++I) {

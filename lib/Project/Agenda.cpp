@@ -44,8 +44,8 @@ Agenda planRun(const RunOptions &Run, const LintOptions &Given) {
     const std::string Path = Piped ? Run.StdinName : Each.Path;
     const auto Read = [=, &Given] {
       const auto Edited = Given.Build.Unsaved.find(realPath(Path));
-      if (Edited != Given.Build.Unsaved.end() && Edited->second.size() > MaxSourceBytes)
-        throw Error("it is larger than the limit of {}", byteSize(MaxSourceBytes));
+      if (Edited != Given.Build.Unsaved.end())
+        requireAtMost(Edited->second.size(), MaxSourceBytes);
       return SourceFile{Path, Edited != Given.Build.Unsaved.end() ? Edited->second
                               : Piped ? readStandardInput(MaxSourceBytes)
                                       : readFile(Path, MaxSourceBytes)};

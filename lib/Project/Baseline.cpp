@@ -51,7 +51,7 @@ public:
   /// Notes what a run has looked at. A header is seen through its includers' kernels.
   void survey(const RunResult &Run) {
     for (const FileResult &File : Run.Files) {
-      if (File.Status == FileStatus::Failed && File.Errors.empty())
+      if (File.wasGivenUp())
         continue;
       const bool Whole = !File.Declared.empty() &&
                          llvm::all_of(File.Declared, [](auto &Each) { return Each.Analyzed; });

@@ -7,34 +7,22 @@
 #include <fmt/format.h>
 
 namespace kernlint {
-namespace {
 
 using enum Parameter::Role;
-
-/// `Other` stands for all but pointers and images.
-std::vector<std::string> namesOf(const KernelDeclaration &Declared, Parameter::Role Wanted) {
-  std::vector<std::string> Names;
-  for (const Parameter &Each : Declared.Parameters)
-    if ((Each.Is == Pointer || Each.Is == Image ? Each.Is : Other) == Wanted)
-      llvm::append_range(Names, Each.names());
-  return Names;
-}
-
-} // namespace
 
 std::string misfit(const LaunchOptions &Launch, const KernelDeclaration &Declared) {
   const auto Check = [&](const auto &Given, Parameter::Role Wanted,
                          const char *Noun) -> std::string {
-    const std::vector<std::string> Known = namesOf(Declared, Wanted);
-    for (const auto &Entry : Given)
-      if (!llvm::is_contained(Known, Entry.first))
-        return fmt::format("'{}' has no {} argument {}{}", Declared.Name, Noun,
-                           inQuotes(Entry.first), suggestion(Entry.first, Known));
+    const std::vector<std::string> Known = Declared.namesOf(Wanted);
+    for (const std::string &Name : Given)
+      if (!llvm::is_contained(Known, Name))
+        return fmt::format("'{}' has no {} argument {}{}", Declared.Name, Noun, inQuotes(Name),
+                           suggestion(Name, Known));
     return "";
   };
-  for (std::string Why :
-       {Check(Launch.Arguments, Other, "scalar"), Check(Launch.Buffers, Pointer, "pointer"),
-        Check(Launch.Images, Image, "image")})
+  for (std::string Why : {Check(llvm::make_first_range(Launch.Arguments), Other, "scalar"),
+                          Check(Launch.sizedBuffers(), Pointer, "pointer"),
+                          Check(llvm::make_first_range(Launch.Images), Image, "image")})
     if (!Why.empty())
       return Why;
   return "";
@@ -42,7 +30,7 @@ std::string misfit(const LaunchOptions &Launch, const KernelDeclaration &Declare
 
 LaunchOptions withoutLostArguments(LaunchOptions Launch, const KernelDeclaration &Declared) {
   const auto Keep = [&](auto &Given, Parameter::Role Wanted) {
-    const std::vector<std::string> Known = namesOf(Declared, Wanted);
+    const std::vector<std::string> Known = Declared.namesOf(Wanted);
     std::erase_if(Given,
                   [&](const auto &Entry) { return !llvm::is_contained(Known, Entry.first); });
   };

@@ -36,9 +36,7 @@ bool Selection::runs(const Rule &Subject, const Profile &Target) const {
     return false;
   if (Selected.contains(Subject.Id))
     return true;
-  const char *Group = toString(Subject.Does.Group);
-  return !Ignored.contains(Group) && (Selected.empty() || Selected.contains(Group)) &&
-         (Fpga || When != Runs::OnFpgaOrByName);
+  return selects(Subject.Does.Group) && (Fpga || When != Runs::OnFpgaOrByName);
 }
 
 bool Selection::showsRefusals(const Rule &Subject, const Profile &Target) const {

@@ -1,6 +1,7 @@
 // From a recorded launch, which has bytes by position, to one that has values by name.
 #include "kernlint/Record/Recording.h"
 
+#include "kernlint/Core/Reals.h"
 #include "kernlint/Core/Snapshot.h"
 #include "kernlint/Job/Job.h"
 

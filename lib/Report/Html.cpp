@@ -36,6 +36,8 @@ public:
         Kernels.push_back(&Each);
     std::ranges::stable_sort(Kernels, std::greater(), &KernelSummary::Seconds);
     for (const KernelSummary *Kernel : Kernels)
+      Homes.emplace(Kernel->Name, Kernel->Range.File);
+    for (const KernelSummary *Kernel : Kernels)
       Declared.emplace(std::pair(Kernel->Range.File, Kernel->Range.Line), Kernel);
     for (const KernelSummary *Kernel : Kernels)
       for (const AccessSummary &Each : Kernel->Accesses)
@@ -83,6 +85,12 @@ private:
                : fmt::format(R"(<a href="#f{}-{}">{}</a>)", File->second, To.Line, escaped(Text));
   }
 
+  /// For one that names the kernel. Several files may have a kernel of that name.
+  bool concerns(const Finding &Found, const KernelSummary &Kernel) const {
+    return Found.Target == Kernel.Target && (Found.Range.File == Kernel.Range.File ||
+                                             !Homes.contains({Kernel.Name, Found.Range.File}));
+  }
+
   std::string ranking() const {
     if (Kernels.empty())
       return "";
@@ -91,14 +99,14 @@ private:
     for (const KernelSummary *Each : Kernels) {
       std::vector<std::string> Links;
       for (auto [Entry, End] = OfKernel.equal_range(Each->Name); Entry != End; ++Entry)
-        if (Entry->second->Target == Each->Target)
+        if (concerns(*Entry->second, *Each))
           Links.push_back(link(Entry->second->Range, Entry->second->Rule));
       Out += fmt::format(
           R"(<tr><td>{} {}<td>{}<td>{}{}<td><meter value="{:.3f}" aria-label="share of the slowest"></meter>{}<td>{}<td>{})"
           "\n",
           link(Each->Range, Each->Name), escaped(Each->Case), escaped(Each->Target),
           toString(Each->Run.Global), Each->Run.assumed() ? " (assumed)" : "",
-          Each->Seconds / Kernels.front()->Seconds, duration(Each->Seconds), Each->Bound,
+          Each->Seconds / Kernels.front()->Seconds, estimatedTime(*Each), Each->Bound,
           fmt::join(Links, ", "));
     }
     return Out + "</table>\n";
@@ -197,6 +205,8 @@ private:
   std::map<Place, double> Shares;
   std::multimap<Place, const Finding *> Findings;
   std::multimap<std::string, const Finding *> OfKernel;
+  /// Each kernel's name and file.
+  std::set<std::pair<std::string, std::string>> Homes;
 };
 
 } // namespace

@@ -76,10 +76,6 @@ std::string estimatedTime(const KernelSummary &Kernel) {
   return (Kernel.LowerBound ? "at least " : "") + duration(Kernel.Seconds);
 }
 
-std::string sizesOf(const Launch &Run) {
-  return fmt::format("{} in groups of {}", toString(Run.Global), toString(Run.Local));
-}
-
 std::string headingOf(const KernelSummary &Kernel) {
   return inert(fmt::format("{}: kernel '{}'{}{}", placeOf(Kernel.Range), Kernel.Name,
                            Kernel.Case.empty() ? "" : ", ", Kernel.Case));

@@ -24,8 +24,6 @@ std::string offerOf(const Fix &Remedy);
 /// A line for each, made inert.
 std::string asNotes(const std::vector<std::string> &Remarks, std::string_view Indent = "");
 std::string headingOf(const KernelSummary &Kernel);
-/// Its sizes, and whose choice they are.
-std::string launchOf(const KernelSummary &Kernel);
 /// "32 (4)": transactions, and the ideal.
 std::string perRequest(const std::optional<Traffic> &Counts);
 

@@ -22,7 +22,7 @@ std::string runOf(const KernelSummary &Kernel, const RunSummary &Ran) {
     Rows.add(
         {"time", fmt::format("{} ({} to {} in {} launches); {} estimated on {}",
                              duration(Time->Median), duration(Time->Least), duration(Time->Most),
-                             Time->Launches, duration(Kernel.Seconds), Kernel.Target)});
+                             Time->Launches, estimatedTime(Kernel), Kernel.Target)});
   if (!Ran.Problem.empty())
     Rows.add({"problem", Ran.Problem});
   return Rows.render("  ");

@@ -51,7 +51,7 @@ std::vector<Listed> listFindings(const RunResult &Run, const PrintOptions &Optio
 std::vector<const FileResult *> silentFailures(const RunResult &Run) {
   std::vector<const FileResult *> Failed;
   for (const FileResult &File : Run.Files)
-    if (File.Status == FileStatus::Failed && File.Errors.empty())
+    if (File.wasGivenUp())
       Failed.push_back(&File);
   return Failed;
 }

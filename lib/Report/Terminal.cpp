@@ -61,10 +61,6 @@ std::string excerptOf(std::string_view Line) {
   return shortened(Line.substr(std::min(Line.find_first_not_of(" \t"), Line.size())), 70);
 }
 
-size_t widthOf(std::string_view Text) {
-  return std::ranges::count_if(Text, [](char Byte) { return (Byte & 0xC0) != 0x80; });
-}
-
 void Table::add(std::vector<std::string> Cells) {
   for (std::string &Cell : Cells)
     Cell = inert(Cell);

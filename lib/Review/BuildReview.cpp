@@ -1,5 +1,6 @@
 #include "BuildReview.h"
 
+#include "Cures.h"
 #include "Doubts.h"
 #include "Formulas.h"
 #include "HostChoices.h"
@@ -108,13 +109,12 @@ Signature &BuildReview::signatureOf(const KernelDeclaration &Declared) {
   });
   if (Known != Result.Declared.end())
     return *Known;
-  Signature &Added = Result.Declared.emplace_back(Signature{Declared.Name, Declared.Range});
-  for (const Parameter &Formal : Declared.Parameters)
-    addEachOnce(Formal.Is == Parameter::Role::Pointer ? Added.Pointers
-                : Formal.Is == Parameter::Role::Image ? Added.Images
-                                                      : Added.Scalars,
-                Formal.names());
-  return Added;
+  using enum Parameter::Role;
+  return Result.Declared.emplace_back(Signature{.Name = Declared.Name,
+                                                .Range = Declared.Range,
+                                                .Scalars = Declared.namesOf(Other),
+                                                .Pointers = Declared.namesOf(Pointer),
+                                                .Images = Declared.namesOf(Image)});
 }
 
 Proposal BuildReview::fromHost(const KernelDeclaration &Declared, Signature &Named) {
@@ -198,9 +198,7 @@ void BuildReview::conclude() {
     for (Finding &Each : Found) {
       if (!Case.empty())
         Each.note(fmt::format("in {}{}", Built.Name.empty() ? "" : "variant ", Case) +
-                  (Run.GlobalGiven ? fmt::format(": {} in groups of {}", toString(Run.Global),
-                                                 toString(Run.Local))
-                                   : ""));
+                  (Run.GlobalGiven ? ": " + sizesOf(Run) : ""));
       std::vector<SourceRange> Places = Compiled->macroLevels(Each.Range);
       Places.push_back(Each.Range);
       if (!Comments.suppress(Each.Rule, Places))

@@ -4,7 +4,6 @@
 #include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Model/Roofline.h"
 #include "kernlint/Model/Slots.h"
-#include "kernlint/Rules/Rule.h"
 #include "kernlint/Steps/Steps.h"
 
 #include <algorithm>
@@ -162,29 +161,6 @@ KernelSummary summarize(const AnalysedKernel &Subject, const std::string &Case, 
   std::ranges::stable_sort(Summary.Barriers, {}, &BarrierSummary::Range);
   addTime(Summary, Subject);
   return Summary;
-}
-
-void addCures(KernelSummary &Summary, std::span<const Finding> Findings) {
-  // Two cures of one place that gain about as much are one cure.
-  constexpr double Alike = 1.25;
-  std::vector<NextStep> &Steps = *Summary.Steps;
-  for (const Finding &Each : Findings) {
-    const bool SavesWork = ruleNamed(Each.Rule).Does.SavesWork;
-    const double Gain =
-        SavesWork ? Each.Gain.value_or(1) : underRoof(Each.Gain.value_or(1), Summary);
-    const auto Covers = [&](const NextStep &Step) {
-      return std::ranges::count(Step.Places, Each.Range) && Step.Gain * Alike >= Gain;
-    };
-    if (Each.Level == Severity::Note || Gain < WorthAStep || Each.Help.empty() ||
-        (Each.Plan.Is != FixPlan::Kind::SwapDimensions && std::ranges::any_of(Steps, Covers)))
-      continue;
-    Steps.push_back({.Id = Each.Rule,
-                     .Title = Each.Help,
-                     .Gain = Gain,
-                     .Places = {Each.Range},
-                     .Remedy = Each.Remedy});
-  }
-  std::ranges::stable_sort(Steps, std::greater(), &NextStep::Gain);
 }
 
 } // namespace kernlint

@@ -66,13 +66,12 @@ void requireWholeGroup(const Editor &Source, const Stmt *Statement, bool After) 
   }
 }
 
-const char *flagFor(bool Local) { return Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE"; }
-
 } // namespace
 
 Fix addFence(Editor &Source, const FixPlan &Plan) {
   const auto *Call = Source.at<CallExpr>(Plan.At);
-  const char *Flag = flagFor(Plan.Is == FixPlan::Kind::AddLocalFence);
+  const char *Flag =
+      nameFence(Plan.Is == FixPlan::Kind::AddLocalFence ? Space::Local : Space::Global);
   require(Call->getRParenLoc().isFileID());
   if (const Expr *Flags = Call->getArg(0);
       isa<IntegerLiteral>(Flags->IgnoreImpCasts()) && Source.textOf(Flags->getSourceRange()) == "0")
@@ -94,7 +93,8 @@ Fix insertBarrier(Editor &Source, const FixPlan &Plan) {
   require(!Common.empty() && !Earlier.empty() && !Later.empty() &&
           isa<CompoundStmt>(Common.front()));
   const std::string Call =
-      fmt::format("barrier({});", flagFor(Plan.Is == FixPlan::Kind::LocalBarrier));
+      fmt::format("barrier({});",
+                  nameFence(Plan.Is == FixPlan::Kind::LocalBarrier ? Space::Local : Space::Global));
   const auto *Block = cast<CompoundStmt>(Common.front());
   if (llvm::find(Block->body(), Earlier.back()) < llvm::find(Block->body(), Later.back())) {
     // A pragma or a label belongs to the later statement, so the barrier follows the one before.

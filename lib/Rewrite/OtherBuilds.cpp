@@ -1,5 +1,6 @@
 #include "OtherBuilds.h"
 
+#include "kernlint/Frontend/Arguments.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"

@@ -52,10 +52,6 @@ void alsoAt(Finding &Found, const Site &Where, std::string Message) {
     Found.note(std::move(Message), Where.Range);
 }
 
-const char *nameFence(Space Memory) {
-  return Memory == Space::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
-}
-
 std::string describeOverrun(const Site &Where, const Buffer &Array, int64_t Offset) {
   return fmt::format("{} reaches {} of '{}'", inQuotes(Where.Text),
                      Offset < 0 ? "before the start" : "past the end", Array.Name);

@@ -1,6 +1,7 @@
 // Findings, and what can be done about them.
 #include "Document.h"
 
+#include "kernlint/Core/Words.h"
 #include "kernlint/Host/Strings.h"
 #include "kernlint/Report/Report.h"
 #include "kernlint/Report/Terminal.h"
@@ -77,7 +78,7 @@ Json diagnostics(const Document &Open, const Client &Editor) {
   };
   for (const std::string &Caveat : caveatsOf(File))
     AtTop(InformationLevel, Caveat);
-  if (File.Status == FileStatus::Failed && File.Errors.empty())
+  if (File.wasGivenUp())
     AtTop(ErrorLevel, "the file could not be analysed: " + File.Reason);
   return All;
 }

@@ -49,12 +49,12 @@ Lines numbersOf(const BarrierSummary &Each) {
 }
 
 Lines numbersOf(const KernelSummary &Each) {
-  Lines Out = {
-      fmt::format("{}: {}, bound by {}", Each.Name, estimatedTime(Each), Each.Bound),
-      fmt::format("launch: {}{}", sizesOf(Each.Run), Each.Run.assumed() ? " (assumed)" : ""),
-      fmt::format("per work-item: {}, {}", counted(Each.OperationsPerItem.total(), "operation"),
-                  byteSize(Each.BytesPerItem)),
-      fmt::format("active lanes: {} of {}", amount(Each.ActiveLanes), Each.Lanes)};
+  Lines Out = {fmt::format("{}: {}, bound by {}", Each.Name, estimatedTime(Each), Each.Bound),
+               "launch: " + launchOf(Each),
+               fmt::format("per work-item: {}, {}",
+                           counted(Each.OperationsPerItem.total(), "operation"),
+                           byteSize(Each.BytesPerItem)),
+               fmt::format("active lanes: {} of {}", amount(Each.ActiveLanes), Each.Lanes)};
   if (Each.Roof)
     Out.push_back("roofline: " + distanceToRoofline(Each));
   return Out;

@@ -65,7 +65,13 @@ void shareRows(Advisor &A) {
   if (!Found)
     return;
   const bool WholeGroup = Found->Ways > A.Target.Lanes;
-  const bool Shuffles = Found->Ways == A.Target.Lanes && !A.Target.lacks("sub-groups");
+  const std::string Combine =
+      !A.Target.shufflesAmong(Found->Ways)
+          ? "// combine the lanes' results in a tree in local memory"
+      : Found->Ways == A.Target.Lanes
+          ? "sum = sub_group_reduce_add(sum);"
+          : fmt::format("sum = sub_group_clustered_reduce_add(sum, {});  // or shuffles",
+                        Found->Ways);
   A.Steps.push_back(
       {.Id = "shared-rows",
        .Title =
@@ -77,8 +83,7 @@ void shareRows(Advisor &A) {
                               "and launch {0} times the work-items",
                               Found->Ways),
                   fmt::format("for (i = start + lane; i < end; i += {}) ...", Found->Ways),
-                  Shuffles ? "sum = sub_group_reduce_add(sum);"
-                           : "// combine the lanes' results in a tree in local memory"},
+                  Combine},
        .Supposing = Found->Supposed ? fmt::format("rows hold {} elements", *Found->Supposed) : ""});
 }
 

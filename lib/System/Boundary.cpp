@@ -11,12 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool isBelow(const fs::path &Path, const fs::path &Root) {
-  const auto [RestOfRoot, Rest] = std::ranges::mismatch(Root, Path);
-  return !Root.empty() && RestOfRoot == Root.end() &&
-         std::find(Rest, Path.end(), ".git") == Path.end();
-}
-
 /// Empty at the top of the file system, which is nobody's checkout.
 std::string treeAround(const fs::path &Folder) {
   const std::string Top = checkoutOf(Folder);
@@ -34,6 +28,12 @@ bool linksOut(const std::string &Path) {
 }
 
 } // namespace
+
+bool isBelow(const fs::path &Path, const fs::path &Root) {
+  const auto [RestOfRoot, Rest] = std::ranges::mismatch(Root, Path);
+  return !Root.empty() && RestOfRoot == Root.end() &&
+         std::find(Rest, Path.end(), ".git") == Path.end();
+}
 
 Boundary::Boundary() : Roots{treeAround(fs::current_path())} {}
 

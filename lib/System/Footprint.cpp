@@ -21,11 +21,20 @@ Footprint::~Footprint() { Newest = Outer; }
 
 bool Footprint::isTaken() { return Newest != nullptr; }
 
+size_t Footprint::extent() {
+  return Newest ? Newest->Answers.size() + (Newest->Spoilt ? 1 : 0) : 0;
+}
+
+void Footprint::spoil() {
+  if (Newest)
+    Newest->Spoilt = true;
+}
+
 void Footprint::note(DiskQuestion Asked, std::string_view Answer) {
   if (!Newest)
     return;
   const Digest Now = digestOf(Answer);
-  Newest->Torn |= Newest->Answers.try_emplace(std::move(Asked), Now).first->second != Now;
+  Newest->Spoilt |= Newest->Answers.try_emplace(std::move(Asked), Now).first->second != Now;
 }
 
 } // namespace kernlint

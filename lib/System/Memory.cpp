@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <fstream>
 #include <malloc.h>
 #include <memory>
 #include <sys/mman.h>
+#include <unistd.h>
 
 // The linker's names for the two ends of the program's variables.
 extern char FirstVariable[] asm("__data_start");
@@ -27,6 +29,15 @@ void advise(void *Start, size_t Bytes, size_t Page, int Advice) {
 }
 
 } // namespace
+
+uint64_t dataBytes() {
+  constexpr int DataField = 6;
+  std::ifstream Sizes("/proc/self/statm");
+  uint64_t Pages = 0;
+  for (int Field = 0; Field < DataField; ++Field)
+    Sizes >> Pages;
+  return Pages * getpagesize();
+}
 
 /// Up to a quarter of it is set aside in huge pages, which cost nothing until they are touched.
 void prepareHeap(unsigned Megabytes) {

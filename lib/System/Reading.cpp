@@ -15,11 +15,6 @@ namespace {
 
 namespace disk = llvm::sys::fs;
 
-void requireAtMost(uint64_t Bytes, uint64_t MostBytes) {
-  if (Bytes > MostBytes)
-    throw Error("it is larger than the limit of {}", byteSize(static_cast<double>(MostBytes)));
-}
-
 std::string readAll(std::istream &Source, uint64_t MostBytes, uint64_t Expected = 0) {
   requireAtMost(Expected, MostBytes);
   std::string Text;
@@ -35,8 +30,13 @@ std::string readAll(std::istream &Source, uint64_t MostBytes, uint64_t Expected 
 DiskEntry entryAt(const std::string &Path) {
   disk::file_status Found;
   const std::error_code Failure = disk::status(Path, Found);
-  return {Failure,         disk::is_regular_file(Found),    disk::is_directory(Found),
-          Found.getSize(), Found.getUniqueID().getDevice(), Found.getUniqueID().getFile()};
+  return {Failure,
+          disk::is_regular_file(Found),
+          disk::is_directory(Found),
+          Found.getSize(),
+          Found.getUniqueID().getDevice(),
+          Found.getUniqueID().getFile(),
+          Found.getLinkCount()};
 }
 
 std::string readRegularFile(const std::string &Path, uint64_t MostBytes) {
@@ -57,9 +57,15 @@ DiskEntry lookUp(const std::string &Path) {
   // Two names of one file count as one under "#pragma once".
   if (Footprint::isTaken())
     Footprint::note({DiskQuestion::Kind::LookUp, Path},
-                    fmt::format("{} {} {}", Found.Failure.value(), Found.IsFolder,
+                    fmt::format("{} {} {} {}", Found.Failure.value(), Found.IsFolder,
+                                Found.IsFile && Found.Names > 1 ? Found.Number : 0,
                                 Found.IsFile ? realPath(Path) : ""));
   return Found;
+}
+
+void requireAtMost(uint64_t Bytes, uint64_t MostBytes) {
+  if (Bytes > MostBytes)
+    throw Error("it is larger than the limit of {}", byteSize(static_cast<double>(MostBytes)));
 }
 
 std::string readFile(const std::string &Path, uint64_t MostBytes) try {

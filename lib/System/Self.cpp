@@ -37,7 +37,7 @@ std::optional<std::string> digestOfFile(const std::string &Path, const Store &Ke
       llvm::MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!Bytes)
     return std::nullopt;
-  const std::string Found = llvm::toHex(digestOf((*Bytes)->getBuffer()));
+  std::string Found = llvm::toHex(digestOf((*Bytes)->getBuffer()));
   Kept.put(Stamp, Found);
   return Found;
 }

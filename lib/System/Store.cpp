@@ -9,9 +9,9 @@
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/raw_ostream.h"
 
-#include <random>
+#include <csignal>
+#include <filesystem>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,16 +39,13 @@ bool makeOwnFolder(const std::string &Path) {
          (Found.st_mode & S_IWOTH) == 0;
 }
 
-/// Leaves alone whatever has that name, a link too. Returns whether it made the file.
-bool createOnce(const std::string &Path, llvm::StringRef Text) {
+/// Copies that came with a checkout are never read, and so never pruned.
+void dropOtherCopies(const std::filesystem::path &Own) {
+  namespace fs = std::filesystem;
   std::error_code Failure;
-  llvm::raw_fd_ostream Out(Path, Failure, disk::CD_CreateNew);
-  if (Failure)
-    return false;
-  Out << Text;
-  Out.close();
-  Out.clear_error();
-  return true;
+  for (const fs::path &Each : fs::directory_iterator(Own.parent_path(), Failure))
+    if (Each != Own && Each.filename().native().starts_with("entries-"))
+      fs::remove_all(Each, Failure);
 }
 
 } // namespace
@@ -58,20 +55,24 @@ std::optional<Store> Store::open(const std::string &Below, const Boundary &Insid
   refuseLinkOut(Top);
   if (!zstd::isAvailable() || !makeOwnFolder(Top))
     return std::nullopt;
+  // Past a limit on the size of files, a write should fail and not end the process.
+  std::signal(SIGXFSZ, [](int) {});
   const std::string Tag = Top + "/CACHEDIR.TAG";
   createOnce(Tag, "Signature: 8a477f597d28d172789f06886806bc55\n");
   createOnce(Top + "/.gitignore", "*\n");
   std::string Folder = Top + "/entries";
-  if (Inside.holds(Top) || !checkoutOf(realPath(Top)).empty()) {
+  if (llvm::sys::path::is_relative(Top) || Inside.holds(Top) ||
+      !checkoutOf(realPath(Top)).empty()) {
     // Neither git nor an archive can choose a file's number or its time of change, so no stranger
     // knows this name.
     struct stat Made = {};
     if (lstat(Tag.c_str(), &Made) != 0)
       return std::nullopt;
     Folder += fmt::format("-{}-{}.{}", Made.st_ino, Made.st_ctim.tv_sec, Made.st_ctim.tv_nsec);
+    dropOtherCopies(Folder);
   }
   return makeOwnFolder(Folder) ? std::optional(Store(Folder)) : std::nullopt;
-} catch (const Error &) {
+} catch (const std::runtime_error &) {
   return std::nullopt;
 }
 
@@ -98,14 +99,14 @@ void Store::put(const Digest &Key, const std::string &Bytes) const {
   std::string Rest(SizeBytes, '\0');
   llvm::support::endian::write64le(Rest.data(), Bytes.size());
   Rest += llvm::toStringRef(Packed);
-  // Renaming replaces whatever is there, and a reader sees the old entry or the new.
-  const std::string Draft = fmt::format("{}-{:08x}", pathOf(Key), std::random_device()());
-  if (createOnce(Draft, (llvm::toStringRef(sealOf(Key, Rest)) + Rest).str()) &&
-      disk::rename(Draft, pathOf(Key)))
-    std::remove(Draft.c_str());
+  supplant(pathOf(Key), (llvm::toStringRef(sealOf(Key, Rest)) + Rest).str());
 }
 
 void Store::prune() const {
+  // It would open a pipe of this name, and wait.
+  const std::string Stamp = Folder + "/llvmcache.timestamp";
+  if (std::error_code Ignored; std::filesystem::is_other(Stamp, Ignored))
+    std::remove(Stamp.c_str());
   llvm::pruneCache(Folder, {.Expiration = LongestUnused, .MaxSizeBytes = MostBytes});
 }
 

@@ -2,6 +2,7 @@
 
 #include "Memory.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/System/Footprint.h"
 #include "kernlint/System/Interrupt.h"
 #include "kernlint/System/Streams.h"
 
@@ -23,6 +24,13 @@ namespace {
 
 /// Exit statuses of a worker.
 enum : uint8_t { Done, Refused, OutOfMemory };
+/// Added to them if it has read what its parent's footprint does not have.
+constexpr int ReadMore = 32;
+size_t InheritedFootprint = 0;
+
+[[noreturn]] void leave(int Status) {
+  _exit(Status | (Footprint::extent() == InheritedFootprint ? 0 : ReadMore));
+}
 
 /// A worker that waits for ever uses no processor time. No machine is this many times overloaded.
 constexpr unsigned Patience = 10;
@@ -33,6 +41,9 @@ constexpr rlim_t StackBytes = 120 << 20;
 [[noreturn]] void work(int Pipe, const WorkerLimits &Limits,
                        const std::function<std::string()> &Task) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  InheritedFootprint = Footprint::extent();
+  // The parent holds other tasks' results, which must not decide whether this one fits.
+  [[maybe_unused]] const rlim_t MostData = dataBytes() + rlim_t{Limits.Megabytes} * 1'000'000;
   prepareHeap(Limits.Megabytes);
   // Soft limits, so that a program which the task starts can lift them.
   const auto Set = [](auto Resource, rlim_t Value) {
@@ -42,7 +53,7 @@ constexpr rlim_t StackBytes = 120 << 20;
     setrlimit(Resource, &Limit);
   };
 #if !LLVM_ADDRESS_SANITIZER_BUILD // Its shadow memory counts as data.
-  Set(RLIMIT_DATA, rlim_t{Limits.Megabytes} * 1'000'000);
+  Set(RLIMIT_DATA, MostData);
 #endif
   Set(RLIMIT_STACK, StackBytes);
   Set(RLIMIT_CORE, 0);
@@ -50,7 +61,7 @@ constexpr rlim_t StackBytes = 120 << 20;
   llvm::raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
   const auto GiveUp = [](void *Stream, const char *Reason, bool) {
     *static_cast<llvm::raw_fd_ostream *>(Stream) << Reason;
-    _exit(Refused);
+    leave(Refused);
   };
   std::set_new_handler([] { _exit(OutOfMemory); });
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(OutOfMemory); });
@@ -60,7 +71,7 @@ constexpr rlim_t StackBytes = 120 << 20;
   } catch (const std::exception &Failure) {
     GiveUp(&Out, Failure.what(), false);
   }
-  _exit(Done);
+  leave(Done);
 }
 
 } // namespace
@@ -97,16 +108,20 @@ bool Worker::receive() {
   }
   int Status = 0;
   waitpid(std::exchange(Process, 0), &Status, 0);
+  // Neither a lack of time or memory, nor what only the worker read, can be asked about again.
+  if (WIFSIGNALED(Status) || WEXITSTATUS(Status) > Refused)
+    Footprint::spoil();
+  const int Code = WEXITSTATUS(Status) & ~ReadMore;
   if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGPROF)
     Outcome.Failure = fmt::format("it took longer than the limit of {} s", Limits.Seconds);
   else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM)
     Outcome.Failure = fmt::format("it was still waiting after {} s", Limits.Seconds * Patience);
   else if (WIFSIGNALED(Status))
     Outcome.Failure = fmt::format("the analysis crashed ({})", strsignal(WTERMSIG(Status)));
-  else if (WEXITSTATUS(Status) == OutOfMemory)
+  else if (Code == OutOfMemory)
     Outcome.Failure =
         fmt::format("it needs more than the limit of {} MB of memory", Limits.Megabytes);
-  else if (WEXITSTATUS(Status) != Done)
+  else if (Code != Done)
     Outcome.Failure = Outcome.Output.empty() ? "the analysis stopped" : Outcome.Output;
   return true;
 }

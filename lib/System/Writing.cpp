@@ -4,12 +4,12 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <filesystem>
 #include <linux/limits.h>
 #include <map>
+#include <random>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -77,7 +77,7 @@ std::error_code replace(const fs::path &Real, const std::string &Text, bool MayO
       Exists ? disk::access(Real.native(), disk::AccessMode::Write) : std::error_code();
   // It has to be new, so a link of that name is never followed.
   const std::string Draft =
-      Real.parent_path() / fmt::format(".kernlint-{:08x}", llvm::sys::Process::GetRandomNumber());
+      Real.parent_path() / fmt::format(".kernlint-{:08x}", std::random_device()());
   int File = -1;
   if (!Failure)
     Failure = disk::openFileForWrite(Draft, File, disk::CD_CreateNew);
@@ -117,23 +117,19 @@ void editFile(const std::string &Path, const std::string &Text) {
   write(Path, Text, /*MayOverwrite=*/true);
 }
 
+void createOnce(const std::string &Path, const std::string &Text) {
+  if (int File = -1; !disk::openFileForWrite(Path, File, disk::CD_CreateNew))
+    std::ignore = put(File, Text);
+}
+
+void supplant(const std::string &Path, const std::string &Text) {
+  std::ignore = replace(Path, Text, /*MayOverwrite=*/false);
+}
+
 bool canWrite(const std::string &Path) {
   refuseLinkOut(Path);
   return disk::can_write(fs::path(realPath(Path)).parent_path().native()) &&
          !disk::is_directory(Path);
-}
-
-TemporaryFolder::TemporaryFolder() {
-  llvm::SmallString<128> Made;
-  if (const std::error_code Failure = disk::createUniqueDirectory("kernlint", Made))
-    throw Error("cannot make a temporary folder: {}", Failure.message());
-  Path = fs::absolute(Made.c_str());
-  fs::permissions(Path, fs::perms::owner_all);
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code Ignored;
-  fs::remove_all(Path, Ignored);
 }
 
 } // namespace kernlint

@@ -1,6 +1,7 @@
 #include "kernlint/Trace/SideBySide.h"
 
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/Reals.h"
 
 #include "llvm/Support/MathExtras.h"
 

@@ -177,8 +177,7 @@ Confirmation judgeLittleWork(const Trace &Seen) {
   const double Bytes = static_cast<double>(Granules.size() * Target.GranuleBytes) /
                        static_cast<double>(Seen.Plan.Groups.size());
   const double Warps = std::ceil(static_cast<double>(Seen.groupSize()) / Target.Lanes);
-  const double Worth =
-      std::max(Target.GroupDispatchNs, Target.WarpDispatchNs * Warps) * Target.BandwidthGbS;
+  const double Worth = Target.dispatchNs(Warps) * Target.BandwidthGbS;
   return decide(Bytes < Worth,
                 fmt::format("judged by traced work, not by time: a group moved {} ({} per "
                             "work-item), and {} needs {} to pay for starting it",

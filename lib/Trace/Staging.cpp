@@ -1,6 +1,7 @@
 #include "kernlint/Trace/Staging.h"
 
 #include "kernlint/Core/Images.h"
+#include "kernlint/Core/Reals.h"
 
 #include <fmt/format.h>
 
@@ -61,7 +62,7 @@ private:
                            : Real                ? Scalar(1.0)
                                                  : Scalar(FieldValue);
       if (Real)
-        storeReal(Bytes.data(), Each,
+        storeReal(&Bytes[Each.Offset], Each.Bytes,
                   std::visit([](auto Held) { return static_cast<double>(Held); }, Value));
       else
         storeInteger(Bytes.data(), Each,

@@ -6,7 +6,6 @@
 #include "kernlint/System/Interrupt.h"
 
 #include <algorithm>
-#include <numbers>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -41,12 +40,10 @@ TracePlan planFor(const KernelFacts &Facts, const std::vector<Claim> &Claims) {
   const int64_t Wanted = std::min({Groups.count(), MostGroups,
                                    std::max<int64_t>(MostItems / Facts.Run.Local.count(), 1),
                                    static_cast<int64_t>(LogCapacity / 2.0 / (PerGroup + 1))});
-  std::set<Index> Chosen = {Index{}, Groups.at(Groups.count() - 1)};
+  std::set<Index> Chosen = {Index{}, Facts.Run.lastGroup()};
   for (const Claim &Each : Claims)
     Chosen.insert(Each.Groups.begin(), Each.Groups.end());
-  const int64_t Step =
-      coprimeStep(static_cast<int64_t>(static_cast<double>(Groups.count()) / std::numbers::phi),
-                  Groups.count());
+  const int64_t Step = spreadingStep(Groups.count());
   for (int64_t Next = 0; std::ssize(Chosen) < Wanted;)
     Chosen.insert(Groups.at(Next = (Next + Step) % Groups.count()));
   const int64_t Fuel = std::clamp<int64_t>(

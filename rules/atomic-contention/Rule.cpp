@@ -48,10 +48,8 @@ void judge(Check &C) {
   const Access &Subject = C.Kernel.Accesses[Worst];
   const AccessWork &Queue = Work.Accesses[Worst];
   // Under a test of data, nobody knows how many get this far.
-  const bool Doubtful = Subject.RestsOn == Basis::DataDependent || Subject.AddressGuessed;
   Finding &Found = C.cost(
-      Subject.Where,
-      {C.gain(cure::combineAtomics(Crowded)), Subject.RestsOn, Subject.Assumed, Doubtful},
+      Subject.Where, priceOf(C.gain(cure::combineAtomics(Crowded)), Subject),
       fmt::format("many work-items queue for one address in {}", inQuotes(Subject.Where.Text)));
   Found.note(
       Queue.Memory == Space::Local

@@ -69,11 +69,8 @@ void judgeArray(Check &C, const std::vector<unsigned> &OnArray) {
                        amount(waysOf(C, Each)));
   };
   // Banks repeat so quickly that a guessed stride says nothing about the real one.
-  const bool Doubtful = Subject.RestsOn == Basis::DataDependent || Subject.AddressGuessed;
-  Finding &Found =
-      C.cost(Subject.Where,
-             {C.gain(cure::clearConflicts(Conflicts)), Subject.RestsOn, Subject.Assumed, Doubtful},
-             Summary(Worst));
+  Finding &Found = C.cost(Subject.Where, priceOf(C.gain(cure::clearConflicts(Conflicts)), Subject),
+                          Summary(Worst));
   Found.note(fmt::format("neighbouring work-items are {} bytes apart: {} per {} through the {} "
                          "banks, where {} would do",
                          Subject.Worst.usualStep(),

@@ -34,8 +34,7 @@ void judge(Check &C) {
       continue;
     for (const unsigned Block : Arms)
       Reported[Block] = true;
-    const bool Doubtful = Split.RestsOn == Basis::DataDependent || Split.ConditionGuessed;
-    C.cost(Split.Where, {C.gain(Packed), Split.RestsOn, Split.Assumed, Doubtful},
+    C.cost(Split.Where, priceOf(C.gain(Packed), Split),
            fmt::format("{} splits {} of the {}s that reach it", inQuotes(Split.Where.Text),
                        percent(Split.Splits / Runs.Warps), C.Target.WarpName))
         .note(fmt::format("the code below it runs with {} of {} lanes on",

@@ -23,8 +23,7 @@ void judge(Check &C) {
       continue;
     for (const unsigned Block : Loop.Blocks)
       Reported[Block] = true;
-    const bool Doubtful = Test.RestsOn == Basis::DataDependent || Test.ConditionGuessed;
-    C.cost(Test.Where, {C.gain(cure::packLanes(Loop.Blocks)), Test.RestsOn, Test.Assumed, Doubtful},
+    C.cost(Test.Where, priceOf(C.gain(cure::packLanes(Loop.Blocks)), Test),
            fmt::format("neighbouring work-items leave this loop far apart: {} depends on the id",
                        inQuotes(Test.Where.Text)))
         .note(fmt::format(

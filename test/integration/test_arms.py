@@ -93,6 +93,13 @@ def test_an_arm_is_judged_whatever_it_does_to_helpers_that_nobody_calls():
     ]
 
 
+def test_an_extension_that_an_uncalled_helper_enables_holds_in_an_arm():
+    helper = "void idle(void) {\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n}\n"
+    body = kernel("half h = a[0].x;", "#ifdef STAGED", SPLIT, "#endif")
+    write({"helpers.h": helper, "k.cl": '#include "helpers.h"\n' + body})
+    assert ("barrier-divergence", "warning", "k.cl", 6) in loud(lint("k.cl", status=1))
+
+
 def test_choices_are_not_multiplied():
     arms = ["int limit = 64;", "#ifdef HALF", "limit = 32;", "#endif", "#ifdef WAIT"]
     write({"k.cl": kernel(*arms, SPLIT.replace("32", "limit"), "#endif")})

@@ -114,6 +114,45 @@ def test_a_change_is_seen(cache, before, after):
     assert outcome("k.cl", "--format=json") != old
 
 
+ONLY_FOR_AMD = """
+#ifdef __amdgcn_processor__
+#include "size.txt"
+#else
+#define N 1
+#endif
+kernel void f(global float *a, global int *at) {
+  float table[N];
+  for (int i = 0; i < N; i++) table[i] = a[i * 1024 + get_global_id(0)];
+  a[get_global_id(0)] = table[at[get_global_id(0)]];
+}
+"""
+ON_AMD = ("report", "k.cl", "--target=amd-rdna", "--global=1024", "--local=64")
+
+
+def test_what_only_amds_compiler_read_is_not_kept(cache):
+    write({"k.cl": GOOD})
+    assert analysed(cache, *ON_AMD) == 1
+    for size in (1, 400):
+        write({"k.cl": ONLY_FOR_AMD, "size.txt": f"#define N {size}"})
+        assert analysed(cache, *ON_AMD) == 0
+
+
+def test_a_crash_of_amds_compiler_is_not_kept(cache):
+    write({"k.cl": f"#ifdef __amdgcn_processor__\n#pragma clang __debug crash\n#endif\n{GOOD}"})
+    assert "its registers are estimated" in outcome(*ON_AMD)[1]
+    assert not entries(cache)
+
+
+def test_two_names_of_a_header_become_two_headers(cache):
+    includes = '#include "a.h"\n#include "b.h"\n'
+    write({"k.cl": includes + GOOD, "a.h": "#pragma once\nconstant int N = 1;"})
+    os.link("a.h", "b.h")
+    assert outcome("k.cl", "--no-recover")[0] == 0
+    os.unlink("b.h")
+    shutil.copy("a.h", "b.h")
+    assert analysed(cache, "k.cl", "--no-recover") == 1
+
+
 def test_a_link_that_now_leads_outside_is_seen(cache, tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside") / "secret.h"
     write({"k.cl": '#include "k.h"\n', "inside.txt": STRIDED, outside: STRIDED})
@@ -178,6 +217,22 @@ def test_damage_is_mended(cache):
         assert outcome(".", timeout=60) == outcome(".", "--no-cache")
 
 
+def test_a_pipe_for_the_time_of_pruning(cache):
+    write({"k.cl": STRIDED})
+    expected = outcome("k.cl")
+    (stamp,) = cache.rglob("llvmcache.timestamp")
+    stamp.unlink()
+    os.mkfifo(stamp)
+    os.utime(stamp, (0, 0))
+    assert outcome("k.cl", timeout=60) == expected
+
+
+def test_a_limit_on_the_size_of_files():
+    write({"k.cl": STRIDED})
+    limited = outcome("-c", "ulimit -f 0; kernlint k.cl", program="bash")
+    assert limited == outcome("k.cl", "--no-cache")
+
+
 def test_runs_at_once(cache):
     write({f"k{n}.cl": STRIDED for n in range(6)})
     runs = [
@@ -202,7 +257,9 @@ def test_what_keeps_nothing(cache):
     assert analysed(cache, "k.cl", env=os.environ | {"KERNLINT_NO_CACHE": "1"}) == 0
     assert analysed(cache, "-", "--stdin-filename=k.cl", input=GOOD.encode()) == 0
     assert analysed(cache, "k.cl", "--dump=ir") == 0
-    assert analysed(cache, "k.cl", "--memory-limit=1") == 0
+    write({"k.cl": STRIDED + "constant int table[] = {" + "1," * 1_000_000 + "};"})
+    assert "limit of 10 MB" in outcome("k.cl", "--memory-limit=10")[2]
+    assert not entries(cache)
 
 
 def test_the_usual_folder_is_the_users(cache, monkeypatch):
@@ -226,3 +283,15 @@ def test_a_cache_that_arrives_in_a_checkout_is_not_used():
     git("checkout", ".")
     assert len(entries(Path(".cache"))) == 1
     assert analysed(Path(".cache"), *words) == 1
+    assert len(entries(Path(".cache"))) == 1
+
+
+def test_nor_is_one_that_arrives_in_an_archive(monkeypatch):
+    write({"src/k.cl": STRIDED})
+    monkeypatch.chdir("src")
+    kept = Path("../cache")
+    assert analysed(kept, "k.cl", "--cache-dir", kept) == 1
+    run("tar", "cf", "../cache.tar", "-C", "..", "cache")
+    shutil.rmtree(kept)
+    run("tar", "xf", "../cache.tar", "-C", "..")
+    assert analysed(kept, "k.cl", "--cache-dir", kept) == 1

@@ -127,6 +127,14 @@ def test_a_comment_states_the_launch():
     assert loud(lint("k.cl")) == [("bad-directive", "error", "k.cl", 5)]
 
 
+@pytest.mark.parametrize("size", ["128", "64*2"])
+def test_a_comment_cannot_size_a_buffer_that_the_kernel_lacks(size):
+    write({"k.cl": f"// kernlint: --global 64 --buffer out={size}\n{GOOD}"})
+    assert loud(lint("k.cl")) == []
+    write({"k.cl": f"// kernlint: --global 64 --buffer otu={size}\n{GOOD}"})
+    assert loud(lint("k.cl")) == [("bad-directive", "error", "k.cl", 1)]
+
+
 @pytest.mark.parametrize(
     ("before", "after", "rules"),
     [

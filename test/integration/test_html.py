@@ -72,3 +72,9 @@ def test_light_dark_and_narrow(page):
     assert papers == ["rgb(255, 255, 255)", "rgb(13, 17, 23)"]
     page.set_viewport_size({"width": 420, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 420
+
+
+def test_kernels_of_one_name_keep_their_own_findings():
+    write({"good.cl": GOOD, "strided.cl": STRIDED})
+    table = run("kernlint", ".", "--format=html", status=1).stdout.split("</table>")[0]
+    assert ["uncoalesced-access" in row for row in table.split("<tr>")[2:]] == [True, False]

@@ -139,3 +139,8 @@ def test_sarif_has_limits_as_notifications():
     (one,) = json.loads(run("kernlint", "k.cl", "--format=sarif").stdout)["runs"]
     (said,) = one["invocations"][0]["toolExecutionNotifications"]
     assert said["message"]["text"].startswith("k.cl: the call at line 3")
+
+
+def test_other_files_results_do_not_count_against_the_limit_on_memory():
+    write({f"k{n}.cl": GOOD + "// " + "x" * 2_000_000 for n in range(30)})
+    run("kernlint", ".", "-j1", "--format=html", "--output=/dev/null", "--memory-limit=60")

@@ -216,6 +216,11 @@ def test_features_come_from_the_target():
     assert [k["accesses"][0]["bytes"] for k in result["kernels"]] == [8, 4]
 
 
+def test_an_error_from_clangs_checks_of_cpp_expressions():
+    write({"k.clcpp": "kernel void k(global float *a) { _Complex float z = a[0]; a[1] = z; }"})
+    assert loud(lint("k.clcpp", status=2)) == [("compile-error", "error", "k.clcpp", 1)]
+
+
 def test_cpp_for_opencl():
     write(
         {

@@ -15,3 +15,12 @@ kernel void one_item_per_row(global float *image, int width, int height) {
   for (int i = 0; i < width; ++i)
     image[i * height + get_global_id(1)] = sqrt(i + 1.0f);
 }
+kernel void bound_comes_first(global const float *in, global float *out) {
+  int bin = get_global_id(0);
+  if (100 > bin) {
+    float sum = 0;
+    for (int i = 0; i < 64; ++i)
+      sum += sqrt(in[i * 100 + bin]);
+    out[bin] = sum;
+  }
+}

@@ -18,11 +18,11 @@ Request requestFor(const std::string &Body, const std::string &Target = "nvidia-
           {Extent{{1 << 20, 1, 1}}, Extent{{64, 1, 1}}}};
 }
 
-TEST(Requests, AreKeysByValue) {
-  const Request One = requestFor("a[i] = 0;");
-  const std::unordered_set<Request> All = {One, requestFor("a[i] = 0;"), requestFor("a[i] = 1;"),
-                                           requestFor("a[i] = 0;", "cpu"), One.with({})};
-  EXPECT_EQ(All.size(), 4);
+TEST(Builds, AreKeysByValue) {
+  const std::unordered_set<Build> All = {requestFor("a[i] = 0;").Of, requestFor("a[i] = 0;").Of,
+                                         requestFor("a[i] = 1;").Of,
+                                         requestFor("a[i] = 0;", "cpu").Of};
+  EXPECT_EQ(All.size(), 3);
 }
 
 TEST(Engine, CompilesEqualBuildsOnceWhileTheyAreHeld) {

@@ -1,6 +1,7 @@
 #include "kernlint/Checkout/Checkout.h"
 #include "kernlint/Host/Definitions.h"
 #include "kernlint/Host/Launches.h"
+#include "kernlint/Host/Types.h"
 
 #include <gmock/gmock.h>
 

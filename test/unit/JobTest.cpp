@@ -1,4 +1,5 @@
 #include "kernlint/Job/Job.h"
+#include "kernlint/Core/Reals.h"
 
 #include <gtest/gtest.h>
 
@@ -15,7 +16,7 @@ double halfWithBits(uint16_t Bits) {
 
 uint16_t bitsOfHalf(double Value) {
   std::array<char, 2> Bytes = {};
-  storeReal(Bytes.data(), {.Bytes = 2}, Value);
+  storeReal(Bytes.data(), 2, Value);
   return std::bit_cast<uint16_t>(Bytes);
 }
 

@@ -1,5 +1,6 @@
 #include "Runner.h"
 
+#include "kernlint/Core/Reals.h"
 #include <algorithm>
 #include <random>
 
@@ -24,7 +25,8 @@ void seed(char *Bytes, const MemorySpec &Spec, uint64_t Seed) {
       // first is often a count, with which zero would leave nothing to run.
       const uint64_t Number = Random();
       if (Each.Is == Field::Kind::Float)
-        storeReal(&Block[At], Each, static_cast<double>(Number % 2304) / 1024 - 0.25);
+        storeReal(&Block[At + Each.Offset], Each.Bytes,
+                  static_cast<double>(Number % 2304) / 1024 - 0.25);
       else
         storeInteger(&Block[At], Each, Number % 16 || At == 0 ? (Number >> 8) % Spec.Range : 0);
     }

@@ -113,12 +113,12 @@ void readOutput(const Typed &Given, Invocation &Wanted) {
   for (const Format &Each : allFormats())
     Formats.emplace_back(Each.Name);
   Wanted.Printer = &allFormats()[choose("--format", Given.Format, Formats)];
-  if (const size_t Level = choose("--fail-on", Given.FailOn, FailingLevels);
+  if (const size_t Level = choose("--fail-on", Given.FailOn, failingLevels());
       Given.FailOn != "never")
     Wanted.FailOn = static_cast<Severity>(Level);
   if (Given.Regression)
     Wanted.MostRegression = percentage(*Given.Regression);
-  choose("--color", Given.Colour, ColourChoices);
+  choose("--color", Given.Colour, colourChoices());
   const bool Terminal = Wanted.Output.empty() && outputIsTerminal() && variable("NO_COLOR").empty();
   PrintOptions &Style = Wanted.Style;
   Style.Colour = Given.Colour == "always" || (Given.Colour == "auto" && Terminal);

@@ -27,7 +27,7 @@ std::string choicesAfter(const std::string &Word) {
   if (Word == "--target" || Word == "targets")
     All = builtinTargets();
   if (Word == "--fail-on" || Word == "--color")
-    All = Word == "--color" ? ColourChoices : FailingLevels;
+    All = Word == "--color" ? colourChoices() : failingLevels();
   return fmt::to_string(fmt::join(All, " "));
 }
 

@@ -7,8 +7,8 @@
 
 namespace kernlint {
 
-inline const std::vector<std::string> FailingLevels = {"note", "warning", "error", "never"};
-inline const std::vector<std::string> ColourChoices = {"auto", "always", "never"};
+inline std::vector<std::string> failingLevels() { return {"note", "warning", "error", "never"}; }
+inline std::vector<std::string> colourChoices() { return {"auto", "always", "never"}; }
 
 /// Options that need more reading than the parser gives them.
 struct Typed {

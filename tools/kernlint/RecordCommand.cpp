@@ -44,9 +44,7 @@ void tellOfContents(const JournalTotals &Totals, const std::string &Path) {
 } // namespace
 
 int runRecord(const Invocation &Wanted) {
-  // Not after an hour's run.
-  if (!canWrite(Wanted.Output))
-    throw Error("cannot write '{}'", Wanted.Output);
+  requireOutput(Wanted);
   const RecordedRun Run = record({Wanted.Program, Wanted.Output,
                                   Wanted.KeepContents ? uint64_t{Wanted.ContentMegabytes} << 20 : 0,
                                   findSteering, [] { listDevices(); }});

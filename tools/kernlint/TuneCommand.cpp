@@ -1,12 +1,7 @@
-// The commands that set versions of a kernel against each other.
 #include "Commands.h"
 
-#include "kernlint/Compare/Compare.h"
-#include "kernlint/Core/Error.h"
 #include "kernlint/System/Interrupt.h"
 #include "kernlint/System/Streams.h"
-
-#include <algorithm>
 
 namespace kernlint {
 namespace {
@@ -33,37 +28,12 @@ private:
   const bool Shown = errorsGoToTerminal();
 };
 
-/// A device or an output file that is amiss is told before the work, and not after it.
-void prepare(Invocation &Wanted, bool Measures) {
-  requireOutput(Wanted);
-  if (Measures)
-    Wanted.Runs.On = pickDevice(Wanted.Device);
-}
-
-ExitStatus statusOf(const KernelChange &Change, std::optional<double> MostRegression) {
-  const std::optional<std::array<Lap, 2>> &Laps = Change.Measured;
-  if (Laps && !(Laps->front().Time && Laps->back().Time))
-    return Failure;
-  if (MostRegression && !Change.Doubt.empty())
-    return Failure;
-  const bool Dearer = MostRegression && 1 / Change.gain().value_or(1) > 1 + *MostRegression / 100;
-  return Dearer || (Laps && !Laps->back().DiffersAt.empty()) ? Findings : Clean;
-}
-
 } // namespace
 
-ExitStatus runCompare(Invocation Wanted) {
-  prepare(Wanted, Wanted.Measure);
-  const Comparison Result = compare(Wanted.Run, Wanted.Lint, Wanted.Runs);
-  deliver(Wanted.PrintComparison(Result), Wanted);
-  ExitStatus Status = Clean;
-  for (const KernelChange &Each : Result.Kernels)
-    Status = std::max(Status, statusOf(Each, Wanted.MostRegression));
-  return Status;
-}
-
 ExitStatus runTune(Invocation Wanted) {
-  prepare(Wanted, Wanted.Search.Measure > 0);
+  requireOutput(Wanted);
+  if (Wanted.Search.Measure > 0)
+    Wanted.Runs.On = pickDevice(Wanted.Device);
   catchInterrupts();
   const Tuning Result = [&] {
     const ProgressBar Bar;

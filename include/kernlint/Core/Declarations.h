@@ -73,6 +73,9 @@ struct KernelDeclaration {
   std::optional<FpgaAttribute> ComputeUnits;
   std::optional<FpgaAttribute> MaxGlobalWorkDim;
   bool Autorun = false;
+
+  /// Those of its pointers, its images or, with `Other`, all the rest.
+  std::vector<std::string> namesOf(Parameter::Role Wanted) const;
 };
 
 } // namespace kernlint

@@ -95,6 +95,8 @@ struct LaunchOptions {
 
   /// Reads one of the flags that describe a launch. Throws `Error` on any other, or a bad value.
   void take(const std::string &Flag, const std::string &Value);
+  /// The buffers that have a size, be it a number or an expression.
+  std::vector<std::string> sizedBuffers() const;
   /// What `Stronger` says replaces what this says.
   void override(const LaunchOptions &Stronger);
   bool operator==(const LaunchOptions &) const = default;
@@ -120,6 +122,7 @@ struct Launch {
 
   /// Counts a smaller last group, as non-uniform launches have.
   Extent groups() const;
+  Index lastGroup() const { return groups().at(groups().count() - 1); }
   bool localIsFixed() const {
     return LocalOrigin == LocalSizeOrigin::Given || LocalOrigin == LocalSizeOrigin::Required;
   }
@@ -141,6 +144,8 @@ std::vector<std::string> toStrings(const std::vector<ArgumentValue> &Values);
 
 /// "32x8"
 std::string toString(const Extent &Size);
+/// "1024x1024 in groups of 32x8"
+std::string sizesOf(const Launch &Run);
 
 /// "5", or "(5, 2)" with two dimensions.
 std::string toString(const Index &Position, unsigned Dimensions);

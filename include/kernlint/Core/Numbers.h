@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace kernlint {
@@ -16,11 +18,13 @@ inline double rounded(double Value, int Digits) {
   return std::stod(fmt::format("{:.{}g}", Value, Digits));
 }
 
-/// The first step from `Least` on that passes every place in a `Period` before it comes back.
-inline int64_t coprimeStep(int64_t Least, int64_t Period) {
-  while (std::gcd(Least, Period) != 1)
-    ++Least;
-  return Least;
+/// A step that passes every place in a `Period` before it comes back, and covers it evenly on the
+/// way.
+inline int64_t spreadingStep(int64_t Period) {
+  int64_t Step = std::llround(static_cast<double>(Period) / std::numbers::phi);
+  while (std::gcd(Step, Period) != 1)
+    ++Step;
+  return Step;
 }
 
 /// One for each dimension that it has.

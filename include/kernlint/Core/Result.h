@@ -227,6 +227,9 @@ struct FileResult {
   /// Where it does not compile, and whether the baseline accepts that.
   std::vector<SourceRange> Errors;
   bool Accepted = false;
+
+  /// It failed, and no finding says why.
+  bool wasGivenUp() const { return Status == FileStatus::Failed && Errors.empty(); }
 };
 
 struct RunResult {

@@ -27,6 +27,8 @@ struct SourceFile {
   bool IsTemplate = false;
 
   /// The stretch that starts at this byte, had one been cut there.
+  Stretch stretchAt(size_t Offset) const;
+  /// The same, kept within its origin's text.
   Stretch originOf(size_t Offset) const;
   /// Adds a stretch, unless the last one runs on into it.
   void mark(const Stretch &Next);

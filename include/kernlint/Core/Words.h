@@ -31,4 +31,7 @@ std::string digest(std::string_view Text);
 /// "; did you mean 'x'?", or nothing if no candidate is near.
 std::string suggestion(std::string_view Typed, const std::vector<std::string> &Candidates);
 
+/// In code points.
+size_t widthOf(std::string_view Text);
+
 } // namespace kernlint

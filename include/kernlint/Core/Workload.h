@@ -13,6 +13,8 @@ enum class Space : uint8_t { Global, Local, Constant, Image, Private };
 enum class AccessKind : uint8_t { Load, Store, Atomic };
 
 const char *toString(Space Memory);
+/// "CLK_LOCAL_MEM_FENCE"
+const char *nameFence(Space Memory);
 const char *toString(AccessKind Kind);
 
 /// Scalar operations by kind: a float4 addition is four.

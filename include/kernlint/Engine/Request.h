@@ -48,14 +48,10 @@ struct Request {
 
   Request with(LaunchOptions Other) const { return {Of, Kernel, std::move(Other), Brief}; }
   bool operator==(const Request &) const = default;
-  size_t hash() const;
 };
 
 } // namespace kernlint
 
 template <> struct std::hash<kernlint::Build> {
   size_t operator()(const kernlint::Build &Value) const { return Value.hash(); }
-};
-template <> struct std::hash<kernlint::Request> {
-  size_t operator()(const kernlint::Request &Value) const { return Value.hash(); }
 };

@@ -6,9 +6,6 @@
 
 namespace kernlint {
 
-/// The file that holds the target's macros and the options' preamble.
-inline constexpr const char *PreambleFile = "/<kernlint>/preamble.h";
-
 /// What an #include can see: the disk's regular files, unsaved ones, and the embedded headers.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> includableFiles(const BuildOptions &Options);
 

@@ -14,12 +14,6 @@ class Token;
 
 namespace kernlint {
 
-/// Where the headers that the binary carries seem to lie.
-inline constexpr const char *HeaderFolder = "/<kernlint>";
-
-/// What Clang needs to read a program under these options, whatever it compiles for.
-std::vector<std::string> languageArguments(const BuildOptions &Options);
-
 /// An error, as recovery needs it.
 struct Clue {
   unsigned Id = 0;

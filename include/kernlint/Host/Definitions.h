@@ -25,7 +25,4 @@ bool mayDefine(std::string_view Text, std::string_view Name, bool Python);
 /// `defines["NAME"] = ...`, and from calls such as `define(NAME, ...)`.
 std::vector<HostDefinition> definitionsOf(std::string_view Name, HostValues &Host);
 
-/// A typedef or a struct of plain C that declares this type, in OpenCL C; empty if there is none.
-std::string typeDeclaration(std::string_view Name, const HostCode &Code);
-
 } // namespace kernlint

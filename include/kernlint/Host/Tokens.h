@@ -30,6 +30,9 @@ inline bool isWordByte(char Byte) {
          Byte == '_' || Byte == '$';
 }
 
+/// The runs of such bytes, be they in code, strings or comments.
+std::vector<std::string_view> wordsIn(std::string_view Text);
+
 /// Where the word stands alone in the text, at `From` or later; `npos` if nowhere.
 size_t findWord(std::string_view Text, std::string_view Word, size_t From = 0);
 

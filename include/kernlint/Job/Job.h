@@ -36,11 +36,7 @@ struct Field {
 };
 
 /// Writes a number as the field holds it.
-void storeReal(char *Element, const Field &Where, double Value);
 void storeInteger(char *Element, const Field &Where, uint64_t Value);
-
-/// Reads a half, a float or a double, by its size.
-double loadReal(const char *Number, uint32_t Bytes);
 
 /// A buffer or an image. It starts with `Contents`, and then has seeded data.
 struct MemorySpec {

@@ -45,6 +45,10 @@ struct AccessSite {
   /// What its address has to be a multiple of.
   unsigned Alignment = 1;
   bool Atomic = false;
+  /// What an atomic or an image write is given to put in memory.
+  llvm::Value *Operand = nullptr;
+
+  const llvm::Value *written() const { return Stored ? Stored : Operand; }
 };
 
 struct BarrierSite {

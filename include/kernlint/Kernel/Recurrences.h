@@ -15,6 +15,8 @@ public:
   explicit Recurrences(const ControlFlow &Flow);
 
   Change of(const llvm::Value *Subject, const llvm::Loop &Loop) const;
+  /// For a link in a counter's chain from one trip to the next: the operand that has the counter.
+  unsigned carriedOperand(const llvm::Instruction &Link, const llvm::Loop &Loop) const;
 
   /// The comparison that decides whether `Block` leaves `Loop`, if it is made on every trip and
   /// both its sides change linearly: then the trip on which it fails can be worked out.
@@ -54,6 +56,9 @@ private:
 
 /// Compilers unroll a loop of up to this many trips in full.
 inline constexpr unsigned LongestUnrolledLoop = 64;
+
+/// To keep an array in registers, compilers unroll such a loop further.
+bool usesPrivateMemory(const llvm::Loop &Subject);
 
 /// The factor that a pragma or attribute asks for; 0 means fully.
 std::optional<unsigned> unrollRequest(const llvm::Loop &Loop);

@@ -48,6 +48,10 @@ struct Scenario {
       Shape.Size[D] = std::min(Shape[D], Run.Global[D] - Group[D] * Run.Local[D]);
     return Shape;
   }
+
+  int64_t globalId(const Index &Group, unsigned Item, unsigned D) const {
+    return Run.Offset[D] + Group[D] * Run.Local[D] + shapeOf(Group).at(Item)[D];
+  }
 };
 
 } // namespace kernlint

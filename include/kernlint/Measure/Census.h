@@ -26,8 +26,6 @@ struct Census {
   bool EveryGroup = false;
 };
 
-Index lastGroup(const Launch &Run);
-
 /// The blocks that have unvisited accesses or barriers at or below them.
 llvm::BitVector leadToUnvisited(const KernelModel &Model, const llvm::BitVector &Visited);
 

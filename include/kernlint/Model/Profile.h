@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -142,6 +143,12 @@ struct Profile {
   /// Whether it is known to put kernels in about the right order.
   bool ranksWell() const { return Checked.Ranking >= 0.75; }
   bool lacks(std::string_view Feature) const;
+  /// Whether so many neighbours can combine their values with no local memory.
+  bool shufflesAmong(double Items) const { return Items <= Lanes && !lacks("sub-groups"); }
+  /// The time to start one group.
+  double dispatchNs(double Warps) const {
+    return std::max(GroupDispatchNs, WarpDispatchNs * Warps);
+  }
   /// `Required` is for a kernel with reqd_work_group_size.
   unsigned largestGroup(bool Required) const {
     return Required || !DefaultMaxGroupSize || DefaultMaxGroupSize > MaxGroupSize

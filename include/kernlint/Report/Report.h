@@ -52,8 +52,8 @@ inline constexpr double TellingShare = 0.05;
 
 /// "5.5 us", or "at least 5.5 us" where data decides.
 std::string estimatedTime(const KernelSummary &Kernel);
-/// "1024x1024 in groups of 32x8"
-std::string sizesOf(const Launch &Run);
+/// Its sizes, and whose choice they are.
+std::string launchOf(const KernelSummary &Kernel);
 /// "12x the least time of 257 us, which its arithmetic takes"; empty if there is no roofline.
 std::string distanceToRoofline(const KernelSummary &Kernel);
 

@@ -17,9 +17,6 @@ std::string inertJson(std::string_view Json);
 /// A line of code without its indent, cut short if it is long.
 std::string excerptOf(std::string_view Line);
 
-/// In code points.
-size_t widthOf(std::string_view Text);
-
 /// Columns, each as wide as its widest cell.
 class Table {
 public:

@@ -33,6 +33,17 @@ struct Price {
   bool OnlyModelled = false;
 };
 
+/// For a cure of an access's exact addresses, or of the way that a branch goes. Data, or a guess
+/// that decides those, makes it doubtful.
+inline Price priceOf(double Gain, const Access &Subject) {
+  return {Gain, Subject.RestsOn, Subject.Assumed,
+          Subject.RestsOn == Basis::DataDependent || Subject.AddressGuessed};
+}
+inline Price priceOf(double Gain, const Branch &Subject) {
+  return {Gain, Subject.RestsOn, Subject.Assumed,
+          Subject.RestsOn == Basis::DataDependent || Subject.ConditionGuessed};
+}
+
 class Check {
 public:
   using Relaunch = std::function<Workload(const Extent &Local)>;
@@ -92,8 +103,6 @@ std::string nameElement(const Buffer &Array, int64_t Offset);
 /// Adds a note at `Where` unless the finding already points at that line.
 void alsoAt(Finding &Found, const Site &Where, std::string Message);
 
-/// "CLK_LOCAL_MEM_FENCE"
-const char *nameFence(Space Memory);
 /// "'a[i]' reaches past the end of 'a'"
 std::string describeOverrun(const Site &Where, const Buffer &Array, int64_t Offset);
 /// A finding that says who leaves the array, and where. `ByGroup` is for an async copy.

@@ -2,10 +2,14 @@
 // the machine. This says which files may be quoted and edited.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
 namespace kernlint {
+
+/// Whether the path is the root or lies under it, outside any .git folder. Links are not followed.
+bool isBelow(const std::filesystem::path &Path, const std::filesystem::path &Root);
 
 /// The checkout around the working folder, and what the user has named besides.
 class Boundary {

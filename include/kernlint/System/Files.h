@@ -18,9 +18,13 @@ struct DiskEntry {
   uint64_t Bytes = 0;
   uint64_t Device = 0;
   uint64_t Number = 0;
+  unsigned Names = 1;
 };
 
 DiskEntry lookUp(const std::string &Path);
+
+/// Throws `Error` if a text of this size is too large.
+void requireAtMost(uint64_t Bytes, uint64_t MostBytes);
 
 /// Throws `Error` if the path is not a readable regular file of at most `MostBytes`.
 std::string readFile(const std::string &Path, uint64_t MostBytes = UINT64_MAX);
@@ -35,6 +39,12 @@ void writeFile(const std::string &Path, const std::string &Text);
 
 /// The same, but it writes in place if only that keeps the owner, attributes and hard links.
 void editFile(const std::string &Path, const std::string &Text);
+
+/// Leaves alone whatever has that name, a link too.
+void createOnce(const std::string &Path, const std::string &Text);
+
+/// Takes the place of whatever has that name, a link or a pipe too, if it can.
+void supplant(const std::string &Path, const std::string &Text);
 
 bool canWrite(const std::string &Path);
 

@@ -33,10 +33,14 @@ public:
   static bool isTaken();
   /// Whatever reads the disk during an analysis has to call this, or the cache would miss a change.
   static void note(DiskQuestion Asked, std::string_view Answer);
+  /// Grows with each thing that it learns; 0 if none is taken.
+  static size_t extent();
+  /// The work rests on something that cannot be asked again.
+  static void spoil();
 
   std::map<DiskQuestion, Digest> Answers;
-  /// A question got two different answers.
-  bool Torn = false;
+  /// By `spoil`, or by a question that got two different answers.
+  bool Spoilt = false;
 
 private:
   Footprint *Outer;

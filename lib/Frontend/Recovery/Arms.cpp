@@ -56,12 +56,18 @@ std::vector<std::string> dormantIn(const ParsedFile &Parsed) {
   if (Parsed.Compiler->getLangOpts().CPlusPlus)
     return {};
   const auto Reached = reachedFrom(kernelsAmong(Parsed.Declarations));
+  // That pragma holds for the rest of the file, but only if it is parsed.
+  const auto SetsExtension = [&](const clang::FunctionDecl &Function) {
+    return clang::Lexer::getSourceText(Sources.getExpansionRange(Function.getSourceRange()),
+                                       Sources, Parsed.Compiler->getLangOpts())
+        .contains("EXTENSION");
+  };
   std::map<std::string, bool> IsNeeded;
   for (const clang::Decl *Each : Parsed.Declarations)
     if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Each);
         Function && Function->doesThisDeclarationHaveABody())
       IsNeeded[Function->getNameAsString()] |=
-          Reached.contains(Function->getCanonicalDecl()) ||
+          Reached.contains(Function->getCanonicalDecl()) || SetsExtension(*Function) ||
           Sources.isWrittenInMainFile(Sources.getExpansionLoc(Function->getLocation()));
   std::vector<std::string> Names;
   for (const auto &[Name, Needed] : IsNeeded)

@@ -1,5 +1,6 @@
 #include "Recovery/Attempt.h"
 
+#include "kernlint/Host/Tokens.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -38,10 +39,9 @@ bool isAboutMeaning(const Clue &Error) {
 
 std::vector<std::string> namesIn(StringRef Line) {
   std::vector<std::string> Names;
-  const auto InName = [](char Byte) { return clang::isAsciiIdentifierContinue(Byte, true); };
-  for (; !(Line = Line.drop_until(InName)).empty(); Line = Line.drop_while(InName))
-    if (!llvm::is_contained(Names, Line.take_while(InName)))
-      Names.push_back(Line.take_while(InName).str());
+  for (const std::string_view Word : wordsIn(Line))
+    if (!llvm::is_contained(Names, Word))
+      Names.emplace_back(Word);
   return Names;
 }
 

@@ -1,6 +1,7 @@
 #include "Recovery/Search.h"
 
 #include "kernlint/Checkout/Checkout.h"
+#include "kernlint/Frontend/Arguments.h"
 
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"

@@ -4,6 +4,7 @@
 
 #include "Recovery/Slips.h"
 #include "kernlint/Checkout/Checkout.h"
+#include "kernlint/Frontend/Arguments.h"
 #include "kernlint/System/Files.h"
 
 #include "clang/Basic/DiagnosticLex.h"
