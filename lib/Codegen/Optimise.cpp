@@ -14,6 +14,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
 namespace kernlint {
@@ -26,8 +27,8 @@ constexpr const char *Simplify =
 constexpr const char *UnrollWhole =
     "loop-mssa(licm,loop-rotate,licm),simplifycfg,loop(indvars,loop-unroll-full)";
 constexpr const char *Hoist = "loop-mssa(licm),loop-simplify,lcssa";
-constexpr const char *ShareAddresses = "simplifycfg,instsimplify,separate-const-offset-from-gep,"
-                                       "slsr,early-cse<memssa>,dse,loop-mssa(licm)";
+constexpr const char *SplitAddresses = "simplifycfg,instsimplify,separate-const-offset-from-gep";
+constexpr const char *ShareAddresses = "early-cse<memssa>,dse,loop-mssa(licm)";
 constexpr const char *Merge = "infer-alignment,load-store-vectorizer";
 constexpr const char *Scalarise = "scalarizer,early-cse,adce,simplifycfg";
 
@@ -46,15 +47,16 @@ constexpr unsigned MostUnrolling = 16;
 // NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)
 class DeviceCosts : public TargetTransformInfoImplCRTPBase<DeviceCosts> {
 public:
-  DeviceCosts(const DataLayout &Layout, const Profile &Target) // NOLINT(modernize-pass-by-value)
-      : TargetTransformInfoImplCRTPBase(Layout), Target(Target) {}
+  DeviceCosts(const DataLayout &Layout, const Profile &Target,
+              const bool &FreeSums) // NOLINT(modernize-pass-by-value)
+      : TargetTransformInfoImplCRTPBase(Layout), Target(Target), FreeSums(FreeSums) {}
 
   bool hasBranchDivergence(const Function *) const { return true; }
   bool isLoweredToCall(const Function *) const { return false; }
   /// An access adds a constant to its address for free.
-  bool isLegalAddressingMode(Type *, GlobalValue *, int64_t, bool, int64_t Scale, unsigned,
+  bool isLegalAddressingMode(Type *, GlobalValue *, int64_t, bool, int64_t Scale, unsigned Where,
                              Instruction * = nullptr, int64_t = 0) const {
-    return Scale == 0;
+    return Scale == 0 || (FreeSums && (Where <= GenericSpace || std::abs(Scale) == 1));
   }
   void getUnrollingPreferences(Loop *Subject, ScalarEvolution &, TTI::UnrollingPreferences &Wanted,
                                OptimizationRemarkEmitter *) const {
@@ -80,6 +82,7 @@ public:
 
 private:
   const Profile &Target;
+  const bool &FreeSums;
 };
 
 /// Address spaces do not overlap, and nothing writes to the constant one.
@@ -147,7 +150,7 @@ public:
       : Code(Code), Builder(nullptr, {}, std::nullopt, &Callbacks) {
     Functions.registerPass([&] {
       return TargetIRAnalysis([&](const Function &Subject) {
-        return targetInfoFrom(DeviceCosts(Subject.getDataLayout(), Target));
+        return targetInfoFrom(DeviceCosts(Subject.getDataLayout(), Target, FreeSums));
       });
     });
     Functions.registerPass([] {
@@ -185,6 +188,12 @@ public:
       throw kernlint::Error("it is too large to optimise");
   }
 
+  /// Only to save multiplications. The pass leaves alone the addresses and sums that cost nothing.
+  void reduceStrength() {
+    const SaveAndRestore Hidden(FreeSums, SlsrChainsSums);
+    run("slsr");
+  }
+
   LoopInfo &loops() { return Functions.getResult<LoopAnalysis>(Code); }
 
   /// The clone never runs, so it needs no second loop for the trips that are left over. Returns the
@@ -216,6 +225,7 @@ public:
 private:
   Function &Code;
   uint64_t Spent = 0;
+  bool FreeSums = false;
   PassInstrumentationCallbacks Callbacks;
   PassBuilder Builder;
   LoopAnalysisManager Loops;
@@ -228,6 +238,7 @@ private:
 
 std::vector<unsigned> optimise(Clone &Subject, const Structure &Of, const Profile &Target) {
   std::vector<unsigned> Unrolling(Of.Flow.Loops.size(), 1);
+  const OnlyLocalThreading Scope;
   Optimiser Passes(*Subject.Code, Target);
   Passes.run(Simplify);
   // A second round meets the loops whose bounds were in an array, or in an outer loop's counter.
@@ -245,6 +256,8 @@ std::vector<unsigned> optimise(Clone &Subject, const Structure &Of, const Profil
         Unrolling[Of.Flow.indexOf(Written)] = Passes.unrollInPart(*Each);
     Passes.forgetAnalyses();
   }
+  Passes.run(SplitAddresses);
+  Passes.reduceStrength();
   Passes.run(ShareAddresses);
   if (Target.MergesAccesses)
     Passes.run(Merge);

@@ -4,6 +4,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
 #if LLVM_VERSION_MAJOR >= 21
 #include "llvm/Support/KnownFPClass.h"
 #endif
@@ -24,6 +25,29 @@ template <typename Hooks> llvm::TargetTransformInfo targetInfoFrom(Hooks Own) {
   return llvm::TargetTransformInfo(std::move(Own));
 #endif
 }
+
+/// Whether "slsr" also works out addresses and plain sums from earlier ones. That holds fewer
+/// registers than NVIDIA's compiler does.
+inline constexpr bool SlsrChainsSums = LLVM_VERSION_MAJOR >= 22;
+
+/// Newer versions also thread a jump through a block whose values are used outside it, which copies
+/// it into paths that run unequally often. They do not while this lives.
+class OnlyLocalThreading {
+public:
+  OnlyLocalThreading() {
+    if (Limit)
+      *Limit = 0;
+  }
+  OnlyLocalThreading(const OnlyLocalThreading &) = delete;
+  ~OnlyLocalThreading() {
+    if (Limit)
+      Limit->reset();
+  }
+
+private:
+  llvm::cl::opt<unsigned> *Limit = static_cast<llvm::cl::opt<unsigned> *>(
+      llvm::cl::getRegisteredOptions().lookup("max-jump-threading-live-blocks"));
+};
 
 /// The base of hooks that define `isSourceOfDivergence` and `isAlwaysUniform`.
 #if LLVM_VERSION_MAJOR >= 22
