@@ -5,7 +5,11 @@ target_link_libraries(kernlint PRIVATE kernlintCompare kernlintCompilers kernlin
 kernlint_header_set(Parser ${STANDARD_HEADERS} CLI/CLI.hpp LIBRARIES CLI11::CLI11)
 kernlint_precompile(kernlint Parser)
 # A fixed address spares the loader a quarter of a million relocations at each start.
-target_link_options(kernlint PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+target_link_options(kernlint PRIVATE -no-pie LINKER:--gc-sections)
+# A shared LLVM has to have the same C++ library, or their error codes and handlers would differ.
+if(LLVM_LINKAGE STREQUAL static)
+  target_link_options(kernlint PRIVATE -static-libstdc++ -static-libgcc)
+endif()
 
 # A run enters a twentieth of LLVM. Mapping those functions takes a quarter of a small file's time,
 # unless they lie side by side.
