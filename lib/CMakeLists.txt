@@ -1,6 +1,6 @@
 # Each folder may include only those that it USES, and what they use. docs/architecture.md has
 # their jobs. HOT marks the code in which an analysis spends its time.
-kernlint_library(Core)
+kernlint_library(Core HOT)
 kernlint_library(System USES Core LIBRARIES kernlint_llvm)
 kernlint_library(Language USES Core LIBRARIES kernlint_llvm)
 kernlint_library(Host USES Core HOT)
@@ -51,12 +51,14 @@ foreach(profile IN LISTS profiles)
 endforeach()
 kernlint_generate(Profiles.inc "${entries}")
 
-# Frontend/Shortcuts.cpp stands in for these members of clang::Sema.
-foreach(entry LOOK_UP=16LookupParsedNameERNS_12LookupResultEPNS_5ScopeEPNS_12CXXScopeSpecENS_8QualTypeEbb
-              CHECK_EXPRESSION=18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb
-              CHECK_SUBSCRIPT=16CheckArrayAccessEPKNS_4ExprE)
+# Frontend/Shortcuts.cpp stands in for these functions of Clang's.
+foreach(entry
+        LOOK_UP=_ZN5clang4Sema16LookupParsedNameERNS_12LookupResultEPNS_5ScopeEPNS_12CXXScopeSpecENS_8QualTypeEbb
+        CHECK_EXPRESSION=_ZN5clang4Sema18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb
+        CHECK_SUBSCRIPT=_ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprE
+        IS_AVAILABLE=_ZNK5clang13OpenCLOptions17isAvailableOptionEN4llvm9StringRefERKNS_11LangOptionsE)
   string(REGEX MATCH "(.*)=(.*)" _ ${entry})
-  set(symbol _ZN5clang4Sema${CMAKE_MATCH_2})
+  set(symbol ${CMAKE_MATCH_2})
   set_property(SOURCE Frontend/Shortcuts.cpp APPEND PROPERTY COMPILE_DEFINITIONS
                KERNLINT_${CMAKE_MATCH_1}="${symbol}")
   target_link_options(kernlintFrontend INTERFACE LINKER:--wrap=${symbol})

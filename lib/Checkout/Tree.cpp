@@ -51,8 +51,9 @@ std::vector<Listed> list(const std::string &Folder, size_t &Entries, bool &IsEnv
       continue;
     if (Next->type() == disk::file_type::directory_file)
       Found.push_back({Path, true});
-    else if (Next->type() == disk::file_type::regular_file && kindOfFile(Path) != FileKind::Other)
-      Found.push_back({Path, false, kindOfFile(Path)});
+    else if (const FileKind Is = kindOfFile(Path);
+             Next->type() == disk::file_type::regular_file && Is != FileKind::Other)
+      Found.push_back({Path, false, Is});
   }
   std::ranges::sort(Found, {}, &Listed::Path);
   return Found;
@@ -63,8 +64,6 @@ std::vector<Listed> list(const std::string &Folder, size_t &Entries, bool &IsEnv
 Tree::Tree(const std::string &Start) : Top(topOf(Start)), BytesLeft(MostBytes) {
   std::deque<std::pair<std::string, unsigned>> Pending = {{Start, 0}};
   std::set<std::string> Queued = {Start};
-  // A file of another kind, such as a report, is no part of the answer.
-  std::string Outline = Top;
   for (size_t Entries = 0; !Pending.empty() && Entries < MostEntries; Pending.pop_front()) {
     const auto &[Folder, Distance] = Pending.front();
     bool IsEnvironment = false;
@@ -72,18 +71,25 @@ Tree::Tree(const std::string &Start) : Top(topOf(Start)), BytesLeft(MostBytes) {
     ++Entries;
     if (Distance > 0 && IsEnvironment)
       continue;
-    Outline += '\0' + Folders.emplace_back(Folder) + '/';
+    Folders.push_back(Folder);
     if (const std::string Above = llvm::sys::path::parent_path(Folder).str();
         Folder != Top && Queued.insert(Above).second)
       Pending.emplace_back(Above, Distance + 1);
     for (Listed &Each : Listing) {
       if (!Each.IsFolder)
-        (Outline += '\0') +=
-            Sources.emplace_back(File{std::move(Each.Path), Each.Is, Distance}).Path;
+        Sources.push_back({std::move(Each.Path), Each.Is, Distance});
       else if (Queued.insert(Each.Path).second)
         Pending.emplace_back(std::move(Each.Path), Distance + 1);
     }
   }
+  if (!Footprint::isTaken())
+    return;
+  // A file of another kind, such as a report, is no part of the answer.
+  std::string Outline = Top;
+  for (const std::string &Each : Folders)
+    Outline += '\0' + Each + '/';
+  for (const File &Each : Sources)
+    (Outline += '\0') += Each.Path;
   Footprint::note({DiskQuestion::Kind::Tree, Start}, Outline);
 }
 

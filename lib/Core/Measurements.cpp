@@ -10,15 +10,19 @@ namespace {
 
 /// The step, and how often it occurs.
 std::pair<int64_t, int> commonestStep(const WarpSample &Warp) {
-  std::map<int64_t, int> Seen = {{0, 0}};
-  std::optional<int64_t> Previous;
-  for (uint64_t Lanes = Warp.ActiveLanes; Lanes; Lanes &= Lanes - 1) {
-    const int64_t Address = Warp.Addresses[std::countr_zero(Lanes)];
-    if (Previous)
-      ++Seen[Address - *Previous];
-    Previous = Address;
+  std::array<int64_t, 64> Steps;
+  auto *End = Steps.begin();
+  for (uint64_t Lanes = Warp.ActiveLanes, Next; (Next = Lanes & (Lanes - 1)) != 0; Lanes = Next)
+    *End++ = Warp.Addresses[std::countr_zero(Next)] - Warp.Addresses[std::countr_zero(Lanes)];
+  std::sort(Steps.begin(), End);
+  std::pair<int64_t, int> Best;
+  for (auto *First = Steps.begin(); First != End;) {
+    auto *Past = std::upper_bound(First, End, *First);
+    if (Past - First > Best.second)
+      Best = {*First, Past - First};
+    First = Past;
   }
-  return *std::ranges::max_element(Seen, {}, [](auto &Entry) { return Entry.second; });
+  return Best;
 }
 
 } // namespace

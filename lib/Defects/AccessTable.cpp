@@ -87,7 +87,8 @@ void AccessTable::onBarrier(const Evaluator &Lanes, unsigned Site) {
 }
 
 void AccessTable::leaveOut(Shortfall::Kind Why, const SourceRange &At) {
-  addOnce(Unchecked, {Why, At});
+  if (LeftOut.insert({&At, static_cast<unsigned>(Why)}).second)
+    addOnce(Unchecked, {Why, At});
 }
 
 void AccessTable::onCutShort(const Evaluator &Lanes, unsigned Loop) {

@@ -89,6 +89,8 @@ private:
   const Scenario &Setting;
   const Measurements &Facts;
   llvm::ArrayRef<Buffer> Buffers;
+  /// Places in the facts that need not be looked for in `Unchecked` again.
+  llvm::DenseSet<std::pair<const SourceRange *, unsigned>> LeftOut;
   /// By object: the first one that is the same memory.
   std::vector<unsigned> Same;
   /// By object: where it starts in that first one.

@@ -134,7 +134,7 @@ ParsedFile::ParsedFile(const SourceFile &File, const BuildOptions &Options,
   Clang.createASTContext();
   Clang.setASTConsumer(std::make_unique<DeclarationCollector>(Declarations, Options));
   Clang.createSema(clang::TU_Complete, nullptr);
-  const SharedBuiltins Sharing(Lexer);
+  const RememberedLookUps Sharing(Lexer);
   clang::ParseAST(Clang.getSema(), /*PrintStats=*/false, !Options.Dormant.empty());
   Lexer.setTokenWatcher(nullptr);
 }

@@ -6,44 +6,52 @@
 
 namespace kernlint {
 
-namespace {
-
 using clang::CXXScopeSpec;
 using clang::LookupResult;
 using clang::QualType;
 using clang::Scope;
 using clang::Sema;
 
-/// Of the parse that is under way.
-SharedBuiltins::Overloads *Known = nullptr;
+/// Those of one parse.
+struct Answers : clang::PPCallbacks {
+  /// Which overloads there are depends on the macros of extensions.
+  llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<clang::NamedDecl *, 0>> Overloads;
+  /// The parser applies a pragma some tokens later, so what one has named has no answer for good.
+  std::vector<std::pair<std::string, std::optional<bool>>> Extensions;
+  bool AllNamed = false;
 
-/// Which overloads there are depends on the macros of extensions.
-class Forgetter : public clang::PPCallbacks {
-public:
-  SharedBuiltins::Overloads Declared;
-
-private:
   void MacroDefined(const clang::Token &, const clang::MacroDirective *) override {
-    Declared.clear();
+    Overloads.clear();
   }
   void MacroUndefined(const clang::Token &, const clang::MacroDefinition &,
                       const clang::MacroDirective *) override {
-    Declared.clear();
+    Overloads.clear();
   }
   void PragmaDirective(clang::SourceLocation, clang::PragmaIntroducerKind) override {
-    Declared.clear();
+    Overloads.clear();
+  }
+  void PragmaOpenCLExtension(clang::SourceLocation, const clang::IdentifierInfo *Name,
+                             clang::SourceLocation, unsigned) override {
+    AllNamed |= Name->isStr("all");
+    std::erase_if(Extensions, [&](const auto &Each) { return Each.first == Name->getName(); });
+    Extensions.emplace_back(Name->getName(), std::nullopt);
   }
 };
 
+namespace {
+
+/// Of the parse that is under way.
+Answers *Known = nullptr;
+
 } // namespace
 
-SharedBuiltins::SharedBuiltins(clang::Preprocessor &Lexer) : Outer(Known) {
-  auto Watcher = std::make_unique<Forgetter>();
-  Known = &Watcher->Declared;
-  Lexer.addPPCallbacks(std::move(Watcher));
+RememberedLookUps::RememberedLookUps(clang::Preprocessor &Lexer) : Outer(Known) {
+  auto Own = std::make_unique<Answers>();
+  Known = Own.get();
+  Lexer.addPPCallbacks(std::move(Own));
 }
 
-SharedBuiltins::~SharedBuiltins() { Known = Outer; }
+RememberedLookUps::~RememberedLookUps() { Known = Outer; }
 
 using LookUp = bool(Sema &, LookupResult &, Scope *, CXXScopeSpec *, QualType, bool, bool);
 LookUp clangsLookUp asm("__real_" KERNLINT_LOOK_UP);
@@ -60,11 +68,11 @@ bool ourLookUp(Sema &Checker, LookupResult &Wanted, Scope *In, CXXScopeSpec *Qua
     return Ask(DeclareBuiltins);
   if (Ask(/*Declare=*/false))
     return true;
-  const auto Entry = Known->find(Name);
-  if (Entry == Known->end()) {
+  const auto Entry = Known->Overloads.find(Name);
+  if (Entry == Known->Overloads.end()) {
     const bool Found = Ask(/*Declare=*/true);
     if (Found && !Wanted.empty())
-      (*Known)[Name].assign(Wanted.begin(), Wanted.end());
+      Known->Overloads[Name].assign(Wanted.begin(), Wanted.end());
     return Found;
   }
   for (clang::NamedDecl *Each : Entry->second) {
@@ -74,6 +82,22 @@ bool ourLookUp(Sema &Checker, LookupResult &Wanted, Scope *In, CXXScopeSpec *Qua
   }
   Wanted.resolveKind();
   return true;
+}
+
+using Test = bool(const clang::OpenCLOptions &, llvm::StringRef, const clang::LangOptions &);
+Test clangsTest asm("__real_" KERNLINT_IS_AVAILABLE);
+Test ourTest asm("__wrap_" KERNLINT_IS_AVAILABLE);
+
+bool ourTest(const clang::OpenCLOptions &All, llvm::StringRef Name,
+             const clang::LangOptions &Language) {
+  if (!Known || Known->AllNamed)
+    return clangsTest(All, Name, Language);
+  for (const auto &[Each, Answer] : Known->Extensions)
+    if (Each == Name)
+      return Answer ? *Answer : clangsTest(All, Name, Language);
+  const bool Answer = clangsTest(All, Name, Language);
+  Known->Extensions.emplace_back(Name, Answer);
+  return Answer;
 }
 
 // In C these two only give warnings, which are off, and yet take a fifth of a large file's parse.

@@ -2,30 +2,24 @@
 // (see lib/CMakeLists.txt). It cannot in a shared Clang, which gives the same results more slowly.
 #pragma once
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/SmallVector.h"
-
 namespace clang {
-class IdentifierInfo;
-class NamedDecl;
 class Preprocessor;
 } // namespace clang
 
 namespace kernlint {
 
-/// Clang declares all the overloads of a built-in again at each use of its name, and some have
-/// hundreds. While this exists, it does so once between one directive and the next.
-class SharedBuiltins {
-public:
-  using Overloads =
-      llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<clang::NamedDecl *, 0>>;
+struct Answers;
 
-  explicit SharedBuiltins(clang::Preprocessor &Lexer);
-  SharedBuiltins(const SharedBuiltins &) = delete;
-  ~SharedBuiltins();
+/// Clang declares all the overloads of a built-in again at each use of its name, and some have
+/// hundreds; and at each expression it looks extensions up. While this exists, both are remembered.
+class RememberedLookUps {
+public:
+  explicit RememberedLookUps(clang::Preprocessor &Lexer);
+  RememberedLookUps(const RememberedLookUps &) = delete;
+  ~RememberedLookUps();
 
 private:
-  Overloads *Outer;
+  Answers *Outer;
 };
 
 } // namespace kernlint

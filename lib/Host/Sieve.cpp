@@ -18,16 +18,18 @@ std::string lowered(std::string_view Text) {
 } // namespace
 
 FileKind kindOfFile(const std::string &Path) {
-  static const std::set<std::string> OpenCl = {".cl", ".opencl", ".clcpp", ".ocl", ".clh"};
-  static const std::set<std::string> C = {".c",  ".cc",  ".cpp", ".cxx", ".c++", ".h",
-                                          ".hh", ".hpp", ".hxx", ".inc", ".inl"};
-  const size_t Dot = Path.rfind('.');
-  const std::string Extension =
-      Dot == Path.npos || Dot == Path.rfind('/') + 1 ? "" : lowered(Path.substr(Dot));
-  return OpenCl.contains(Extension) ? FileKind::OpenCl
-         : C.contains(Extension)    ? FileKind::C
-         : Extension == ".py"       ? FileKind::Python
-                                    : FileKind::Other;
+  const size_t Dot = Path.find_last_of("./");
+  if (Dot == Path.npos || Dot == 0 || Path[Dot] == '/' || Path[Dot - 1] == '/')
+    return FileKind::Other;
+  const auto IsAmong = [Extension = lowered(std::string_view(Path).substr(Dot + 1))](
+                           std::initializer_list<std::string_view> Known) {
+    return std::ranges::find(Known, Extension) != Known.end();
+  };
+  return IsAmong({"cl", "opencl", "clcpp", "ocl", "clh"}) ? FileKind::OpenCl
+         : IsAmong({"c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx", "inc", "inl"})
+             ? FileKind::C
+         : IsAmong({"py"}) ? FileKind::Python
+                           : FileKind::Other;
 }
 
 bool isLisp(std::string_view Text) {

@@ -73,7 +73,10 @@ bool ControlFlow::joinsArms(const Instruction &At) const {
 }
 
 SmallVector<unsigned> ControlFlow::guardsOf(unsigned Block) const {
-  return closure({Controllers[Block].begin(), Controllers[Block].end()}, Blocks.front());
+  if (Guarded.first != Block)
+    Guarded = {Block,
+               closure({Controllers[Block].begin(), Controllers[Block].end()}, Blocks.front())};
+  return Guarded.second;
 }
 
 SmallVector<unsigned> ControlFlow::decidersOf(unsigned Block) const {

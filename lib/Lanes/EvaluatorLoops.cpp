@@ -208,11 +208,12 @@ bool Evaluator::runRestBySampling(const LoopCode &Loop, int64_t Allowance, int64
   const auto JumpAndRun = [&](const Mask &Items, const Register &TripOf, double Stands) {
     for (const auto [Node, Start, Before] : llvm::zip(Phis, Next, Previous)) {
       Register &Value = State[Node.Incoming];
-      const auto At = [&](unsigned Item) {
+      // Copies, which no store to a lane can change.
+      const auto At = [Start = Start, Before = Before, TripOf, Begin, Linear = Node.Linear,
+                       Width = Node.Type.Float ? 64U : Node.Type.Width](unsigned Item) {
         const uint64_t Step = static_cast<uint64_t>(Start[Item]) - Before[Item];
-        const uint64_t Skipped = Node.Linear ? TripOf[Item] - Begin : 0;
-        return wrapTo(static_cast<int64_t>(Start[Item] + Step * Skipped),
-                      Node.Type.Float ? 64 : Node.Type.Width);
+        const uint64_t Skipped = Linear ? TripOf[Item] - Begin : 0;
+        return wrapTo(static_cast<int64_t>(Start[Item] + Step * Skipped), Width);
       };
       Value.set(At(0), Start.Marks | TripOf.Marks | (Node.Linear ? 0 : taint::Stale));
       if (!Start.uniform() || (Node.Linear && !(Before.uniform() && TripOf.uniform())))

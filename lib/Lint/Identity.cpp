@@ -21,8 +21,8 @@ KERNLINT_MEMBERS(LaunchOptions, Global, Local, Formulas, Offset, OffsetUnknown, 
                  Images, Buffers, Contents, Aliases, Proposed)
 KERNLINT_MEMBERS(StatedLaunch, Kernel, Launch, Origin, Variant, Recorded)
 KERNLINT_MEMBERS(LintOptions, Build, Launch, Targets, Kernels, Rules, Summarize, Advise, Brief,
-                 Compiler, Dump, Recover, OfferFixes, Itemize, KeepSources, OnlyRecorded, Variants,
-                 Launches, Parts, Severities, Relaunched, Quotable)
+                 Compiler, Dump, Recover, OfferFixes, HidesNotes, Itemize, KeepSources,
+                 OnlyRecorded, Variants, Launches, Parts, Severities, Relaunched, Quotable)
 
 // Cereal finds these by their types' namespace.
 // NOLINTBEGIN(misc-use-internal-linkage)

@@ -158,12 +158,14 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
     if (Launches.size() > 1)
       Added.Case += fmt::format("{}launch {}", Added.Case.empty() ? "" : ", ", I + 1);
     // An edit is checked only in the first build.
-    const auto OfferFixes = [&, &Facts = Subject.Facts](auto &Planned) {
-      for (auto &Each : Planned)
-        if (Options.OfferFixes && !Arm && Compiled->errors().empty())
-          Each.Remedy = Fixes.make(Each.Plan, Facts);
+    const auto OfferFix = [&, &Facts = Subject.Facts](auto &Planned) {
+      if (Options.OfferFixes && !Arm && Compiled->errors().empty())
+        Planned.Remedy = Fixes.make(Planned.Plan, Facts);
     };
-    OfferFixes(Added.Findings);
+    for (Finding &Each : Added.Findings)
+      if (!Options.HidesNotes || Each.Level != Severity::Note ||
+          Options.Severities.contains(Each.Rule))
+        OfferFix(Each);
     if (Options.Summarize && IsFirst) {
       Added.Summary = summarize(Subject, Added.Case, Options.Itemize);
       Added.Summary->Covered = Covered;
@@ -175,7 +177,7 @@ void BuildReview::reviewKernel(const KernelDeclaration &Declared) {
       addEachOnce(Added.Summary->Limits, Subject.Fallbacks);
       if (Options.Advise) {
         advise(*Added.Summary, Subject);
-        OfferFixes(*Added.Summary->Steps);
+        std::ranges::for_each(*Added.Summary->Steps, OfferFix);
       }
     }
     // Without an estimate, there is no time for a loop on data to fall short of.

@@ -1,12 +1,14 @@
 #include "Memory.h"
 
 #include <algorithm>
+#include <cinttypes>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
-#include <fstream>
 #include <malloc.h>
 #include <memory>
 #include <sys/mman.h>
+#include <tuple>
 #include <unistd.h>
 
 // The linker's names for the two ends of the program's variables.
@@ -31,32 +33,32 @@ void advise(void *Start, size_t Bytes, size_t Page, int Advice) {
 } // namespace
 
 uint64_t dataBytes() {
-  constexpr int DataField = 6;
-  std::ifstream Sizes("/proc/self/statm");
   uint64_t Pages = 0;
-  for (int Field = 0; Field < DataField; ++Field)
-    Sizes >> Pages;
+  if (std::FILE *Sizes = std::fopen("/proc/self/statm", "r")) {
+    std::ignore = std::fscanf(Sizes, "%*u %*u %*u %*u %*u %" SCNu64, &Pages);
+    std::fclose(Sizes);
+  }
   return Pages * getpagesize();
 }
 
-/// Up to a quarter of it is set aside in huge pages, which cost nothing until they are touched.
+/// Its start is in huge pages, which cost nothing until they are touched. More of them would not
+/// speed a large file up, and a virtual machine may have to fetch each from its host.
 void prepareHeap(unsigned Megabytes) {
   constexpr size_t HugePage = 2 << 20;
-  constexpr size_t MostAside = 120 * HugePage;
+  constexpr size_t Aside = 8 * HugePage;
   // The largest block that malloc can be told to take from its heap.
   constexpr int LargestBlock = 32 << 20;
-  const size_t Aside = std::min(MostAside, size_t{Megabytes} * 1'000'000 / 4);
-  if (Aside < LargestBlock)
+  if (size_t{Megabytes} * 1'000'000 < 4 * LargestBlock)
     return;
   mallopt(M_MMAP_THRESHOLD, LargestBlock);
-  mallopt(M_TRIM_THRESHOLD, MostAside + LargestBlock);
-  mallopt(M_TOP_PAD, static_cast<int>(Aside));
+  mallopt(M_TRIM_THRESHOLD, 8 * LargestBlock);
+  mallopt(M_TOP_PAD, static_cast<int>(Aside + HugePage));
   // This block makes the heap grow, and then fills it up to its first huge page.
   static void *Filler = nullptr;
   Filler = std::malloc(HugePage);
   mallopt(M_TOP_PAD, HugePage);
   const size_t Gap = 2 * HugePage - reinterpret_cast<uintptr_t>(Filler) % HugePage;
-  advise(static_cast<char *>(Filler) + Gap, Aside - HugePage, HugePage, MADV_HUGEPAGE);
+  advise(static_cast<char *>(Filler) + Gap, Aside, HugePage, MADV_HUGEPAGE);
   if (void *Grown = std::realloc(Filler, Gap))
     Filler = Grown;
 }

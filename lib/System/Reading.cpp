@@ -5,26 +5,27 @@
 
 #include "llvm/Support/FileSystem.h"
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-#include <iostream>
-
 namespace kernlint {
 namespace {
 
 namespace disk = llvm::sys::fs;
 
-std::string readAll(std::istream &Source, uint64_t MostBytes, uint64_t Expected = 0) {
+std::string readAll(disk::file_t Source, const std::string &Name, uint64_t MostBytes,
+                    uint64_t Expected = 0) {
   requireAtMost(Expected, MostBytes);
-  std::string Text;
-  for (size_t Wanted = Expected + 1; Source; Wanted = size_t{1} << 16) {
-    const size_t Had = Text.size();
-    Text.resize(Had + Wanted);
-    Text.resize(Had + Source.read(&Text[Had], static_cast<std::streamsize>(Wanted)).gcount());
-    requireAtMost(Text.size(), MostBytes);
+  std::string Text(Expected + 1, '\0');
+  for (size_t Had = 0;;) {
+    llvm::Expected<size_t> More = disk::readNativeFile(Source, {&Text[Had], Text.size() - Had});
+    if (!More)
+      throw Error("cannot read '{}': {}", Name, llvm::toString(More.takeError()));
+    if (*More == 0) {
+      Text.resize(Had);
+      return Text;
+    }
+    requireAtMost(Had += *More, MostBytes);
+    if (Had == Text.size())
+      Text.resize(Had + (1 << 16));
   }
-  return Text;
 }
 
 DiskEntry entryAt(const std::string &Path) {
@@ -44,10 +45,12 @@ std::string readRegularFile(const std::string &Path, uint64_t MostBytes) {
   if (!Found.IsFile)
     throw Error("cannot read '{}': {}", Path,
                 Found.Failure ? Found.Failure.message() : "not a regular file");
-  std::ifstream File(Path, std::ios::binary);
-  if (!File)
-    throw Error("cannot read '{}': {}", Path, std::strerror(errno));
-  return readAll(File, MostBytes, Found.Bytes);
+  int File = -1;
+  if (const std::error_code Failure =
+          disk::openFile(Path, File, disk::CD_OpenExisting, disk::FA_Read, disk::OF_None))
+    throw Error("cannot read '{}': {}", Path, Failure.message());
+  const std::unique_ptr<int, decltype([](int *Open) { disk::closeFile(*Open); })> Closer(&File);
+  return readAll(File, Path, MostBytes, Found.Bytes);
 }
 
 } // namespace
@@ -83,6 +86,8 @@ std::optional<std::string> readIfAble(const std::string &Path, uint64_t MostByte
   return std::nullopt;
 }
 
-std::string readStandardInput(uint64_t MostBytes) { return readAll(std::cin, MostBytes); }
+std::string readStandardInput(uint64_t MostBytes) {
+  return readAll(disk::getStdinHandle(), "-", MostBytes);
+}
 
 } // namespace kernlint

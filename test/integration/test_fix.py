@@ -281,3 +281,11 @@ def test_a_file_that_changed_meanwhile_is_left_alone():
         True,
     ), done.stderr
     assert Path("k.cl").read_text().rstrip() == TILE.rstrip()
+
+
+def test_a_note_has_its_fix_wherever_it_is_shown():
+    write({"k.cl": "kernel void k(global float4 *a) { a[get_global_id(0)] *= 2; barrier(1); }"})
+    offer = "can remove the barrier"
+    assert offer in run("kernlint", "k.cl", "--notes").stdout
+    assert [len(found["fixes"]) for found in lint("k.cl")["findings"]] == [1]
+    assert offer not in run("kernlint", "k.cl").stdout

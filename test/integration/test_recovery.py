@@ -216,6 +216,21 @@ def test_features_come_from_the_target():
     assert [k["accesses"][0]["bytes"] for k in result["kernels"]] == [8, 4]
 
 
+@pytest.mark.parametrize("name", ["cl_khr_fp16", "all"])
+def test_an_extension_holds_between_its_pragmas(name):
+    copy = "kernel void {}(global half *p) {{ p[get_global_id(0)] = p[0]; }}"
+    lines = [
+        copy.format("before"),
+        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable",
+        copy.format("within"),
+        f"#pragma OPENCL EXTENSION {name} : disable",
+        copy.format("after"),
+    ]
+    write({"k.cl": "\n".join(lines)})
+    found = loud(lint("k.cl", "--no-recover", status=2))
+    assert {line for rule, _, _, line in found if rule == "compile-error"} == {1, 5}
+
+
 def test_an_error_from_clangs_checks_of_cpp_expressions():
     write({"k.clcpp": "kernel void k(global float *a) { _Complex float z = a[0]; a[1] = z; }"})
     assert loud(lint("k.clcpp", status=2)) == [("compile-error", "error", "k.clcpp", 1)]

@@ -133,6 +133,8 @@ void readOutput(const Typed &Given, Invocation &Wanted) {
 
   LintOptions &Lint = Wanted.Lint;
   Lint.OfferFixes = Wanted.Printer->ShowsFixes;
+  Lint.HidesNotes = (Wanted.Wanted == Command::Check || Style.Estimates) && !Style.Notes &&
+                    !Wanted.Printer->ListsNotes;
   Lint.KeepSources = Wanted.Printer->ShowsSources;
   const bool Shown = Style.Estimates || Style.Runs || Lint.KeepSources;
   Lint.Advise = Shown || Wanted.Fixing.Unsafe;

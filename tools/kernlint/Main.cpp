@@ -63,10 +63,13 @@ int run(const Invocation &Wanted) {
 } // namespace kernlint
 
 int main(int Count, char **Words) {
+  int Status = kernlint::Failure;
   try {
-    return kernlint::run(kernlint::understand({Words + 1, Words + Count}));
+    Status = kernlint::run(kernlint::understand({Words + 1, Words + Count}));
   } catch (const std::exception &Failure) {
     kernlint::complain(Failure.what());
-    return kernlint::Failure;
   }
+  // Destroying LLVM's thousands of options would take a twentieth of a small file's time.
+  std::fflush(nullptr);
+  std::_Exit(Status);
 }

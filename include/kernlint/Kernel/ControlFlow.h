@@ -50,6 +50,8 @@ private:
 
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> BlockIndex;
   llvm::DenseMap<const llvm::Loop *, unsigned> LoopIndex;
+  /// The block that was last asked about, and its guards.
+  mutable std::pair<unsigned, llvm::SmallVector<unsigned>> Guarded = {UINT_MAX, {}};
 };
 
 /// The value that a conditional branch or a switch tests, or null.

@@ -52,6 +52,8 @@ struct LintOptions {
   bool Recover = true;
   /// Turn findings' plans into edits.
   bool OfferFixes = false;
+  /// Notes will only be counted, so they need none.
+  bool HidesNotes = false;
   /// Say what each line of a summarized kernel costs.
   bool Itemize = false;
   bool KeepSources = false;

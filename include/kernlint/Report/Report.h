@@ -33,6 +33,8 @@ struct Format {
   /// What it needs the run to work out.
   bool ShowsFixes = false;
   bool ShowsSources = false;
+  /// It has the notes whether or not they were asked for.
+  bool ListsNotes = false;
 };
 
 /// The default comes first.
