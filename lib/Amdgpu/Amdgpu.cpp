@@ -2,10 +2,10 @@
 
 #include "DeviceLibraries.h"
 #include "kernlint/Core/Error.h"
+#include "kernlint/Core/SourceFile.h"
 #include "kernlint/Frontend/Arguments.h"
 #include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Frontend/Includes.h"
-#include "kernlint/Frontend/Parse.h"
 #include "kernlint/Model/Profile.h"
 #include "kernlint/System/Worker.h"
 

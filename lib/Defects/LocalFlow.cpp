@@ -41,7 +41,8 @@ struct Layout {
   /// The local loads that a value is computed from. One that a condition may discard is left out.
   void traceSources(const KernelModel &Model) {
     for (const auto [Number, Site] : enumerate(Model.Sites.Accesses)) {
-      BackwardWalk Walk({Site.written()});
+      const bool Swaps = classify(*Site.At).has(Builtin::Swaps);
+      BackwardWalk Walk({Site.written(), Swaps ? Site.At->getOperand(1) : nullptr});
       while (const Instruction *Next = Walk.next()) {
         if (const auto Load = Loads.find(Next); Load != Loads.end()) {
           Sources[Number].push_back(Load->second);

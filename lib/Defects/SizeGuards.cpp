@@ -10,15 +10,15 @@ namespace {
 
 using namespace llvm;
 
-std::optional<SizeGuard> readGuard(const KernelModel &Model, unsigned Block) {
+/// With the index on the low side of the test.
+std::optional<SizeGuard> readGuard(const KernelModel &Model, unsigned Block, const Ordering &Test) {
   const BasicBlock &Code = *Model.Flow.Blocks[Block];
-  const std::optional<Ordering> Written = orderingIn(Code);
   const Formulas &Algebra = Model.Algebra;
-  const unsigned Dimensions = Written ? Algebra.idsIn(conditionOf(Code)) : 0;
+  const unsigned Dimensions = Algebra.idsIn(conditionOf(Code));
   const Loop *Around = Model.Flow.LoopTree.getLoopFor(&Code);
-  if (!Written || !std::has_single_bit(Dimensions) || (Around && Around->isLoopExiting(&Code)))
+  if (!std::has_single_bit(Dimensions) || !Algebra.idsIn(Test.Low) ||
+      (Around && Around->isLoopExiting(&Code)))
     return std::nullopt;
-  const Ordering Test = Algebra.idsIn(Written->Low) ? *Written : Written->turned();
   // The work-items part where this becomes 0.
   const Polynomial Excess =
       Algebra.of(Test.Low) - Algebra.of(Test.High) - Polynomial::constant(Test.Strict ? 0 : 1);
@@ -61,8 +61,11 @@ std::optional<SizeGuard> readGuard(const KernelModel &Model, unsigned Block) {
 SizeGuards::SizeGuards(const KernelModel &Model, const Census &Counted)
     : Model(Model), Counted(Counted) {
   for (unsigned Block = 0; Block < Model.Flow.Blocks.size(); ++Block)
-    if (std::optional<SizeGuard> Guard = readGuard(Model, Block))
-      (Guard->Margin ? WithMargins : All).push_back(std::move(*Guard));
+    if (const std::optional<Ordering> Test =
+            orderingIn(*Model.Flow.Blocks[Block], /*OrPointers=*/true))
+      for (const Ordering &Side : {*Test, Test->turned()})
+        if (std::optional<SizeGuard> Guard = readGuard(Model, Block, Side))
+          (Guard->Margin ? WithMargins : All).push_back(std::move(*Guard));
 }
 
 const SizeGuard *SizeGuards::at(unsigned Block) const {

@@ -2,7 +2,6 @@
 
 #include "kernlint/Core/Serialize.h"
 
-#include <bit>
 #include <cstring>
 
 namespace kernlint {
@@ -24,7 +23,6 @@ Job unpackJob(std::string Bytes) { return fromBytes<Job>(std::move(Bytes)); }
 JobResult unpackJobResult(std::string Bytes) { return fromBytes<JobResult>(std::move(Bytes)); }
 
 void storeInteger(char *Element, const Field &Where, uint64_t Value) {
-  static_assert(std::endian::native == std::endian::little);
   std::memcpy(Element + Where.Offset, &Value, Where.Bytes);
 }
 

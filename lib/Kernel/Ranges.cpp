@@ -50,9 +50,10 @@ const Value *withoutCasts(const Value *Integer) {
   return Integer;
 }
 
-std::optional<Ordering> orderingIn(const BasicBlock &Block) {
+std::optional<Ordering> orderingIn(const BasicBlock &Block, bool OrPointers) {
   const auto *Test = dyn_cast_or_null<ICmpInst>(conditionOf(Block));
-  if (!Test || Test->isEquality() || !Test->getOperand(0)->getType()->isIntegerTy() ||
+  if (!Test || Test->isEquality() ||
+      !(OrPointers || Test->getOperand(0)->getType()->isIntegerTy()) ||
       !isa<BranchInst>(Block.getTerminator()))
     return std::nullopt;
   const bool Falls = ICmpInst::isGT(Test->getPredicate()) || ICmpInst::isGE(Test->getPredicate());

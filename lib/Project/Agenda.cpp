@@ -5,7 +5,6 @@
 #include "kernlint/Core/Error.h"
 #include "kernlint/Core/Lists.h"
 #include "kernlint/Core/Snapshot.h"
-#include "kernlint/Core/Words.h"
 #include "kernlint/Record/Parts.h"
 #include "kernlint/System/Files.h"
 

@@ -4,7 +4,6 @@
 #include "kernlint/Frontend/ClangVersions.h"
 #include "kernlint/Model/Roofline.h"
 #include "kernlint/Model/Slots.h"
-#include "kernlint/Steps/Steps.h"
 
 #include <algorithm>
 

@@ -1,6 +1,5 @@
 #include "Memory.h"
 
-#include <algorithm>
 #include <cinttypes>
 #include <cstdint>
 #include <cstdio>

@@ -29,6 +29,10 @@ std::error_code put(int File, const std::string &Text) {
   return Failure;
 }
 
+std::string draftName(const std::string &Start) {
+  return fmt::format("{}-{:08x}", Start, std::random_device()());
+}
+
 /// Access lists and security labels are among them.
 std::map<std::string, std::string> attributesOf(const std::string &Path) {
   const auto Fetch = [](auto Call) {
@@ -76,8 +80,7 @@ std::error_code replace(const fs::path &Real, const std::string &Text, bool MayO
   std::error_code Failure =
       Exists ? disk::access(Real.native(), disk::AccessMode::Write) : std::error_code();
   // It has to be new, so a link of that name is never followed.
-  const std::string Draft =
-      Real.parent_path() / fmt::format(".kernlint-{:08x}", std::random_device()());
+  const std::string Draft = draftName(Real.parent_path() / ".kernlint");
   int File = -1;
   if (!Failure)
     Failure = disk::openFileForWrite(Draft, File, disk::CD_CreateNew);
@@ -117,13 +120,18 @@ void editFile(const std::string &Path, const std::string &Text) {
   write(Path, Text, /*MayOverwrite=*/true);
 }
 
-void createOnce(const std::string &Path, const std::string &Text) {
-  if (int File = -1; !disk::openFileForWrite(Path, File, disk::CD_CreateNew))
-    std::ignore = put(File, Text);
+bool createOnce(const std::string &Path, const std::string &Text) {
+  int File = -1;
+  if (disk::openFileForWrite(Path, File, disk::CD_CreateNew))
+    return false;
+  std::ignore = put(File, Text);
+  return true;
 }
 
 void supplant(const std::string &Path, const std::string &Text) {
-  std::ignore = replace(Path, Text, /*MayOverwrite=*/false);
+  if (const std::string Draft = draftName(Path);
+      createOnce(Draft, Text) && disk::rename(Draft, Path))
+    std::remove(Draft.c_str());
 }
 
 bool canWrite(const std::string &Path) {

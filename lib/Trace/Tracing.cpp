@@ -6,7 +6,6 @@
 #include "kernlint/System/Interrupt.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 #include <utility>
 

@@ -75,3 +75,15 @@ kernel void column_loads_a_row_of_angles(global const float *angles, global floa
   if (x < width && y < height)
     out[y * width + x] = angle;
 }
+kernel void ids_on_both_sides(global const float *in, global float *out, int n) {
+  IDS;
+  const float early = in[i]; // warning: global-out-of-bounds
+  if (i + me >= n + me) return;
+  out[i] = early;
+}
+kernel void guard_of_pointers(global const char *in, global char *out, int n) {
+  IDS;
+  const char early = in[i]; // warning: global-out-of-bounds
+  if (out + i >= out + n) return;
+  out[i] = early;
+}

@@ -71,3 +71,17 @@ FIXED(96) doubling_tree(global const float *in, global float *out) {
   }
   if (me == 0) out[get_group_id(0)] = t[0];
 }
+FIXED(64) compared_by_an_atomic(global int *out) {
+  local int t[64];
+  IDS;
+  if (me < 32) t[me] = me;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_cmpxchg(out + i, t[me], 1); // error: uninitialized-local
+}
+FIXED(64) written_to_an_image(write_only image2d_t out) {
+  local float t[64];
+  IDS;
+  if (me < 32) t[me] = me;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  write_imagef(out, (int2)(i, 0), (float4)t[me]); // error: uninitialized-local
+}

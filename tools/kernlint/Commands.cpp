@@ -36,6 +36,12 @@ void takeDevice(Invocation &Wanted) {
     Wanted.Run.Jobs = 1;
 }
 
+void prepareContest(Invocation &Wanted, bool Measures) {
+  requireOutput(Wanted);
+  if (Measures)
+    Wanted.Runs.On = pickDevice(Wanted.Device);
+}
+
 ExitStatus conclude(RunResult Result, const Invocation &Wanted) {
   if (!Wanted.NewBaseline.empty())
     writeBaseline(Result, Wanted.NewBaseline,

@@ -18,6 +18,8 @@ void deliver(const std::string &Text, const Invocation &Wanted);
 void requireOutput(const Invocation &Wanted);
 /// Picks the device on which the files' workers run their kernels. Throws `Error`.
 void takeDevice(Invocation &Wanted);
+/// For `compare` and `tune`: a device or an output file that is amiss is told before the work.
+void prepareContest(Invocation &Wanted, bool Measures);
 
 inline constexpr const char *Interrupted = "interrupted, so the results are incomplete";
 

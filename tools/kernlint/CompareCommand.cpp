@@ -20,9 +20,7 @@ ExitStatus statusOf(const KernelChange &Change, std::optional<double> MostRegres
 } // namespace
 
 ExitStatus runCompare(Invocation Wanted) {
-  requireOutput(Wanted);
-  if (Wanted.Measure)
-    Wanted.Runs.On = pickDevice(Wanted.Device);
+  prepareContest(Wanted, Wanted.Measure);
   const Comparison Result = compare(Wanted.Run, Wanted.Lint, Wanted.Runs);
   deliver(Wanted.PrintComparison(Result), Wanted);
   ExitStatus Status = Clean;

@@ -5,7 +5,6 @@
 #include "kernlint/Lint/Lint.h"
 #include "kernlint/Record/Parts.h"
 #include "kernlint/Record/Record.h"
-#include "kernlint/System/Files.h"
 
 namespace kernlint {
 namespace {
@@ -44,6 +43,8 @@ void tellOfContents(const JournalTotals &Totals, const std::string &Path) {
 } // namespace
 
 int runRecord(const Invocation &Wanted) {
+  if (Wanted.Output.empty())
+    throw Error("--output needs a file name");
   requireOutput(Wanted);
   const RecordedRun Run = record({Wanted.Program, Wanted.Output,
                                   Wanted.KeepContents ? uint64_t{Wanted.ContentMegabytes} << 20 : 0,

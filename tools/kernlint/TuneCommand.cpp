@@ -31,9 +31,7 @@ private:
 } // namespace
 
 ExitStatus runTune(Invocation Wanted) {
-  requireOutput(Wanted);
-  if (Wanted.Search.Measure > 0)
-    Wanted.Runs.On = pickDevice(Wanted.Device);
+  prepareContest(Wanted, Wanted.Search.Measure > 0);
   catchInterrupts();
   const Tuning Result = [&] {
     const ProgressBar Bar;

@@ -30,6 +30,6 @@ struct Ordering {
 };
 
 /// Empty unless the block ends by comparing two integers for their order.
-std::optional<Ordering> orderingIn(const llvm::BasicBlock &Block);
+std::optional<Ordering> orderingIn(const llvm::BasicBlock &Block, bool OrPointers = false);
 
 } // namespace kernlint

@@ -40,10 +40,11 @@ void writeFile(const std::string &Path, const std::string &Text);
 /// The same, but it writes in place if only that keeps the owner, attributes and hard links.
 void editFile(const std::string &Path, const std::string &Text);
 
-/// Leaves alone whatever has that name, a link too.
-void createOnce(const std::string &Path, const std::string &Text);
+/// Leaves alone whatever has that name, a link too. Returns whether it made the file.
+bool createOnce(const std::string &Path, const std::string &Text);
 
-/// Takes the place of whatever has that name, a link or a pipe too, if it can.
+/// Takes the place of whatever has that name, a link or a pipe too, if it can. It keeps nothing
+/// of that, and its draft has a name that starts with the path.
 void supplant(const std::string &Path, const std::string &Text);
 
 bool canWrite(const std::string &Path);
