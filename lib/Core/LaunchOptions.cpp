@@ -88,6 +88,7 @@ void LaunchOptions::take(const std::string &Flag, const std::string &Value) {
 std::vector<std::string> LaunchOptions::sizedBuffers() const {
   constexpr std::string_view Flag = "--buffer ";
   std::vector<std::string> Names;
+  Names.reserve(Buffers.size());
   for (const auto &Entry : Buffers)
     Names.push_back(Entry.first);
   for (const auto &Entry : Formulas)

@@ -1,13 +1,15 @@
 #include "Memory.h"
 
-#include <cinttypes>
+#include "kernlint/System/Streams.h"
+
+#include "llvm/ADT/StringExtras.h"
+
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
+#include <fcntl.h>
 #include <malloc.h>
 #include <memory>
 #include <sys/mman.h>
-#include <tuple>
 #include <unistd.h>
 
 // The linker's names for the two ends of the program's variables.
@@ -32,11 +34,15 @@ void advise(void *Start, size_t Bytes, size_t Page, int Advice) {
 } // namespace
 
 uint64_t dataBytes() {
+  constexpr unsigned DataField = 5;
+  const int File = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  const std::string Sizes = readSome(File);
+  close(File);
+  llvm::SmallVector<llvm::StringRef> Fields;
+  llvm::SplitString(Sizes, Fields);
   uint64_t Pages = 0;
-  if (std::FILE *Sizes = std::fopen("/proc/self/statm", "r")) {
-    std::ignore = std::fscanf(Sizes, "%*u %*u %*u %*u %*u %" SCNu64, &Pages);
-    std::fclose(Sizes);
-  }
+  if (Fields.size() <= DataField || !llvm::to_integer(Fields[DataField], Pages))
+    return 0;
   return Pages * getpagesize();
 }
 

@@ -5,6 +5,8 @@
 
 #include "llvm/Support/FileSystem.h"
 
+#include <unistd.h>
+
 namespace kernlint {
 namespace {
 
@@ -49,7 +51,7 @@ std::string readRegularFile(const std::string &Path, uint64_t MostBytes) {
   if (const std::error_code Failure =
           disk::openFile(Path, File, disk::CD_OpenExisting, disk::FA_Read, disk::OF_None))
     throw Error("cannot read '{}': {}", Path, Failure.message());
-  const std::unique_ptr<int, decltype([](int *Open) { disk::closeFile(*Open); })> Closer(&File);
+  const std::unique_ptr<int, decltype([](int *Open) { close(*Open); })> Closer(&File);
   return readAll(File, Path, MostBytes, Found.Bytes);
 }
 
